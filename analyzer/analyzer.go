@@ -1,0 +1,129 @@
+// Package analyzer checks a chart or a Go template for all values, Kubernetes versions and Helm versions at once.
+package analyzer
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/parser"
+)
+
+// Options narrow the inputs that are analysed. Each is the flag of the same name; the zero value narrows nothing.
+type Options struct {
+	KubeVersion string
+	HelmVersion string
+	Values      parser.Values
+	APIVersions []string
+	Exact       bool
+}
+
+// An Analyzer applies every rule. It is safe for concurrent use on different inputs.
+type Analyzer struct {
+	flags parser.Values
+	given witness.Given
+	kubes cluster.KubeRange
+	helms []cluster.Helm
+}
+
+// New checks the options and reads the values files that they name.
+func New(options Options) (*Analyzer, error) {
+	a := &Analyzer{flags: options.Values, given: witness.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
+	var err error
+	if a.kubes, err = cluster.ParseKubeRange(options.KubeVersion); err != nil {
+		return nil, fmt.Errorf("--kube-version: %w", err)
+	}
+	if a.helms, err = cluster.ParseHelms(options.HelmVersion); err != nil {
+		return nil, fmt.Errorf("--helm-version: %w", err)
+	}
+	if a.given.Values, err = options.Values.Merge(); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Analyze returns the report for one input.
+func (a *Analyzer) Analyze(input *parser.Input) (report Report, err error) {
+	defer func() {
+		if r := recover(); r != nil { // one input must not take the others with it
+			report, err = Report{}, fmt.Errorf("%s: internal error in chartvet: %v\n%s", input.Path, r, debug.Stack())
+		}
+	}()
+	subject, err := witness.NewSubject(input, a.given)
+	if err != nil {
+		return Report{}, err
+	}
+	survey := rules.NewSurvey(subject.Program, input.Plain(), a.helms[0])
+	subject.Space = value.NewSpace(cluster.Kubes(survey.Constraints, a.kubes), a.helms)
+	versions, err := a.versionsOf(subject)
+	if err != nil {
+		return Report{}, err
+	}
+	finder := &witness.Finder{Subject: subject, Facts: subject.Run(versions.supported), Searched: versions.searched}
+	for _, f := range rules.Check(rules.NewPass(finder, survey, a.kubes, versions.promised)) {
+		if finding := a.export(input, subject, f); isWanted(input, finding) {
+			report.Findings = append(report.Findings, finding)
+		}
+	}
+	report.Charts = []Chart{summarise(input.Path, finder)}
+	return Merge(report), nil
+}
+
+// versionGuards say which Kubernetes versions count, and for what.
+type versionGuards struct {
+	supported logic.Guard // for proofs
+	searched  logic.Guard // for witnesses
+	promised  logic.Guard // for APIs that do not exist yet
+}
+
+func (a *Analyzer) versionsOf(subject *witness.Subject) (versionGuards, error) {
+	s := subject.Space
+	admits := func(cluster.Kube) bool { return true }
+	if release := subject.Program.Release; release != nil && release.Root.KubeVersion != "" {
+		c := release.Root
+		constraint, err := semver.NewConstraint(c.KubeVersion)
+		if err != nil {
+			return versionGuards{}, fmt.Errorf("%s:%d: kubeVersion %q is not a version range, so Helm refuses every cluster",
+				c.Manifest.Path, c.KubeVersionAt.Line(), c.KubeVersion)
+		}
+		admits = func(k cluster.Kube) bool { return constraint.Check(k.Semver()) }
+	}
+	admitted := s.WhereKube(admits)
+	g := versionGuards{supported: s.And(admitted, s.WhereKube(a.kubes.Supports)), searched: s.And(admitted, s.WhereKube(a.kubes.Searched))}
+	if a.kubes.HasLowerBound() || !admits(cluster.Kube{Major: 1}) {
+		g.promised = logic.True
+	}
+	return g, nil
+}
+
+func summarise(path string, finder *witness.Finder) Chart {
+	c := Chart{Path: path, Degraded: []string{}, Unconfirmed: finder.GaveUp}
+	for _, b := range finder.Facts.Branches {
+		if c.Conditions++; b.Undecided {
+			c.Undecided++
+			c.Blindspots = append(c.Blindspots, blindspotOf(b))
+		}
+	}
+	for _, entry := range finder.Facts.Degraded {
+		c.Degraded = append(c.Degraded, entry.File.Path)
+	}
+	slices.Sort(c.Degraded)
+	c.Degraded = slices.Compact(c.Degraded)
+	return c
+}
+
+func blindspotOf(b *eval.Branch) Blindspot {
+	spot := Blindspot{Reason: b.Blindspot}
+	if b.In.File.Path != "" {
+		spot.Location = locate(b.Site().Action())
+	}
+	return spot
+}

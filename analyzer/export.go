@@ -1,0 +1,124 @@
+package analyzer
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/parser"
+)
+
+// export converts a rule's finding to the public form.
+func (a *Analyzer) export(input *parser.Input, subject *witness.Subject, f rules.Finding) Finding {
+	out := Finding{Rule: f.Rule, Severity: Severity(f.Severity), Message: f.Message, Help: f.Help, Location: locate(f.At)}
+	for _, related := range f.Related {
+		out.Related = append(out.Related, Related{related.Message, locate(related.At)})
+	}
+	if f.API != nil {
+		out.API = &API{f.API.APIVersion, f.API.Kind}
+	}
+	// The identity leaves out the working directory, line numbers and white space.
+	owner, file := "", filepath.Base(f.At.File.Path)
+	if release := subject.Program.Release; release != nil {
+		owner, out.Versions = release.Root.Name, f.Versions
+		if inChart, err := filepath.Rel(filepath.Dir(release.Root.Manifest.Path), f.At.File.Path); err == nil {
+			file = filepath.ToSlash(inChart)
+		}
+	}
+	out.identity = fmt.Sprintf("%q %q %q %q %v", f.Rule, owner, file, strings.Fields(f.At.Text()), f.API)
+	if f.Witness != nil {
+		out.Witness = a.exportWitness(input, subject, f)
+	}
+	return out
+}
+
+func locate(at source.Span) Location {
+	l := Location{File: at.File.Path}
+	l.Line, l.Column = at.File.Position(at.Start)
+	l.EndLine, l.EndColumn = at.File.Position(at.End)
+	l.Source = at.File.Line(l.Line).Text()
+	return l
+}
+
+// isWanted reports whether a finding touches the files that were asked for.
+func isWanted(input *parser.Input, f Finding) bool {
+	within := func(l Location) bool {
+		return slices.ContainsFunc(input.Only, func(path string) bool { return strings.HasPrefix(l.File+"/", path+"/") })
+	}
+	return input.Only == nil || within(f.Location) || slices.ContainsFunc(f.Related, func(r Related) bool { return within(r.Location) })
+}
+
+func (a *Analyzer) exportWitness(input *parser.Input, subject *witness.Subject, f rules.Finding) *Witness {
+	replay := f.Witness.Replay
+	w := &Witness{Masked: f.Witness.MaskedBy != nil}
+	if replay.Helm != cluster.NewestHelm {
+		w.HelmVersion = replay.Helm.String()
+	}
+	if input.Plain() != nil {
+		w.Values, _ = replay.Data[input.Plain().Path].(map[string]any)
+		w.Settings = settings(w.Values)
+		return w
+	}
+	w.KubeVersion = replay.Kube.String()
+	if subject.Program.TakesData() {
+		return w // Helm renders no library
+	}
+	values := witness.Overlay(a.given.Values, replay.Changes)
+	if len(values) > 0 {
+		w.Values = values
+	}
+	for _, assignment := range witness.Integers("", values) {
+		w.Set = append(w.Set, assignment.String())
+	}
+	w.APIVersions, w.Upgrade, w.NeedsCluster = replay.APIVersions, replay.Upgrade, f.Witness.NeedsCluster || f.OnlyOnInstall
+	w.Settings = settings(replay.Changes)
+	for _, name := range replay.APIVersions {
+		w.Settings = append(w.Settings, "the API "+name)
+	}
+	if replay.Upgrade {
+		w.Settings = append(w.Settings, "an upgrade")
+	}
+	w.Command = witness.Shell(a.command(input, f))
+	return w
+}
+
+func settings(changes map[string]any) (words []string) {
+	for _, assignment := range witness.Assignments(changes) {
+		words = append(words, assignment.String())
+	}
+	return words
+}
+
+func (a *Analyzer) command(input *parser.Input, f rules.Finding) []string {
+	replay, path := f.Witness.Replay, input.Path
+	if !strings.HasPrefix(path, ".") && (strings.HasPrefix(path, "-") || strings.Count(path, "/") == 1) {
+		path = "./" + path // or it would read as a flag, or as repository/chart
+	}
+	words := []string{"helm", "template", path, "--kube-version", replay.Kube.String()}
+	add := func(flag string, values ...string) {
+		for _, v := range values {
+			words = append(words, flag, v)
+		}
+	}
+	add("--api-versions", replay.FlagAPIs()...)
+	add("--values", a.flags.Files...)
+	add("--set-json", a.flags.SetJSON...)
+	add("--set", a.flags.Set...)
+	add("--set-string", a.flags.SetString...)
+	for _, assignment := range witness.Assignments(replay.Changes) {
+		add(assignment.Flag, assignment.String())
+	}
+	if replay.Upgrade {
+		words = append(words, "--is-upgrade")
+	}
+	if f.Emitter != nil {
+		_, inChart, _ := strings.Cut(f.Emitter.Name, "/")
+		add("--show-only", inChart)
+	}
+	return words
+}

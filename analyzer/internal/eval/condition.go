@@ -1,0 +1,92 @@
+package eval
+
+import (
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// evalCondition returns where the condition of an if holds. It builds no values for and, or and not, and looks at each operand.
+func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) logic.Guard {
+	pipe, isPipe := node.(*parse.PipeNode)
+	if isPipe && len(pipe.Decl) == 0 && len(pipe.Cmds) == 1 {
+		words := pipe.Cmds[0].Args
+		name := ""
+		if identifier, ok := words[0].(*parse.IdentifierNode); ok {
+			name = identifier.Ident
+		}
+		switch {
+		case len(words) == 1 && words[0].Type() != parse.NodeNil:
+			return s.evalCondition(dot, words[0], branch)
+		case len(words) == 2 && name == "not":
+			return s.evalCondition(dot, words[1], branch).Not()
+		case name == "and":
+			return s.evalOperands(dot, words[1:], branch, true)
+		case name == "or":
+			return s.evalOperands(dot, words[1:], branch, false).Not()
+		}
+	}
+	v, _ := s.evalWord(dot, node, command{node: node})
+	truth := s.Truthy(v)
+	if !s.IsFixed() {
+		s.noteOperand(node, v, truth, branch)
+	}
+	return truth
+}
+
+// evalOperands returns where all the operands have the wanted truth.
+func (s *state) evalOperands(dot binding, operands []parse.Node, branch *Branch, wanted bool) logic.Guard {
+	all := logic.True
+	for _, operand := range operands {
+		s.whileOpen(all, func() {
+			truth := s.evalCondition(dot, operand, branch)
+			if !wanted {
+				truth = truth.Not()
+			}
+			all = s.And(all, truth)
+		})
+	}
+	return all
+}
+
+func (s *state) noteOperand(node parse.Node, v value.Value, truth logic.Guard, branch *Branch) {
+	operand := s.operands[node]
+	if s.reach(truth.Not()) != logic.False {
+		if operand != nil {
+			operand.Varies = true
+		} else if _, isText := v.(*value.Text); isText {
+			s.operands[node] = &Operand{Varies: true}
+		}
+		return
+	}
+	if s.reach(truth) == logic.False {
+		return
+	}
+	if operand == nil {
+		operand = &Operand{Site: s.site(node), Branch: branch}
+		s.operands[node] = operand
+		s.facts.Operands = append(s.facts.Operands, operand)
+	}
+	if text, ok := v.(*value.Text); ok && operand.Printed == "" {
+		s.findPrintedNo(operand, text)
+	}
+}
+
+// findPrintedNo looks for a way in which a helper says no with text that is not empty.
+func (s *state) findPrintedNo(operand *Operand, text *value.Text) {
+	for _, alt := range value.Alts(s.Unfold(text)) {
+		printed, ok := alt.Value.(string)
+		if word := strings.TrimSpace(printed); !ok || word != "" && word != "false" || s.reach(alt.Guard) == logic.False {
+			continue
+		}
+		operand.Printed = printed
+		for _, piece := range text.Pieces {
+			if literal, _ := piece.Value.(string); s.Overlap(piece.Guard, alt.Guard) && (operand.From.File == nil || strings.Contains(literal, "false")) {
+				operand.From = piece.At
+			}
+		}
+		return
+	}
+}

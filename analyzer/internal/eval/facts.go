@@ -1,0 +1,130 @@
+package eval
+
+import (
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// Facts are what a run found out. Guards of faults and observations are those for reasonable inputs.
+type Facts struct {
+	Outputs      []Output
+	Faults       []*Fault // in the order in which Helm would meet them
+	Observations []*Observation
+	Branches     []*Branch
+	Operands     []*Operand
+	// CallSites lists the nodes that call each definition.
+	CallSites map[*Definition][]source.Site
+	// Enabled says where each chart of the release is switched on.
+	Enabled map[*chart.Chart]logic.Guard
+	// Degraded lists the entries that ran out of budget, and so were run only with the default values, or not at all.
+	Degraded []*Definition
+}
+
+// An Output is the text of one file.
+type Output struct {
+	Entry *Definition
+	Guard logic.Guard
+	Text  *value.Text
+}
+
+// A Place is a node together with the way to it.
+type Place struct {
+	At    source.Site
+	Entry *Definition
+	Calls []Call // outermost first
+	Order int    // grows in the order in which Helm would come to faults and observations
+}
+
+// Outermost returns the node of the entry itself that leads to the place.
+func (p Place) Outermost() source.Site {
+	if len(p.Calls) > 0 {
+		return p.Calls[0].At
+	}
+	return p.At
+}
+
+// A Call is an include, a template action or a tpl.
+type Call struct {
+	At     source.Site
+	Callee *Definition
+	// OfRoot is set if the argument is the dot that Helm gives each file.
+	OfRoot bool
+}
+
+// A Fault is a place where rendering can stop.
+type Fault struct {
+	funcs.Fault
+	Place
+	// Dot describes the dot, if the faulty expression starts from it and something has rebound it.
+	Dot *Rebinding
+	// Name is the missing template, or the field that cannot be read.
+	Name string
+	// FromDependency is set if a missing dependency would prevent the fault.
+	FromDependency bool
+}
+
+// A Rebinding is a with or a range that gave the dot a new meaning.
+type Rebinding struct {
+	At   source.Site
+	Item bool // the dot is an item of what the action names
+}
+
+// An Observation is a phenomenon at a place.
+type Observation struct {
+	funcs.Observation
+	Place
+}
+
+// A Branch is an if, a with or a range that was reached.
+type Branch struct {
+	Node *parse.BranchNode
+	In   *Definition
+	Arms [2]Arm // the body, and the else
+	// Undecided is set if the condition rested on something that is not modelled.
+	Undecided bool
+	// Blindspot names that thing.
+	Blindspot string
+}
+
+// Site returns the action that opens the branch.
+func (b *Branch) Site() source.Site { return source.Site{File: b.In.File, Node: b.Node} }
+
+// An Arm is one side of a Branch.
+type Arm struct {
+	// Taken is set if some input takes the arm on a supported version, or if the opposite was not proved.
+	Taken bool
+	// TakenElsewhere is set if some input takes it on a version that is not supported.
+	TakenElsewhere bool
+	// Missed is set if supported inputs come to the branch and pass the arm by.
+	Missed bool
+	// Killer is the enclosing arm that rules this one out. It is nil if the condition does so alone.
+	Killer *Scope
+	// Condition is the guard of the arm where it was first missed.
+	Condition logic.Guard
+}
+
+// A Scope is an arm that is being run.
+type Scope struct {
+	Branch *Branch
+	Else   bool
+
+	guard   logic.Guard
+	outer   *Scope
+	escapes int // how many had happened when it was entered
+}
+
+// An Operand is a condition of an if, or an operand of its and, or and not, that was true for all reasonable inputs.
+type Operand struct {
+	Site   source.Site
+	Branch *Branch
+	// Printed is the text that looks like "no" but counts as true, if that is the cause.
+	Printed string
+	From    source.Site // where it is printed
+	// Varies is set if another visit found the operand to be a real test.
+	Varies bool
+}

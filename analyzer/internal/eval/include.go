@@ -1,0 +1,169 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// A summary is what a definition does with one argument, wherever it is called.
+type summary struct {
+	text    *value.Text
+	events  []event
+	escapes bool
+	// onlyIn is set if the definition read .Template, which differs from file to file.
+	onlyIn *Definition
+}
+
+type memoKey struct {
+	def *Definition
+	arg uint64
+}
+
+// An activation is a definition that is running.
+type activation struct {
+	def         *Definition
+	conditional bool // whether it is called only for some inputs
+}
+
+const (
+	// maxReentries is how often a recursion is followed when inputs decide whether it goes on.
+	maxReentries = 2
+	// maxNesting is Helm's own limit on nested includes of one name.
+	maxNesting = 1001
+)
+
+// Include implements funcs.Host.
+func (r *run) Include(name, dot value.Value) value.Value {
+	s := r.current
+	return s.Map(s.Pin(s.Freeze(name)), func(g logic.Guard, name value.Value) (text value.Value) {
+		text = ""
+		s.under(g, func() {
+			known, ok := name.(string)
+			switch {
+			case !ok:
+				s.escape(dot)
+				text = s.Blind(value.String, "include of a computed name")
+			case s.lookup(known) == nil:
+				text = s.undefined(known, fmt.Sprintf(`error calling include: template: no template %q associated with template "gotpl"`, known))
+			default:
+				text = s.include(known, dot)
+			}
+		})
+		return text
+	})
+}
+
+func (r *run) lookup(name string) *Definition {
+	for _, defines := range slices.Backward(r.local) {
+		if d := defines[name]; d != nil {
+			return d
+		}
+	}
+	return r.program.Definitions[name]
+}
+
+func (s *state) undefined(name, message string) value.Value {
+	excused := s.program.mayComeFromDependency(name)
+	s.record(Fault{
+		Fault: funcs.Fault{Guard: logic.True, Class: funcs.UndefinedTemplate, Message: message, Blame: funcs.Blame{Excused: excused}},
+		Name:  name, FromDependency: excused,
+	})
+	s.escapes = append(s.escapes, s.path)
+	return s.Blind(value.String, "a helper that is missing")
+}
+
+func (s *state) include(name string, dot value.Value) value.Value {
+	def := s.lookup(name)
+	if owner := s.roots[def.Chart]; owner != nil && owner.enabled != logic.True && !s.program.shadowed[name] {
+		s.record(Fault{Name: name, Fault: funcs.Fault{
+			Guard: owner.enabled.Not(), Class: funcs.UndefinedTemplate, Message: fmt.Sprintf("template %q not defined", name),
+		}})
+	}
+	if def.Body == nil {
+		s.escape(dot)
+		return s.Blind(value.String, "a helper that does not parse")
+	}
+	return s.call(def, dot)
+}
+
+// call runs a definition from the current node.
+func (s *state) call(def *Definition, dot value.Value) value.Value {
+	nesting, conditional := 0, s.path != logic.True
+	for _, a := range slices.Backward(s.stack) {
+		if a.def == def {
+			nesting++
+		} else if nesting == 0 {
+			conditional = conditional || a.conditional
+		}
+	}
+	s.Spend(len(s.stack))
+	switch {
+	case nesting > maxReentries && conditional:
+		s.escape(dot)
+		return s.Blind(value.String, "deep recursion")
+	case nesting >= maxNesting:
+		return s.errorf("rendering template has a nested reference name: %s: unable to execute template", def.Name)
+	}
+	at, ofRoot := s.site(s.node), s.isRoot(dot)
+	if !s.IsFixed() && !s.generalising {
+		if !ofRoot {
+			s.callers[def] = append(s.callers[def], dot)
+		}
+		if sites := s.facts.CallSites[def]; !slices.Contains(sites, at) {
+			s.facts.CallSites[def] = append(sites, at)
+		}
+	}
+	result := s.invoke(def, dot, s.path)
+	if g := s.Reasonable(s.path); result.events != nil && g != logic.False {
+		s.events = append(s.events, event{guard: g, call: Call{at, def, ofRoot}, callee: result})
+	}
+	if result.escapes {
+		s.escapes = append(s.escapes, s.path)
+	}
+	return result.text
+}
+
+// invoke runs a definition as if for all inputs, so that the result serves every call with an equal argument.
+// Only its writes to the caller's maps are confined to g, and a definition that makes any is run each time.
+func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
+	key := memoKey{def, r.Fingerprint(dot)}
+	if known := r.memo[key]; known != nil && (known.onlyIn == nil || known.onlyIn == r.entry) {
+		if known.onlyIn != nil {
+			r.PerFileReads++
+		}
+		return known
+	}
+	start, reads, volatiles := r.Now(), r.PerFileReads, r.Volatiles
+	caller, s := r.current, &state{run: r, def: def, path: logic.True}
+	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True})
+	s.push("$", binding{value: dot})
+	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
+	r.current, r.stack = caller, r.stack[:len(r.stack)-1]
+
+	result := &summary{text: &value.Text{Pieces: s.pieces}, events: s.events, escapes: s.escapes != nil}
+	if r.PerFileReads != reads {
+		result.onlyIn = r.entry
+	}
+	if !r.ChangedSince(start) && r.Volatiles == volatiles && r.local == nil {
+		r.memo[key] = result
+	}
+	return result
+}
+
+// escape notes that code which is not known runs on an argument. For proofs, it may change what the chart put there.
+func (s *state) escape(arg value.Value) {
+	s.escapes = append(s.escapes, s.path)
+	o, ok := arg.(*value.Object)
+	if !ok || s.IsFixed() {
+		return
+	}
+	for _, key := range o.OwnKeys() {
+		if field := s.Field(o, key); !slices.Contains(funcs.RootFields, key) && !s.isRoot(field) && !s.IsForgotten(field) {
+			s.ForgetKey(o, key)
+		}
+	}
+}

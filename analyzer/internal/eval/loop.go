@@ -1,0 +1,155 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// A loop is one run of a range statement.
+type loop struct {
+	*state
+	node   *parse.BranchNode
+	branch *Branch
+	entry  logic.Guard
+
+	// What existed before the loop, so that a change to it may carry from turn to turn.
+	start            value.Moment
+	outerVars        int
+	firstAssignment  int
+	forgottenVars    []int
+	forgottenEntries []value.Write
+}
+
+func (s *state) walkRange(dot binding, node *parse.BranchNode) {
+	l := loop{state: s, node: node, branch: s.branchAt(node), entry: s.path, outerVars: len(s.vars)}
+	defer s.pop(l.outerVars)
+	escapes := len(s.escapes)
+	collection := s.evalPipeline(dot, node.Pipe)
+	s.node = node.Pipe
+	s.checkRangeable(collection, len(node.Pipe.Decl))
+	some := s.Truthy(collection)
+	s.visit(l.branch, some, [2]logic.Guard{s.And(l.entry, some), s.And(l.entry, some.Not())}, escapes)
+
+	outerBroken, firstPiece := s.broken, len(s.pieces)
+	s.broken, l.start, l.firstAssignment = logic.False, s.Now(), len(s.assigned)
+	open := logic.False // where turns that are not modelled may print
+	for _, stretch := range s.Stretches(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
+		pieces := len(s.pieces)
+		if stretch.Invent == nil {
+			l.turn(stretch.Turn, logic.True)
+		} else if l.inventTurns(stretch); len(s.pieces) > pieces {
+			open = s.Or(open, stretch.Guard)
+		}
+	}
+	if open = s.And(s.And(open, s.Wild), l.entry); open != logic.False {
+		more := func() value.Piece { return value.Piece{Guard: open, Value: s.Unknown(value.String), At: s.site(node)} }
+		s.pieces = append(slices.Insert(s.pieces, firstPiece, more()), more())
+	}
+
+	s.broken = outerBroken
+	empty := s.And(l.entry, some.Not())
+	afterElse := s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: l.branch, Else: true, guard: some.Not()}, empty)
+	if s.path = l.entry; afterElse != empty {
+		s.path = s.Or(s.And(l.entry, some), afterElse)
+	}
+}
+
+func (s *state) checkRangeable(collection value.Value, variables int) {
+	const always = value.Nil | value.Slice | value.Map
+	describe := func(leaf value.Value) string {
+		if value.IsPlain(leaf) {
+			return fmt.Sprintf("range can't iterate over %v", leaf)
+		}
+		return "range can't iterate over a " + funcs.TypeName(leaf)
+	}
+	if s.ReasonableKinds(collection)&^always == 0 {
+		return
+	}
+	noIntegers := s.Or(s.WhereGoBefore(cluster.GoRangeOverInt), logic.Of(variables > 1))
+	if slot := funcs.SlotOf(collection); slot != nil && slot.Untyped() {
+		noIntegers = logic.True // nobody would supply one
+	}
+	s.Expect(noIntegers, collection, always, funcs.InvalidCall, describe)
+	s.Expect(noIntegers.Not(), collection, always|value.Int, funcs.InvalidCall, describe)
+}
+
+func (l *loop) identity() uint64 {
+	return value.Hash([]any{l.def.Name, int(l.node.Pos)})
+}
+
+// looksKeyed guesses from the variables' names whether a collection without a default is meant to be a map.
+func looksKeyed(pipe *parse.PipeNode) bool {
+	if len(pipe.Decl) < 2 {
+		return false
+	}
+	name := strings.ToLower(pipe.Decl[0].Ident[0])
+	return !slices.Contains([]string{"$i", "$j", "$n", "$_", "$idx"}, name) && !strings.Contains(name, "index")
+}
+
+func (l *loop) turn(t value.Turn, within logic.Guard) {
+	guard := l.And(within, t.Guard)
+	path := l.And(l.And(l.entry, l.broken.Not()), guard)
+	if path == logic.False {
+		return
+	}
+	l.path = path
+	item := binding{l.Narrow(t.Item, path), true}
+	bindings := []binding{{value: t.Key}, item}[2-len(l.node.Pipe.Decl):]
+	for i, declared := range l.node.Pipe.Decl {
+		if l.node.Pipe.IsAssign {
+			l.setVar(declared.Ident[0], bindings[i])
+		} else {
+			l.vars[len(l.vars)-len(bindings)+i] = variable{declared.Ident[0], bindings[i], path}
+		}
+	}
+	l.walkArm(item, &Rebinding{At: l.site(l.node), Item: true}, l.node.List, &Scope{Branch: l.branch, guard: guard}, path)
+	l.path = l.entry
+}
+
+// maxTurns bounds the search for everything that a loop's body changes.
+const maxTurns = 5
+
+// inventTurns runs the body on elements that the user would add: one, and another if the first changed something.
+// For proofs, whatever the body changes is unknown before the last turn, which so stands for all later ones.
+func (l *loop) inventTurns(stretch value.Stretch) {
+	within := stretch.Guard
+	if !l.Overlap(l.entry, within) {
+		return
+	}
+	l.forgetChanges(within)
+	for number := range maxTurns {
+		l.turn(stretch.Invent(min(number, 1)), within)
+		if !l.forgetChanges(within) {
+			return
+		}
+		if number > 0 {
+			within = l.And(within, l.Wild)
+		}
+	}
+	panic(logic.OverBudget{})
+}
+
+// forgetChanges reports whether the loop has changed anything that was not yet forgotten.
+func (l *loop) forgetChanges(within logic.Guard) (found bool) {
+	for _, i := range l.assigned[l.firstAssignment:] {
+		if i < l.outerVars && !slices.Contains(l.forgottenVars, i) {
+			found, l.forgottenVars = true, append(l.forgottenVars, i)
+			v := &l.vars[i]
+			v.value = l.Pick(l.And(l.Wild, l.And(l.entry, within)), l.Thaw(l.Unknown(value.AnyKind)), v.value)
+		}
+	}
+	for _, w := range l.WritesSince(l.start) {
+		if !slices.Contains(l.forgottenEntries, w) {
+			found, l.forgottenEntries = true, append(l.forgottenEntries, w)
+			l.Forget(w)
+		}
+	}
+	return found
+}

@@ -1,0 +1,124 @@
+// Package eval is the symbolic interpreter. It walks each parse tree once, takes both sides of every
+// open condition, and records facts. It knows no rule. With all inputs fixed it is a plain interpreter.
+//
+// Its walk and eval methods mirror those of text/template's exec.go.
+package eval
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A Definition is something that can be run: a file, a define, or text given to tpl.
+type Definition struct {
+	Name  string
+	File  *source.File
+	Body  *parse.ListNode // nil if its file does not parse
+	Chart *chart.Chart    // nil outside a chart
+}
+
+// IsNotes reports whether Helm leaves the file's output out of the manifests.
+func (d *Definition) IsNotes() bool { return strings.HasSuffix(d.Name, "NOTES.txt") }
+
+// A Program is a set of definitions, resolved as Helm resolves them.
+type Program struct {
+	Release *chart.Release // nil for a plain template
+	// Entries are what gets run, in order: a chart's files, a library's helpers, or one plain template.
+	Entries     []*Definition
+	Definitions map[string]*Definition
+
+	shadowed map[string]bool // names that more than one chart defines
+}
+
+func newProgram(release *chart.Release) *Program {
+	return &Program{Release: release, Definitions: map[string]*Definition{}, shadowed: map[string]bool{}}
+}
+
+// TakesData reports whether the entries are given unknown data in place of Helm's root.
+func (p *Program) TakesData() bool { return p.Release == nil || p.Release.Root.Library }
+
+// PlainProgram returns the program for a template outside any chart.
+func PlainProgram(t *source.Template) *Program {
+	p := newProgram(nil)
+	p.Entries = []*Definition{p.add(t.Path, t, nil)}
+	return p
+}
+
+// ChartProgram returns the program for a release.
+func ChartProgram(release *chart.Release) *Program {
+	type file struct {
+		chart.Template
+		owner *chart.Chart
+	}
+	var files []file
+	release.Root.Walk(func(c *chart.Chart, _ []string) {
+		for _, t := range c.Templates {
+			files = append(files, file{t, c})
+		}
+	})
+	slices.SortFunc(files, func(a, b file) int {
+		return cmp.Or(strings.Count(b.Name, "/")-strings.Count(a.Name, "/"), strings.Compare(b.Name, a.Name))
+	})
+	p := newProgram(release)
+	for _, f := range files {
+		if whole := p.add(f.Name, f.Template.Template, f.owner); !p.TakesData() && !strings.HasPrefix(path.Base(f.Name), "_") {
+			p.Entries = append(p.Entries, whole)
+		}
+	}
+	for _, f := range files {
+		for _, define := range f.Defines {
+			if d := p.Definitions[define.Name]; p.TakesData() && f.owner == release.Root && d.Body == define.Root {
+				p.Entries = append(p.Entries, d)
+			}
+		}
+	}
+	return p
+}
+
+func (p *Program) add(name string, t *source.Template, owner *chart.Chart) *Definition {
+	if t.Err != nil {
+		for _, intended := range t.IntendedDefines() {
+			p.Definitions[intended] = &Definition{intended, t.File, nil, owner}
+		}
+	}
+	for _, define := range t.Defines {
+		earlier := p.Definitions[define.Name]
+		if earlier != nil && earlier.Chart != owner {
+			p.shadowed[define.Name] = true
+		}
+		if earlier == nil || !parse.IsEmptyTree(define.Root) {
+			p.Definitions[define.Name] = &Definition{define.Name, t.File, define.Root, owner}
+		}
+	}
+	p.Definitions[name] = &Definition{name, t.File, t.Body, owner}
+	return p.Definitions[name]
+}
+
+// mayComeFromDependency reports whether a missing dependency may define a name.
+func (p *Program) mayComeFromDependency(name string) (may bool) {
+	if p.Release == nil {
+		return true // the program that runs a plain template may add others
+	}
+	prefix, _, _ := strings.Cut(name, ".")
+	named := false
+	p.Release.Root.Walk(func(c *chart.Chart, _ []string) {
+		for _, missing := range c.Missing {
+			may, named = true, named || prefix == missing.Name || prefix == missing.Key
+		}
+	})
+	if p.TakesData() || named || !may {
+		return p.TakesData() || named
+	}
+	for other, d := range p.Definitions {
+		if d.Chart == p.Release.Root && strings.HasPrefix(other, prefix+".") {
+			return false
+		}
+	}
+	return true
+}

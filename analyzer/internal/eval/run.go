@@ -1,0 +1,170 @@
+package eval
+
+import (
+	"slices"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// Inputs are what a program is run on.
+type Inputs struct {
+	Space   *value.Space
+	Cluster *funcs.Cluster
+	// Values is frozen: a term, or the release's own values.
+	Values value.Value
+	// Upgrade is a boolean or a term.
+	Upgrade value.Value
+	// Data gives the frozen dot of each entry, for a program that takes data.
+	Data func(*Definition) value.Value
+	// Supported holds on the versions that proofs must cover.
+	Supported logic.Guard
+	// Texts keeps the texts given to tpl, parsed. Runs that share it agree on their nodes.
+	Texts map[string]*source.Template
+}
+
+// Budgets are counts of steps, so that results repeat. One step takes some tens of nanoseconds.
+const (
+	entryBudget   = 1_000_000
+	programBudget = 8 * entryBudget
+	// fixedBudget is for a run on fixed values, where the only work is Helm's own.
+	fixedBudget = 4 * entryBudget
+)
+
+// A run is the state that all activations share.
+type run struct {
+	funcs.Env
+	in      Inputs
+	program *Program
+	facts   *Facts
+	current *state
+
+	roots       map[*chart.Chart]*root
+	setTemplate func(map[string]any)
+	entry       *Definition
+
+	memo     map[memoKey]*summary
+	stack    []activation
+	local    []map[string]*Definition // defines of the texts that tpl is running
+	branches map[*parse.BranchNode]*Branch
+	operands map[parse.Node]*Operand
+	texts    map[*source.Template]*Definition
+	callers  map[*Definition][]value.Value // arguments other than a root, for generalise
+	// generalising is set once the entries have run.
+	generalising bool
+}
+
+func newRun(p *Program, in Inputs, facts *Facts) *run {
+	r := &run{
+		Env: funcs.Env{Space: in.Space, Cluster: in.Cluster}, in: in, program: p, facts: facts,
+		memo: map[memoKey]*summary{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
+		texts: map[*source.Template]*Definition{}, callers: map[*Definition][]value.Value{},
+	}
+	r.Host = r
+	if !p.TakesData() {
+		r.buildRoots()
+	}
+	return r
+}
+
+// Run evaluates a program.
+func Run(p *Program, in Inputs) *Facts {
+	facts := &Facts{Enabled: map[*chart.Chart]logic.Guard{}, CallSites: map[*Definition][]source.Site{}}
+	r := newRun(p, in, facts)
+	budget := entryBudget
+	if in.Space.IsFixed() {
+		budget = fixedBudget
+	}
+	var fallback *run
+	left, sound := programBudget, true
+	for _, entry := range p.Entries {
+		before := r.Now()
+		if left > 0 && r.runEntry(entry, budget) {
+			continue
+		}
+		left -= budget
+		facts.Degraded = append(facts.Degraded, entry)
+		r.unprove(func(b *Branch) bool { return b.In == entry })
+		sound = sound && !r.ChangedSince(before)
+		if !in.Space.IsFixed() && !p.TakesData() && left > -programBudget {
+			if fallback == nil {
+				fallback = r.withDefaults()
+			}
+			fallback.runEntry(entry, entryBudget)
+		}
+	}
+	if !in.Space.IsFixed() {
+		r.generalise()
+	}
+	if facts.Degraded != nil { // an unfinished entry may have stopped in the middle of a helper, or before a call of it
+		r.unprove(func(b *Branch) bool { return !slices.Contains(p.Entries, b.In) })
+	}
+	if !sound { // later files saw only some of the writes that the unfinished one makes
+		r.unprove(func(*Branch) bool { return true })
+	}
+	return facts
+}
+
+// withDefaults returns a run in which only the versions are symbolic. It proves nothing.
+func (r *run) withDefaults() *run {
+	in := r.in
+	in.Values, in.Supported = r.program.Release.Values, logic.False
+	return newRun(r.program, in, r.facts)
+}
+
+// runEntry reports whether the entry was run within the budget.
+func (r *run) runEntry(entry *Definition, budget int) bool {
+	if entry.Body == nil {
+		return true
+	}
+	r.entry, r.stack, r.local = entry, nil, nil
+	faults, observations := len(r.facts.Faults), len(r.facts.Observations)
+	finished := r.Within(budget, func() {
+		guard, dot := logic.True, value.Value(nil)
+		if r.program.TakesData() {
+			dot = r.Thaw(r.in.Data(entry))
+		} else {
+			guard, dot = r.enter(entry)
+		}
+		if guard == logic.False {
+			return
+		}
+		result := r.invoke(entry, dot, guard)
+		r.collect(result, r.Reasonable(guard), nil)
+		r.facts.Outputs = append(r.facts.Outputs, Output{entry, guard, result.text})
+	})
+	if !finished {
+		r.facts.Faults, r.facts.Observations = r.facts.Faults[:faults], r.facts.Observations[:observations]
+	}
+	return finished
+}
+
+// collect turns the events of a definition into facts, for a call that happens where g holds.
+func (r *run) collect(of *summary, g logic.Guard, calls []Call) {
+	place := func(at source.Site) Place {
+		return Place{at, r.entry, calls, len(r.facts.Faults) + len(r.facts.Observations)}
+	}
+	for _, e := range of.events {
+		r.Spend(1)
+		here := r.And(g, e.guard)
+		if here == logic.False {
+			continue
+		}
+		switch {
+		case e.fault != nil:
+			f := *e.fault
+			f.Guard, f.Place = here, place(f.At)
+			r.facts.Faults = append(r.facts.Faults, &f)
+		case e.observation != nil:
+			o := *e.observation
+			o.Guard, o.Place = here, place(o.At)
+			r.facts.Observations = append(r.facts.Observations, &o)
+		default:
+			r.collect(e.callee, here, append(calls[:len(calls):len(calls)], e.call))
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package eval
+
+import (
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+var (
+	// opFinish is what Helm does to the result of tpl and of a file.
+	opFinish = &value.Op{Name: "finish", Kinds: value.String, Truthy: funcs.Survivor, Run: func(args []any) (any, error) {
+		return strings.ReplaceAll(value.Print(args[0]), value.NoValue, ""), nil
+	}}
+	// opTpl is tpl on text that a witness may change. Its second argument stands for the dot.
+	opTpl = &value.Op{Name: "tpl", Kinds: value.String, Whole: true, Run: func(args []any) (any, error) {
+		if strings.Contains(value.Print(args[0]), "{{") {
+			return nil, value.ErrUnknown
+		}
+		return opFinish.Run(args)
+	}}
+)
+
+// Unfinished returns the text inside the result of tpl, which differs from it only by "<no value>".
+func Unfinished(t *value.Term) (value.Value, bool) {
+	if t.Op != opFinish {
+		return nil, false
+	}
+	return t.Args[0], true
+}
+
+// Tpl implements funcs.Host.
+func (r *run) Tpl(text, dot value.Value) value.Value {
+	s := r.current
+	text = s.Freeze(text)
+	if plain, ok := text.(string); ok {
+		return s.runText(plain, dot)
+	}
+	if s.TraitsOf(text)&value.Templated == 0 {
+		return s.passText(text, dot)
+	}
+	return s.Map(s.Unfold(text), func(outer logic.Guard, text value.Value) value.Value {
+		if s.TraitsOf(text)&value.Templated != 0 && s.reach(outer) != logic.False {
+			text = s.Pin(text)
+		}
+		return s.Map(text, func(g logic.Guard, text value.Value) (result value.Value) {
+			result = ""
+			s.under(s.And(outer, g), func() {
+				if plain, ok := text.(string); ok {
+					result = s.runText(plain, dot)
+				} else {
+					result = s.passText(text, dot)
+				}
+			})
+			return result
+		})
+	})
+}
+
+// passText is tpl on text that the user supplies. A witness supplies no template, but a proof must allow for any.
+func (s *state) passText(text, dot value.Value) value.Value {
+	anything := &value.Term{Op: opTpl, Args: []value.Value{text, s.Fingerprint(dot)}}
+	s.escape(dot)
+	if _, printed := text.(*value.Text); printed {
+		text = s.Defer(opFinish, text)
+	} else if s.TraitsOf(text)&(value.Templated|value.Unknown) != 0 || s.ReasonableKinds(text)&value.String == 0 {
+		return anything
+	} else if s.ReasonableKinds(text) != value.String {
+		text = s.Defer(value.OpPrint, text)
+	}
+	return s.Pick(s.Wild, anything, text)
+}
+
+func (s *state) runText(text string, dot value.Value) value.Value {
+	if !strings.Contains(text, "{{") {
+		return s.Defer(opFinish, text)
+	}
+	t := s.in.Texts[text]
+	if t == nil {
+		s.Spend(len(text) / 16)
+		t = source.Parse(&source.File{Text: text})
+		t.Inspect(func(node parse.Node) {
+			if name, ok := node.(*parse.IdentifierNode); ok && funcs.Lookup(name.Ident) == nil && t.Err == nil {
+				t.Err = &source.SyntaxError{Message: "function \"" + name.Ident + "\" not defined"}
+			}
+		})
+		s.in.Texts[text] = t
+	}
+	if t.Err != nil {
+		return s.errorf("error calling tpl: cannot parse template: %s", t.Err.Message)
+	}
+	if t.Defines != nil {
+		defines := map[string]*Definition{}
+		for _, define := range t.Defines {
+			defines[define.Name] = &Definition{Name: define.Name, File: t.File, Body: define.Root}
+		}
+		outer := s.local
+		s.local = append(s.local, defines)
+		defer func() { s.local = outer }()
+	}
+	if s.texts[t] == nil {
+		s.texts[t] = &Definition{Name: "tpl", File: t.File, Body: t.Body}
+	}
+	return s.Defer(opFinish, s.Freeze(s.call(s.texts[t], dot)))
+}

@@ -1,0 +1,98 @@
+package eval
+
+import (
+	"fmt"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+func (s *state) walk(dot binding, node parse.Node) {
+	s.Spend(1)
+	s.node = node
+	switch node := node.(type) {
+	case *parse.ActionNode:
+		if v := s.evalPipeline(dot, node.Pipe); len(node.Pipe.Decl) == 0 {
+			s.printValue(node, v)
+		}
+	case *parse.BreakNode:
+		s.broken, s.path = s.Or(s.broken, s.path), logic.False
+	case *parse.CommentNode:
+	case *parse.ContinueNode:
+		s.path = logic.False
+	case *parse.IfNode:
+		s.walkIfOrWith(dot, &node.BranchNode)
+	case *parse.ListNode:
+		for _, child := range node.Nodes {
+			if s.path == logic.False {
+				break
+			}
+			s.walk(dot, child)
+		}
+	case *parse.RangeNode:
+		s.walkRange(dot, &node.BranchNode)
+	case *parse.TemplateNode:
+		s.walkTemplate(dot, node)
+	case *parse.TextNode:
+		s.printValue(node, s.site(node).Span().Text())
+	case *parse.WithNode:
+		s.walkIfOrWith(dot, &node.BranchNode)
+	default:
+		panic(fmt.Sprintf("unknown node: %T", node))
+	}
+}
+
+func (s *state) printValue(node parse.Node, v value.Value) {
+	if _, isText := v.(*value.Text); !isText { // freezing would flatten it and lose its positions
+		v = s.Freeze(v)
+	}
+	s.pieces = append(s.pieces, value.Piece{Guard: s.path, Value: v, At: s.site(node)})
+}
+
+func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
+	defer s.pop(len(s.vars))
+	branch, escapes := s.branchAt(node), len(s.escapes)
+	inner, rebinding := dot, s.rebinding
+	var truth logic.Guard
+	if node.NodeType == parse.NodeWith {
+		inner, rebinding = binding{value: s.evalPipeline(dot, node.Pipe)}, &Rebinding{At: s.site(node)}
+		truth = s.Truthy(inner.value)
+	} else {
+		truth = s.evalCondition(dot, node.Pipe, branch)
+	}
+	entry := s.path
+	taken, passed := s.And(entry, truth), s.And(entry, truth.Not())
+	s.visit(branch, truth, [2]logic.Guard{taken, passed}, escapes)
+
+	inner.value = s.Narrow(inner.value, taken)
+	afterBody := s.walkArm(inner, rebinding, node.List, &Scope{Branch: branch, guard: truth}, taken)
+	afterElse := s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: branch, Else: true, guard: truth.Not()}, passed)
+	if s.path = entry; afterBody != taken || afterElse != passed { // a break or a continue
+		s.path = s.Or(afterBody, afterElse)
+	}
+}
+
+// walkArm runs a list where path holds, and returns where control reaches its end.
+func (s *state) walkArm(dot binding, rebinding *Rebinding, list *parse.ListNode, scope *Scope, path logic.Guard) logic.Guard {
+	if list == nil || path == logic.False {
+		return path
+	}
+	mark, outerRebinding := len(s.vars), s.rebinding
+	scope.outer, scope.escapes = s.scope, len(s.escapes)
+	s.scope, s.rebinding, s.path = scope, rebinding, path
+	s.walk(dot, list)
+	s.scope, s.rebinding = scope.outer, outerRebinding
+	s.pop(mark)
+	return s.path
+}
+
+func (s *state) walkTemplate(dot binding, node *parse.TemplateNode) {
+	if s.lookup(node.Name) == nil { // found out before the argument is evaluated
+		s.printValue(node, s.undefined(node.Name, fmt.Sprintf("template %q not defined", node.Name)))
+		return
+	}
+	arg := s.evalPipeline(dot, node.Pipe)
+	s.node = node
+	s.printValue(node, s.include(node.Name, arg))
+}

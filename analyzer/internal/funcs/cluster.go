@@ -1,0 +1,147 @@
+package funcs
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// A Cluster is what templates learn from .Capabilities.
+type Cluster struct {
+	Capabilities value.Value
+	// Asked lists the APIs that templates asked a fixed cluster about.
+	Asked []string
+
+	version value.Value
+	members map[string]func(cluster.Kube) value.Value // of KubeVersion
+	tables  map[string]value.Value
+	given   []string
+	custom  map[string]*value.Slot
+}
+
+var opCapabilities = &value.Op{
+	Name: "Capabilities", Kinds: value.Other, Type: reflect.TypeFor[*cluster.Capabilities](), Whole: true,
+	Run: func(args []any) (any, error) {
+		k := cluster.KubeOf(semver.MustParse(args[0].(string)))
+		return cluster.NewCapabilities(k, args[1].(cluster.Helm), cluster.Discovery(k.Release())), nil
+	},
+}
+
+// AnyCluster returns the cluster that has each version of the space. It has the given APIs for certain.
+func AnyCluster(s *value.Space, given []string) *Cluster {
+	full := func(k cluster.Kube) value.Value { return k.String() }
+	c := &Cluster{
+		version: s.ByKube(full), given: given, custom: map[string]*value.Slot{},
+		members: map[string]func(cluster.Kube) value.Value{
+			"Version": full, "GitVersion": full,
+			"String": func(k cluster.Kube) value.Value { return k.Plain() },
+			"Major":  func(k cluster.Kube) value.Value { return strconv.Itoa(k.Major) },
+			"Minor":  func(k cluster.Kube) value.Value { return k.MinorText() },
+		},
+	}
+	c.tables = map[string]value.Value{"Version": c.version, "GitVersion": c.version}
+	helm := s.ByHelm(func(h cluster.Helm) value.Value { return h })
+	c.Capabilities = &value.Term{Op: opCapabilities, Args: []value.Value{c.version, helm}}
+	return c
+}
+
+// FixedCluster returns one cluster.
+func FixedCluster(capabilities *cluster.Capabilities) *Cluster {
+	return &Cluster{Capabilities: capabilities}
+}
+
+// isPart reports whether v is the named field of a symbolic .Capabilities.
+func (c *Cluster) isPart(v value.Value, name string) bool {
+	t, ok := v.(*value.Term)
+	return ok && t.Op != nil && t.Op.Name == name && len(t.Args) == 1 && t.Args[0] == c.Capabilities
+}
+
+func (c *Cluster) isAPIList(v value.Value) bool { return c.isPart(v, "APIVersions") }
+
+// versionMember returns a member of a symbolic .Capabilities.KubeVersion as a function of the version.
+func (c *Cluster) versionMember(s *value.Space, receiver value.Value, name string) (value.Value, bool) {
+	if c.members[name] == nil || !c.isPart(receiver, "KubeVersion") {
+		return nil, false
+	}
+	if c.tables[name] == nil {
+		c.tables[name] = s.ByKube(c.members[name])
+	}
+	return c.tables[name], true
+}
+
+// mayBeItsVersion reports whether v is made from the cluster's version and may still have its suffix.
+func (c *Cluster) mayBeItsVersion(v value.Value) bool {
+	if fixed, ok := c.Capabilities.(*cluster.Capabilities); ok {
+		text, _ := v.(string)
+		_, suffix, found := strings.Cut(text, "-")
+		return found && strings.Contains(fixed.KubeVersion.Version, "-"+suffix)
+	}
+	return value.IsTable(v)
+}
+
+func modelHasAPI(c *Call) value.Value {
+	if c.Cluster.isAPIList(c.Args[0]) {
+		return value.Boolean(c.hasAPI(c.Freeze(c.Args[1])))
+	}
+	if name, ok := c.Freeze(c.Args[1]).(string); ok && !slices.Contains(c.Cluster.Asked, name) {
+		c.Cluster.Asked = append(c.Cluster.Asked, name)
+	}
+	return c.lift()
+}
+
+var opHasUnknownAPI = &value.Op{Name: "Has", Kinds: value.Bool, Traits: value.Unknown}
+
+// hasAPI returns the guard under which the cluster lists a name.
+func (c *Call) hasAPI(name value.Value) logic.Guard {
+	return c.Truthy(c.Map(c.Pin(name), func(_ logic.Guard, name value.Value) value.Value {
+		unknown := func() logic.Guard { return c.Truthy(c.Defer(opHasUnknownAPI, name)) }
+		text, known := name.(string)
+		switch {
+		case !known:
+			return value.Boolean(unknown())
+		case slices.Contains(c.Cluster.given, text):
+			return value.Boolean(c.Or(c.Wild.Not(), unknown()))
+		case cluster.Named(text) == nil && !cluster.BuiltInGroup(cluster.GroupOf(text)):
+			return value.Boolean(c.Truthy(c.Cluster.customAPI(text).Term()))
+		}
+		stock := c.whereSome(text, cluster.API.Served)
+		return value.Boolean(c.Or(stock, c.And(c.And(c.Wild, c.whereOptional(text)), unknown())))
+	}))
+}
+
+func (c *Call) whereSome(name string, test func(cluster.API, int) bool) logic.Guard {
+	apis := cluster.Named(name)
+	return c.WhereKube(func(k cluster.Kube) bool {
+		return slices.ContainsFunc(apis, func(a cluster.API) bool { return test(a, k.Release()) })
+	})
+}
+
+// subresourceKinds appear in discovery under the version of the resource that they belong to.
+var subresourceKinds = []string{"Scale", "Eviction", "TokenRequest", "DeploymentRollback", "Options", "Dummy"}
+
+// whereOptional returns the versions that may list a name of a built-in group although a stock cluster is not known to.
+func (c *Call) whereOptional(name string) logic.Guard {
+	switch {
+	case cluster.Named(name) != nil:
+		return c.whereSome(name, cluster.API.Exists)
+	case slices.ContainsFunc(subresourceKinds, func(kind string) bool { return strings.HasSuffix(name, kind) }):
+		return logic.True
+	case strings.Contains(cluster.GroupOf(name), "."): // custom resources can share such a group
+		return logic.True
+	}
+	return c.WhereKube(func(k cluster.Kube) bool { return k.Release() > cluster.NewestMinor })
+}
+
+func (c *Cluster) customAPI(name string) *value.Slot {
+	if c.custom[name] == nil {
+		c.custom[name] = value.NewSlot(value.CustomAPI, name, false, nil)
+	}
+	return c.custom[name]
+}

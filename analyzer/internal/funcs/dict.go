@@ -1,0 +1,230 @@
+package funcs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+func addDicts(r registry) {
+	toString := r["toString"].op
+	r.model("dict", func(c *Call) value.Value {
+		d := c.NewMap(make(map[string]value.Entry, len(c.Args)/2))
+		for pair := range slices.Chunk(c.Args, 2) {
+			key, v := c.Freeze(pair[0]), value.Value("")
+			if len(pair) == 2 {
+				v = pair[1]
+			}
+			if name, ok := key.(string); ok {
+				c.Link(d, name, v)
+			} else {
+				c.setKey(logic.True, d, c.Defer(toString, key), v)
+			}
+		}
+		return d
+	})
+	r.model("set", func(c *Call) value.Value {
+		c.eachObject(c.Args[0], func(g logic.Guard, d *value.Object) { c.setKey(c.And(c.Path, g), d, c.Args[1], c.Args[2]) })
+		c.reject(c.whereNilLiteral(c.Args[0]), "assignment to entry in nil map")
+		return c.Args[0]
+	})
+	r.model("unset", func(c *Call) value.Value {
+		c.eachObject(c.Args[0], func(g logic.Guard, d *value.Object) { c.unsetKey(c.And(c.Path, g), d, c.Args[1]) })
+		return c.orEmptyMap(c.Args[0])
+	})
+	r.model("merge", func(c *Call) value.Value { return c.merge(false) })
+	r.model("mergeOverwrite", func(c *Call) value.Value { return c.merge(true) })
+	r.model("deepCopy", modelDeepCopy)
+	r.model("omit", func(c *Call) value.Value {
+		d := c.shallowCopy(c.Args[0])
+		for _, key := range c.Args[1:] {
+			c.unsetKey(logic.True, d, key)
+		}
+		return d
+	})
+	r.model("pick", modelPick)
+	r.model("keys", modelKeys)
+	r.model("values", modelValues)
+	// Go's order is random, and a witness must evaluate the same each time.
+	r["keys"].op.Run, r["values"].op.Run = sortedKeys, sortedValues
+	r["values"].op.Truthy = truthyAsLastArgument
+	r["keys"].op.Truthy = func(s *value.Space, t *value.Term) (logic.Guard, bool) {
+		return s.Truthy(t.Args[0]), len(t.Args) == 1
+	}
+}
+
+func (c *Call) eachObject(v value.Value, f func(logic.Guard, *value.Object)) {
+	for _, alt := range value.Alts(v) {
+		if d, ok := alt.Value.(*value.Object); ok && c.Overlap(c.Path, alt.Guard) {
+			f(alt.Guard, d)
+		}
+	}
+}
+
+func (c *Call) whereNilLiteral(v value.Value) logic.Guard {
+	for _, alt := range value.Alts(v) {
+		if alt.Value == nil {
+			return alt.Guard
+		}
+	}
+	return logic.False
+}
+
+func (c *Call) orEmptyMap(v value.Value) value.Value {
+	if g := c.whereNilLiteral(v); g != logic.False {
+		return c.Pick(g, c.NewMap(map[string]value.Entry{}), v)
+	}
+	return v
+}
+
+// opWith and opWithout are set and unset for keys that are not known. They return a changed copy.
+var (
+	opWith = &value.Op{Name: "set", Kinds: value.Map, Traits: value.Opaque, Truthy: alwaysTruthy, Run: func(args []any) (any, error) {
+		d := copyOf(args[0])
+		d[value.Print(args[1])] = args[2]
+		return d, nil
+	}}
+	opWithout = &value.Op{Name: "unset", Kinds: value.Map, Traits: value.Opaque, Run: func(args []any) (any, error) {
+		d := copyOf(args[0])
+		delete(d, value.Print(args[1]))
+		return d, nil
+	}}
+)
+
+func copyOf(table any) map[string]any {
+	d := map[string]any{}
+	if entries, ok := table.(map[string]any); ok {
+		maps.Copy(d, entries)
+	}
+	return d
+}
+
+// eachKey calls known for the names that a key can have, and unknown for what it is elsewhere.
+func (c *Call) eachKey(g logic.Guard, key value.Value, known func(logic.Guard, string), unknown func(logic.Guard, value.Value)) {
+	for _, alt := range value.Alts(c.Pin(c.Freeze(key))) {
+		here := c.And(g, alt.Guard)
+		if name, ok := alt.Value.(string); ok {
+			known(here, name)
+		} else if here != logic.False {
+			unknown(here, alt.Value)
+		}
+	}
+}
+
+func (c *Call) setKey(g logic.Guard, d *value.Object, key, v value.Value) {
+	c.eachKey(g, key, func(g logic.Guard, name string) { c.Set(d, name, v, g) }, func(g logic.Guard, key value.Value) {
+		if c.Reasonable(g) == logic.False {
+			c.ForgetAll(d)
+		} else {
+			c.Replace(d, c.Run(opWith, []value.Value{c.Freeze(d), key, c.Freeze(v)}), g)
+		}
+	})
+}
+
+func (c *Call) unsetKey(g logic.Guard, d *value.Object, key value.Value) {
+	c.eachKey(g, key, func(g logic.Guard, name string) { c.Unset(d, name, g) }, func(g logic.Guard, key value.Value) {
+		if c.Reasonable(g) == logic.False {
+			c.ForgetAll(d)
+		} else {
+			c.Replace(d, c.Run(opWithout, []value.Value{c.Freeze(d), key}), g)
+		}
+	})
+}
+
+func (c *Call) merge(overwrite bool) value.Value {
+	dst := c.orEmptyMap(c.Args[0])
+	for _, src := range c.Args[1:] {
+		c.eachObject(dst, func(g logic.Guard, d *value.Object) { c.MergeInto(d, src, c.And(c.Path, g), overwrite) })
+	}
+	return c.Map(dst, func(_ logic.Guard, leaf value.Value) value.Value {
+		if d, ok := leaf.(*value.Object); ok && d.HelmValues {
+			return d.AsMap()
+		}
+		return leaf
+	})
+}
+
+func modelDeepCopy(c *Call) value.Value {
+	c.expectArg(c.Args[0], value.AnyKind&^value.Nil)
+	if d, ok := c.Args[0].(*value.Object); ok {
+		return c.DeepCopy(d)
+	}
+	return c.Thaw(c.Freeze(c.Args[0]))
+}
+
+func (c *Call) shallowCopy(v value.Value) *value.Object {
+	d := c.NewMap(map[string]value.Entry{})
+	c.MergeInto(d, v, logic.True, true)
+	return d
+}
+
+func modelPick(c *Call) value.Value {
+	entries := map[string]value.Entry{}
+	for _, key := range c.Args[1:] {
+		name, ok := c.Freeze(key).(string)
+		if !ok {
+			return c.lift()
+		}
+		entries[name] = value.Entry{Present: c.Has(c.Args[0], name), Value: c.Field(c.Args[0], name)}
+	}
+	return c.NewMap(entries)
+}
+
+// listEntries returns a list with one item for each entry of the maps, or false if they may have unknown keys.
+func (c *Call) listEntries(item func(d value.Value, key string) value.Value) (value.Value, bool) {
+	var items []value.Item
+	for _, d := range c.Args {
+		keys, open := c.Keys(d)
+		if open != nil {
+			return nil, false
+		}
+		for _, key := range keys {
+			items = append(items, value.Item{Guard: c.Has(d, key), Value: item(d, key)})
+		}
+	}
+	return value.NewList(items), true
+}
+
+func modelKeys(c *Call) value.Value {
+	if !value.AllPlain(c.FreezeAll(c.Args)) {
+		if list, ok := c.listEntries(func(_ value.Value, key string) value.Value { return key }); ok {
+			return c.unordered(list)
+		}
+	}
+	return c.unordered(c.lift())
+}
+
+func modelValues(c *Call) value.Value {
+	if list, ok := c.listEntries(c.Field); ok {
+		return c.unordered(list)
+	}
+	return c.unordered(c.lift())
+}
+
+// unordered keeps proofs from resting on the order in which a list of map entries is modelled.
+func (c *Call) unordered(list value.Value) value.Value {
+	if _, isTerm := list.(*value.Term); isTerm || len(c.Items(list)) < 2 {
+		return list
+	}
+	return c.Pick(c.Wild, c.Fresh(opShuffled, c.Freeze(list)), list)
+}
+
+var opShuffled = &value.Op{Name: "shuffled", Kinds: value.Slice, Whole: true, Truthy: truthyAsLastArgument}
+
+func sortedKeys(args []any) (any, error) {
+	keys := []string{}
+	for _, d := range args {
+		keys = append(keys, slices.Sorted(maps.Keys(copyOf(d)))...)
+	}
+	return keys, nil
+}
+
+func sortedValues(args []any) (any, error) {
+	d, values := copyOf(args[0]), []any{}
+	for _, key := range slices.Sorted(maps.Keys(d)) {
+		values = append(values, d[key])
+	}
+	return values, nil
+}

@@ -1,0 +1,159 @@
+package funcs
+
+import (
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// A Class is one way in which rendering stops.
+type Class uint8
+
+// The classes.
+const (
+	Refusal Class = iota // fail or required
+	Comparison
+	NilDereference
+	InvalidCall
+	UndefinedTemplate
+)
+
+// A Fault stops rendering where its guard holds.
+type Fault struct {
+	Guard   logic.Guard
+	Class   Class
+	Message string // as Helm words it, where the inputs are fixed
+	Blame
+	// Operands are the values of a comparison, or the value that has no such field.
+	Operands []value.Value
+	// Legacy marks a fault of Helm versions older than those selected. It stops nothing.
+	Legacy bool
+}
+
+// Blame says when a fault is the chart's and not the user's.
+type Blame struct {
+	// Excused faults never are: they need bad input, or come from a missing dependency.
+	Excused bool
+	// Keep lists the inputs that must have their defaults.
+	Keep []*value.Slot
+	// Subject is the input that has the wrong kind, if it is one.
+	Subject *value.Slot
+}
+
+// A Phenomenon is something that does not stop rendering but that a rule wants to know of.
+type Phenomenon uint8
+
+// The phenomena.
+const (
+	SuffixChangesAnswer Phenomenon = iota // Detail is the constraint
+	MinorOrderedAsText                    // Detail is what it is compared with
+	MinorLosesNumber                      // Detail is the function
+)
+
+// IsMisreading reports whether the phenomenon is a wrong reading of the cluster's version.
+func (p Phenomenon) IsMisreading() bool { return p <= MinorLosesNumber }
+
+// An Observation is a phenomenon that happens where its guard holds.
+type Observation struct {
+	Guard  logic.Guard
+	What   Phenomenon
+	Detail string
+}
+
+// Expect reports a fault where g holds and v has none of the kinds.
+func (e *Env) Expect(g logic.Guard, v value.Value, kinds value.Kind, class Class, describe func(leaf value.Value) string) {
+	if g == logic.False || e.ReasonableKinds(v)&^kinds == 0 {
+		return
+	}
+	for _, alt := range e.suspects(v) {
+		if e.ReasonableKinds(alt.Value)&^kinds == 0 {
+			continue
+		}
+		e.Want(alt.Value, kinds)
+		e.Host.Fault(Fault{
+			Guard: e.And(e.And(g, alt.Guard), e.Is(alt.Value, kinds).Not()), Class: class,
+			Message: describe(alt.Value), Blame: e.blame(alt.Value), Operands: []value.Value{alt.Value},
+		})
+	}
+}
+
+// suspects returns the alternatives of v that reasonable inputs reach, with unchanged objects opened.
+// It leaves out those whose kind is not modelled.
+func (e *Env) suspects(v value.Value) (all []value.Alt) {
+	for _, outer := range value.Alts(v) {
+		if e.Reasonable(outer.Guard) == logic.False {
+			continue
+		}
+		if o, ok := outer.Value.(*value.Object); ok {
+			outer.Value = o.Origin()
+		}
+		for _, alt := range value.Alts(outer.Value) {
+			if t, ok := alt.Value.(*value.Term); !ok || t.Slot != nil || t.Kinds() != value.AnyKind || e.TraitsOf(t)&value.Unknown == 0 {
+				all = append(all, value.Alt{Guard: e.And(outer.Guard, alt.Guard), Value: alt.Value})
+			}
+		}
+	}
+	return all
+}
+
+// Want notes which kinds the chart needs of an input.
+func (e *Env) Want(leaf value.Value, kinds value.Kind) {
+	if slot := SlotOf(leaf); slot != nil {
+		if kinds &^= value.Nil; slot.Wants&kinds == 0 {
+			slot.Wants |= kinds
+		}
+	}
+}
+
+// SlotOf returns the input that a value is, or nil.
+func SlotOf(leaf value.Value) *value.Slot {
+	if o, ok := leaf.(*value.Object); ok {
+		leaf = o.Origin()
+	}
+	if t, ok := leaf.(*value.Term); ok {
+		return t.Slot
+	}
+	return nil
+}
+
+// blame says whose fault it is if a value has the wrong kind.
+func (e *Env) blame(leaf value.Value) Blame {
+	slot := SlotOf(leaf)
+	if slot == nil {
+		if t, ok := leaf.(*value.Term); ok && t.Op.Type == nil && t.Kinds()&(t.Kinds()-1) != 0 {
+			return e.blameOperands(t)
+		}
+		return Blame{}
+	}
+	b := Blame{Subject: slot}
+	switch {
+	case slot.Misplaced:
+	case slot.Invented, slot.Undetermined():
+		b.Excused = true
+	case isPlaceholder(slot):
+		// Whoever fills in a structure fills it in properly, so only leaving all of it empty counts.
+		for slot.Parent != nil && slot.Parent.Parent != nil && isPlaceholder(slot.Parent) {
+			slot = slot.Parent
+		}
+		b.Keep = []*value.Slot{slot}
+	}
+	return b
+}
+
+// isPlaceholder reports whether a default is empty, and so says little about what users put there.
+func isPlaceholder(slot *value.Slot) bool {
+	return !value.IsTrue(slot.Default) && value.KindOf(slot.Default)&(value.Bool|value.Number) == 0
+}
+
+// blameOperands says whose fault it is if something computed from inputs is wrong.
+func (e *Env) blameOperands(t *value.Term) (b Blame) {
+	for _, slot := range e.Operands(t) {
+		b.Excused = b.Excused || slot.Invented || slot.Undetermined()
+		if slot.Kinds != value.Bool {
+			b.Keep = append(b.Keep, slot)
+		}
+	}
+	if len(b.Keep) == 1 {
+		b.Subject = b.Keep[0]
+	}
+	return b
+}

@@ -1,0 +1,155 @@
+package funcs
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+const collections = value.String | value.Slice | value.Map
+
+// addIndexing adds the functions that read from a collection. What they return is shared with it.
+func addIndexing(r registry) {
+	value.OpLen.Run, value.OpLen.Type, value.OpLen.Truthy = r["len"].op.Run, r["len"].op.Type, truthyAsLastArgument
+	r["len"].op, r["len"].fallible = value.OpLen, false
+	r.model("len", func(c *Call) value.Value {
+		if !value.IsPlain(c.Freeze(c.Args[0])) {
+			c.expectArg(c.Args[0], collections)
+		}
+		return c.lift()
+	})
+	r.model("index", modelIndex)
+	index, hasKey := r["index"].op, r["hasKey"].op
+	has := func(c *Call, d, key value.Value) logic.Guard {
+		return c.Truthy(c.byKey(d, key, false,
+			func(name string) value.Value { return value.Boolean(c.Has(d, name)) },
+			func(key value.Value) value.Value { return value.Boolean(c.Truthy(c.Run(hasKey, c.frozen(d, key)))) }))
+	}
+	get := func(c *Call, d, key value.Value) value.Value {
+		return c.byKey(d, key, nil,
+			func(name string) value.Value { return c.Field(d, name) },
+			func(key value.Value) value.Value { return c.Thaw(c.Run(index, c.frozen(d, key))) })
+	}
+	r.model("hasKey", func(c *Call) value.Value { return value.Boolean(has(c, c.Args[0], c.Args[1])) })
+	r.model("get", func(c *Call) value.Value {
+		return c.Pick(has(c, c.Args[0], c.Args[1]), get(c, c.Args[0], c.Args[1]), "")
+	})
+	r.model("pluck", func(c *Call) value.Value {
+		var items []value.Item
+		for _, d := range c.Args[1:] {
+			items = append(items, value.Item{Guard: has(c, d, c.Args[0]), Value: get(c, d, c.Args[0])})
+		}
+		return value.NewList(items)
+	})
+	r.model("dig", func(c *Call) value.Value {
+		n := len(c.Args)
+		if n < 3 {
+			return c.lift()
+		}
+		at, found := c.Args[n-1], logic.True
+		if d, ok := at.(*value.Object); ok && d.HelmValues {
+			c.reject(logic.True, "interface conversion: interface {} is common.Values, not map[string]interface {}")
+		}
+		for _, key := range c.Args[:n-2] {
+			c.expectArg(key, value.String)
+			c.Expect(found, at, value.Map, InvalidCall, func(leaf value.Value) string {
+				name := "nil"
+				if leaf != nil {
+					name = TypeName(leaf)
+				}
+				return c.errorText("interface conversion: interface {} is " + name + ", not map[string]interface {}")
+			})
+			found, at = c.And(found, has(c, at, key)), get(c, at, key)
+		}
+		return c.Pick(found, at, c.Args[n-2])
+	})
+}
+
+func (c *Call) frozen(values ...value.Value) []value.Value { return c.FreezeAll(values) }
+
+// maxNamedKeys is how large a map may be for an unknown key to be tried against each of its keys.
+const maxNamedKeys = 16
+
+// byKey reads from a map by a key that may be symbolic. absent is the answer for a key that the map lacks.
+func (c *Call) byKey(d, key, absent value.Value, known func(string) value.Value, unknown func(value.Value) value.Value) value.Value {
+	key = c.Unfold(c.Freeze(key))
+	return c.Map(key, func(_ logic.Guard, key value.Value) value.Value {
+		if name, ok := key.(string); ok {
+			return known(name)
+		}
+		if keys, open := c.Keys(d); open == nil && len(keys) <= maxNamedKeys {
+			result := absent
+			for _, name := range keys {
+				result = c.Pick(c.Equals(key, name), known(name), result)
+			}
+			return result
+		}
+		return c.Map(c.Pin(key), func(_ logic.Guard, key value.Value) value.Value {
+			if name, ok := key.(string); ok {
+				return known(name)
+			}
+			return unknown(key)
+		})
+	})
+}
+
+func modelIndex(c *Call) value.Value {
+	at := c.Args[0]
+	for step, key := range c.Args[1:] {
+		at = c.Map(at, func(g logic.Guard, collection value.Value) value.Value {
+			if collection == nil && step > 0 {
+				c.reject(g, "index of nil pointer")
+				return c.Unknown(value.AnyKind)
+			}
+			return c.Map(c.Freeze(key), func(keyGuard logic.Guard, key value.Value) value.Value {
+				return c.indexLeaf(c.And(g, keyGuard), collection, key)
+			})
+		})
+	}
+	return at
+}
+
+func (c *Call) indexLeaf(g logic.Guard, collection, key value.Value) value.Value {
+	generic := func(key value.Value) value.Value {
+		return c.Thaw(c.Lift(c.frozen(collection, key), func(inner logic.Guard, args []value.Value) value.Value {
+			return c.run(c.And(g, inner), c.Func.op, args)
+		}))
+	}
+	if _, isObject := collection.(*value.Object); isObject && c.ReasonableKinds(key) == value.String {
+		c.Expect(g, collection, value.Map, InvalidCall, func(value.Value) string { return c.errorText("index of untyped nil") })
+		return c.byKey(collection, key, nil, func(name string) value.Value { return c.Field(collection, name) },
+			func(key value.Value) value.Value { return c.Thaw(c.Run(c.Func.op, c.frozen(collection, key))) })
+	}
+	if position, ok := value.AsNumber(key); ok && value.KindOf(key) == value.Int && position >= 0 {
+		if item, ok := c.itemAt(g, collection, int(position), c.Func.op, key); ok {
+			return item
+		}
+	}
+	return generic(key)
+}
+
+// maxInvented is how long a list a witness will make up.
+const maxInvented = 4
+
+// itemAt reads from a list without copying the item. op, with the extra arguments, is the real function that does so.
+func (c *Call) itemAt(g logic.Guard, list value.Value, position int, op *value.Op, extra ...value.Value) (value.Value, bool) {
+	if l, ok := list.(*value.List); ok && position < len(l.Items) {
+		shifting := func(item value.Item) bool { return item.Guard != logic.True || item.Spliced }
+		return l.Items[position].Value, !slices.ContainsFunc(l.Items[:position+1], shifting)
+	}
+	slot := SlotOf(list)
+	if slot == nil || slot.Kinds&value.Slice == 0 || slot.Fixed || position >= maxInvented {
+		return nil, false
+	}
+	slot.Wants |= value.Slice
+	whole := c.Freeze(list)
+	read := c.run(g, op, append([]value.Value{whole}, extra...))
+	item := c.Pick(c.Wild, read, slot.Element(position).Term())
+	if preset, _ := slot.Default.([]any); position < len(preset) {
+		item = c.Pick(c.Equals(whole, slot.Default), preset[position], item)
+	} else {
+		item = c.Pick(c.Truthy(whole), item, read)
+	}
+	return c.Thaw(item), true
+}

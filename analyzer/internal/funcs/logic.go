@@ -1,0 +1,92 @@
+package funcs
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// addLogic leaves out "and" and "or", which the interpreter evaluates, since they skip arguments.
+func addLogic(r registry) {
+	r.model("not empty", func(c *Call) value.Value { return value.Boolean(c.Truthy(c.Args[0]).Not()) })
+	r.model("default", func(c *Call) value.Value {
+		if len(c.Args) == 1 {
+			return c.Args[0]
+		}
+		return c.Pick(c.Truthy(c.Args[1]), c.Args[1], c.Args[0])
+	})
+	r.model("coalesce", func(c *Call) (result value.Value) {
+		for _, arg := range slices.Backward(c.Args) {
+			result = c.Pick(c.Truthy(arg), arg, result)
+		}
+		return result
+	})
+	r.model("ternary", func(c *Call) value.Value { return c.Pick(c.Truthy(c.Args[2]), c.Args[0], c.Args[1]) })
+	r.model("all", func(c *Call) value.Value {
+		g := logic.True
+		for _, arg := range c.Args {
+			g = c.And(g, c.Truthy(arg))
+		}
+		return value.Boolean(g)
+	})
+	r.model("any", func(c *Call) value.Value {
+		g := logic.False
+		for _, arg := range c.Args {
+			g = c.Or(g, c.Truthy(arg))
+		}
+		return value.Boolean(g)
+	})
+}
+
+// The names that kindOf and typeOf give to what values can hold.
+var (
+	kindsByKindName = map[string]value.Kind{
+		"invalid": value.Nil, "bool": value.Bool, "string": value.String, "int64": value.Int, "float64": value.Float,
+		"slice": value.Slice, "map": value.Map,
+	}
+	kindsByTypeName = map[string]value.Kind{
+		"<nil>": value.Nil, "bool": value.Bool, "string": value.String, "int64": value.Int, "float64": value.Float,
+		"[]interface {}": value.Slice, "map[string]interface {}": value.Map,
+	}
+)
+
+func addKinds(r registry) {
+	add := func(describe *value.Op, tests string, kindsByName map[string]value.Kind, unambiguous value.Kind) {
+		describe.Truthy = alwaysTruthy
+		describe.Equals = func(s *value.Space, t *value.Term, name any) (logic.Guard, bool) {
+			kind, g := kindsByName[value.Print(name)], logic.False
+			for _, alt := range value.Alts(t.Args[0]) {
+				term, isTerm := alt.Value.(*value.Term)
+				var is logic.Guard
+				switch {
+				case value.IsPlain(alt.Value):
+					is = s.Equals(s.Defer(describe, alt.Value), name)
+				case kind&unambiguous != 0, !isTerm && !value.IsTable(alt.Value),
+					isTerm && term.Slot != nil && term.Slot.Role == value.ValuesKey:
+					is = s.Is(alt.Value, kind)
+				default: // a computed value may be of a Go type that values never have
+					return logic.False, false
+				}
+				g = s.Or(g, s.And(alt.Guard, is))
+			}
+			return g, true
+		}
+		r.model(tests, func(c *Call) value.Value {
+			if name, ok := c.Freeze(c.Args[0]).(string); ok {
+				return value.Boolean(c.Equals(c.Defer(describe, c.Freeze(c.Args[1])), name))
+			}
+			return c.lift()
+		})
+	}
+	const scalar = value.Nil | value.Bool | value.String | value.Float
+	add(r["kindOf"].op, "kindIs", kindsByKindName, scalar|value.Slice|value.Map)
+	add(r["typeOf"].op, "typeIs", kindsByTypeName, scalar)
+}
+
+func alwaysTruthy(*value.Space, *value.Term) (logic.Guard, bool) { return logic.True, true }
+
+// truthyAsLastArgument suits functions that keep a text or a list empty, and keep it from becoming so.
+func truthyAsLastArgument(s *value.Space, t *value.Term) (logic.Guard, bool) {
+	return s.Truthy(t.Args[len(t.Args)-1]), true
+}

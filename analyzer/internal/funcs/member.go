@@ -1,0 +1,160 @@
+package funcs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// RootFields are the keys of the dot that Helm gives each file.
+var RootFields = []string{"Values", "Release", "Chart", "Capabilities", "Files", "Template", "Subcharts"}
+
+// Method returns the method of that name of one alternative of a value, or nil. Its first parameter is the receiver.
+func Method(receiver value.Value, name string) *Func {
+	if o, ok := receiver.(*value.Object); ok && o.HelmValues {
+		return valuesMethods()[name]
+	}
+	if t := staticType(receiver); t != nil && t.NumMethod() > 0 {
+		return memberOf(t, name).method
+	}
+	return nil
+}
+
+// ReadField returns a field of one alternative of a value, and reports where it has none. That counts where g holds.
+// boxed says that the value was read from a map or a list, which changes Go's message.
+func (e *Env) ReadField(g logic.Guard, receiver value.Value, name string, boxed bool) value.Value {
+	if table, ok := e.Cluster.versionMember(e.Space, receiver, name); ok {
+		return table
+	}
+	kinds := e.ReasonableKinds(receiver)
+	if t := staticType(receiver); kinds == value.Other && t != nil {
+		if op := memberOf(t, name).field; op != nil {
+			return e.Run(op, []value.Value{receiver})
+		}
+	}
+	if kinds != value.Map {
+		e.expectFields(g, receiver, name, boxed)
+	}
+	switch _, isTerm := receiver.(*value.Term); {
+	case isTerm, kinds&value.Map != 0:
+		return e.Thaw(e.Field(receiver, name))
+	}
+	return e.Unknown(value.AnyKind)
+}
+
+func (e *Env) expectFields(g logic.Guard, receiver value.Value, name string, boxed bool) {
+	for _, alt := range e.suspects(receiver) {
+		if e.ReasonableKinds(alt.Value) == value.Map {
+			continue
+		}
+		typeName := TypeName(alt.Value)
+		if boxed {
+			typeName = "interface {}"
+		}
+		fault := Fault{
+			Guard: e.And(e.And(g, alt.Guard), e.Is(alt.Value, value.Map).Not()), Class: NilDereference,
+			Message: fmt.Sprintf("can't evaluate field %s in type %s", name, typeName),
+			Blame:   e.blame(alt.Value), Operands: []value.Value{alt.Value},
+		}
+		if alt.Value == nil {
+			fault.Message = "nil pointer evaluating interface {}." + name
+		}
+		if slot := SlotOf(alt.Value); slot != nil && slot.Role == value.ValuesKey && slices.Contains(RootFields, name) {
+			fault.Blame = Blame{Subject: slot, Excused: slot.Undetermined()} // no input could mend a wrong dot
+		} else {
+			e.Want(alt.Value, value.Map)
+		}
+		e.Host.Fault(fault)
+	}
+}
+
+// A member is a method or a struct field of a Go type.
+type member struct {
+	method *Func
+	field  *value.Op
+}
+
+type memberKey struct {
+	t    reflect.Type
+	name string
+}
+
+var members sync.Map // memberKey -> member; terms are equal only if their ops are
+
+func memberOf(t reflect.Type, name string) member {
+	found, ok := members.Load(memberKey{t, name})
+	if !ok {
+		m := findMember(t, name)
+		if m == (member{}) {
+			return m
+		}
+		found, _ = members.LoadOrStore(memberKey{t, name}, m)
+	}
+	return found.(member)
+}
+
+func findMember(t reflect.Type, name string) member {
+	if method, ok := t.MethodByName(name); ok && method.Type.NumOut() > 0 {
+		f := newFunc(name, method.Func)
+		switch t {
+		case reflect.TypeFor[cluster.VersionSet]():
+			f.model = modelHasAPI
+		case reflect.TypeFor[*cluster.KubeVersion]():
+			f.model = func(c *Call) value.Value {
+				if table, ok := c.Cluster.versionMember(c.Space, c.Args[0], name); ok {
+					return table
+				}
+				return c.lift()
+			}
+		}
+		return member{method: f}
+	}
+	structure := t
+	if t.Kind() == reflect.Pointer {
+		structure = t.Elem()
+	}
+	if structure.Kind() != reflect.Struct {
+		return member{}
+	}
+	field, ok := structure.FieldByName(name)
+	if !ok || !field.IsExported() {
+		return member{}
+	}
+	op := &value.Op{Name: name, Kinds: value.KindOfType(field.Type), Type: field.Type}
+	addressed := t.Kind() == reflect.Pointer && field.Type.Kind() == reflect.Struct // so that its pointer methods are found
+	if addressed {
+		op.Type = reflect.PointerTo(field.Type)
+	}
+	op.Run = func(args []any) (any, error) {
+		if reflect.TypeOf(args[0]) != t {
+			return nil, errArgumentType
+		}
+		v := reflect.Indirect(reflect.ValueOf(args[0])).FieldByIndex(field.Index)
+		if addressed {
+			v = v.Addr()
+		}
+		return v.Interface(), nil
+	}
+	return member{field: op}
+}
+
+// valuesMethods are those of the map type that Helm uses for .Values and the root.
+var valuesMethods = sync.OnceValue(func() map[string]*Func {
+	methods := map[string]*Func{}
+	for name, implementation := range map[string]any{
+		"AsMap":     func(v any) any { return v },
+		"YAML":      func(v any) string { text, _ := encodeYAML(v); return text + "\n" },
+		"Table":     func(any, string) (map[string]any, error) { return nil, value.ErrUnknown },
+		"PathValue": func(any, string) (any, error) { return nil, value.ErrUnknown },
+	} {
+		methods[name] = newFunc(name, reflect.ValueOf(implementation))
+		methods[name].op.Traits = value.Opaque
+	}
+	methods["AsMap"].model = func(c *Call) value.Value { return c.Args[0].(*value.Object).AsMap() }
+	return methods
+})

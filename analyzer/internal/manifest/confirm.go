@@ -1,0 +1,64 @@
+package manifest
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+var separatorLine = regexp.MustCompile(`(?m)^---`)
+
+// Emits reports whether the output of a run on fixed inputs holds a document of a type.
+// Where the output is valid YAML, a real parser must agree.
+func Emits(s *value.Space, text *value.Text, wanted Type) bool {
+	if !slices.ContainsFunc(Read(s, text, logic.True), func(d Document) bool { return d.Guard == logic.True && d.Type == wanted }) {
+		return false
+	}
+	return slices.ContainsFunc(separatorLine.Split(Finished(text, "unknown"), -1), func(document string) bool {
+		if !strings.Contains(document, wanted.Kind) {
+			return false
+		}
+		data, err := yaml.YAMLToJSON([]byte(document))
+		return err != nil || holds(data, wanted)
+	})
+}
+
+func holds(document json.RawMessage, wanted Type) bool {
+	var head Type
+	var list struct{ Items []json.RawMessage }
+	if json.Unmarshal(document, &head) != nil {
+		return false
+	}
+	if isList(head.Kind) && json.Unmarshal(document, &list) == nil {
+		return slices.ContainsFunc(list.Items, func(item json.RawMessage) bool { return holds(item, wanted) })
+	}
+	return head == wanted
+}
+
+// Finished returns the output of a run on fixed inputs as Helm hands it on, with filler for what is not known.
+func Finished(text *value.Text, filler string) string {
+	var b strings.Builder
+	var write func(*value.Text)
+	write = func(text *value.Text) {
+		for _, piece := range text.Pieces {
+			switch inner, isText := piece.Value.(*value.Text); {
+			case b.Len() > value.MaxText:
+				return
+			case isText && piece.Guard == logic.True:
+				write(inner)
+			case value.IsPlain(piece.Value) && piece.Guard == logic.True:
+				b.WriteString(value.Print(piece.Value))
+			default:
+				b.WriteString(filler)
+			}
+		}
+	}
+	write(text)
+	return strings.ReplaceAll(b.String(), value.NoValue, "")
+}

@@ -1,0 +1,155 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// An emission is a document together with the file that emits it.
+type emission struct {
+	manifest.Document
+	entry *eval.Definition
+}
+
+// An apiUse is one apiVersion and kind that one line gives, in whichever files.
+type apiUse struct {
+	manifest.Type
+	at        source.Span
+	emissions []emission
+	// rivals are the documents of the same files and kind that have another apiVersion.
+	rivals []emission
+}
+
+// An apiProblem is a confirmed finding about a use. Rules pick theirs by the verdict.
+type apiProblem struct {
+	Finding
+	verdict apiVerdict
+	// cause is set if only a misread version leads to it, which is then what gets reported.
+	cause *eval.Observation
+}
+
+type apiVerdict uint8
+
+const (
+	unknownAPI apiVerdict = iota
+	unavailableAPI
+	deprecatedAPI
+)
+
+const readBudget = 2_000_000
+
+func (p *Pass) apiUses() (uses []*apiUse) {
+	if p.Program.TakesData() {
+		return nil
+	}
+	type key struct {
+		manifest.Type
+		at source.Span
+	}
+	byKey := map[key]*apiUse{}
+	for _, output := range p.Facts.Outputs {
+		if output.Entry.IsNotes() {
+			continue
+		}
+		var documents []manifest.Document
+		if !p.Within(readBudget, func() { documents = manifest.Read(p.Space, output.Text, output.Guard) }) {
+			p.Finder.GaveUp++
+		}
+		for _, d := range documents {
+			use := byKey[key{d.Type, d.At}]
+			if use == nil {
+				use = &apiUse{Type: d.Type, at: d.At}
+				byKey[key{d.Type, d.At}], uses = use, append(uses, use)
+			}
+			if !slices.ContainsFunc(use.emissions, func(e emission) bool { return e.entry == output.Entry }) {
+				for _, other := range documents {
+					if other.Kind == d.Kind && other.APIVersion != d.APIVersion {
+						use.rivals = append(use.rivals, emission{other, output.Entry})
+					}
+				}
+			}
+			use.emissions = append(use.emissions, emission{d, output.Entry})
+		}
+	}
+	return uses
+}
+
+// findAPIProblems gives each use at most one finding: the gravest.
+func (p *Pass) findAPIProblems() (problems []*apiProblem) {
+	for _, use := range p.apiUses() {
+		var problem *apiProblem
+		if api, builtIn := cluster.Lookup(use.APIVersion, use.Kind); !builtIn {
+			problem = p.judgeUnknown(use)
+		} else if problem = p.judgeUnavailable(use, api); problem == nil {
+			problem = p.judgeDeprecated(use, api)
+		}
+		if problem != nil {
+			problems = append(problems, problem)
+		}
+	}
+	return problems
+}
+
+func (p *Pass) apiFindings(verdict apiVerdict) (findings []Finding) {
+	for _, problem := range p.apiProblems() {
+		if problem.verdict == verdict && problem.cause == nil {
+			findings = append(findings, problem.Finding)
+		}
+	}
+	return findings
+}
+
+// anywhere returns where some file emits the use.
+func (p *Pass) anywhere(emissions []emission) logic.Guard {
+	g := logic.False
+	for _, e := range emissions {
+		g = p.Or(g, e.Guard)
+	}
+	return g
+}
+
+// confirmUse returns a problem, without its words, if a witness shows the use where bad holds.
+func (p *Pass) confirmUse(use *apiUse, bad logic.Guard, verdict apiVerdict) *apiProblem {
+	var entries []*eval.Definition
+	guards := map[*eval.Definition]logic.Guard{}
+	for _, e := range use.emissions {
+		if g := p.And(p.And(e.Guard, bad), p.Finder.Searched); g != logic.False {
+			if guards[e.entry] == logic.False {
+				entries = append(entries, e.entry)
+			}
+			guards[e.entry] = p.Or(guards[e.entry], g)
+		}
+	}
+	for _, entry := range entries {
+		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Shown: func(r *witness.Replay) (int, bool) {
+			return 0, slices.ContainsFunc(r.Facts.Outputs, func(o eval.Output) bool {
+				return o.Entry.Name == entry.Name && manifest.Emits(r.Space, o.Text, use.Type)
+			})
+		}})
+		if w == nil {
+			continue
+		}
+		problem := &apiProblem{verdict: verdict, Finding: Finding{
+			Severity: Error, At: use.at, API: &use.Type, Witness: w, Emitter: entry, Versions: p.versionsOf(p.And(p.anywhere(use.emissions), bad)),
+		}}
+		for _, e := range use.emissions {
+			if shown, _ := w.World.Holds(e.Guard); shown && e.entry == entry {
+				problem.cause = p.misreadBehind(w, entry, e.Outer)
+				if from := e.From.Span(); !use.at.Contains(from) && !from.Contains(use.at) && !e.NoKey {
+					problem.relate(from.Trimmed(), "the apiVersion comes from here")
+				}
+			}
+			if guards[e.entry] != logic.False && e.entry.File != use.at.File {
+				problem.relate(e.Outer.Span(), "emitted by this file")
+			}
+		}
+		return problem
+	}
+	return nil
+}

@@ -1,0 +1,36 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+)
+
+var _ = register(&Rule{
+	Name:     "api-deprecated",
+	Summary:  "A document is emitted where its apiVersion is deprecated and the successor is served.",
+	Severity: "note",
+	Text:     "It works, but the API server warns about it. It is not reported beside `api-unavailable` for the same line.",
+	Example: Example{
+		Chart:    "kubeVersion: \">=1.21.0-0 <1.25.0-0\"\n",
+		Template: "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\n",
+		Mended:   "apiVersion: policy/v1\nkind: PodDisruptionBudget\n",
+	},
+	check: func(p *Pass) []Finding { return p.apiFindings(deprecatedAPI) },
+})
+
+func (p *Pass) judgeDeprecated(use *apiUse, api cluster.API) *apiProblem {
+	// A replacement of another kind is no mere change of apiVersion.
+	successor, ok := cluster.Lookup(api.Replacement, api.Kind)
+	if !ok {
+		return nil
+	}
+	problem := p.confirmUse(use, p.WhereKube(func(k cluster.Kube) bool {
+		return k.Release() >= api.Deprecated && api.Exists(k.Release()) && successor.Served(k.Release())
+	}), deprecatedAPI)
+	if problem != nil {
+		problem.Severity, problem.Help = Note, fmt.Sprintf("use %s from 1.%d on", successor.APIVersion, successor.First)
+		problem.Message = fmt.Sprintf("%s is emitted as %s on %s, where that is deprecated", use.Kind, use.APIVersion, problem.Versions)
+	}
+	return problem
+}

@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+var _ = register(&Rule{
+	Name:     "api-unknown",
+	Summary:  "An apiVersion is missing, empty, run together or misspelt, or never held this built-in kind.",
+	Severity: "error",
+	Text: `No cluster accepts the document, yet ` + "`helm template` and `helm lint`" + ` do. Custom groups and OpenShift's legacy ` + "`v1`" + ` kinds are fine.
+A list is judged by its items. An apiVersion that comes from values is judged only at its default.`,
+	Example: Example{
+		Template: "apiVersion: apps/v1\nkind: Ingress\n",
+		Mended:   "apiVersion: networking.k8s.io/v1\nkind: Ingress\n",
+	},
+	check: func(p *Pass) []Finding { return p.apiFindings(unknownAPI) },
+})
+
+var (
+	customAPIVersion = regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z][a-z0-9-]*$`)
+	anyAPIVersion    = regexp.MustCompile(`^([a-z0-9.-]+/)?v\d+((alpha|beta)\d+)?$`)
+	// openShiftKinds share a name with a built-in kind, and were once served under v1.
+	openShiftKinds = []string{"Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"}
+)
+
+func (p *Pass) judgeUnknown(use *apiUse) *apiProblem {
+	complaint := complainAbout(use)
+	if complaint == "" {
+		return nil
+	}
+	problem := p.confirmUse(use, logic.True, unknownAPI)
+	if problem == nil {
+		return nil
+	}
+	problem.Message = use.Kind + " " + complaint
+	if len(use.rivals) > 0 {
+		problem.Message += ", on " + problem.Versions
+	}
+	problem.Help = "give an apiVersion that holds " + use.Kind
+	if successor := cluster.ServedFor(use.Kind, problem.Witness.Replay.Kube.Minor); successor != "" {
+		problem.Help = "use " + successor
+	} else if cluster.OfKind(use.Kind) != nil {
+		problem.Help = "emit it only on versions that serve it, as " + lifetimes(use.Kind)
+	}
+	return problem
+}
+
+// complainAbout says what is wrong with a type that is not built in, or returns "".
+func complainAbout(use *apiUse) string {
+	group, holders := cluster.GroupOf(use.APIVersion), cluster.OfKind(use.Kind)
+	switch {
+	case use.emissions[0].NoKey:
+		return "is emitted without an apiVersion"
+	case use.APIVersion == "":
+		return "is emitted with an empty apiVersion"
+	case use.APIVersion == "v1" && slices.Contains(openShiftKinds, use.Kind):
+		return ""
+	case cluster.BuiltInGroup(group) && anyAPIVersion.MatchString(use.APIVersion):
+		if holders == nil { // newer than the table, or custom in a shared group
+			return ""
+		}
+		return fmt.Sprintf("is emitted as %s, which never held that kind", use.APIVersion)
+	case cluster.BuiltInGroup(group) && holders != nil, !customAPIVersion.MatchString(use.APIVersion):
+		return fmt.Sprintf("is emitted as %q, which is no apiVersion", use.APIVersion)
+	}
+	for _, api := range holders {
+		if intended := cluster.GroupOf(api.APIVersion); strings.Contains(intended, ".") && isSlipFor(group, intended) {
+			return fmt.Sprintf("is emitted as %s, whose group is misspelt", use.APIVersion)
+		}
+	}
+	return ""
+}
+
+// isSlipFor leaves out x-k8s.io, under which real projects reuse the names of built-in groups.
+func isSlipFor(group, intended string) bool {
+	return !strings.HasSuffix(group, ".x-k8s.io") && nearest(group, []string{intended}) != ""
+}
+
+// lifetimes lists the apiVersions that stock clusters have served a kind under.
+func lifetimes(kind string) string {
+	var all []string
+	for _, api := range cluster.OfKind(kind) {
+		if api.Last != cluster.Never {
+			all = append(all, fmt.Sprintf("%s (1.%d to 1.%d)", api.APIVersion, api.First, api.Last))
+		} else {
+			all = append(all, fmt.Sprintf("%s (from 1.%d)", api.APIVersion, api.First))
+		}
+	}
+	return strings.Join(all, " or ")
+}

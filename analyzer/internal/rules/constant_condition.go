@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+)
+
+var _ = register(&Rule{
+	Name:     "constant-condition",
+	Summary:  "A condition, or an operand of its and, or or not, only looks like a test.",
+	Severity: "warning",
+	Text: `Three forms are reported, each in place of the dead ` + "`else`" + ` that it may cause:
+
+- A helper that prints ` + "`false`" + `, or only white space. ` + "`include`" + ` returns text, and all text but the empty one is true.
+- A switch piped through ` + "`default true`. `default`" + ` takes false for empty, so the switch cannot be turned off.
+- Text in quotes, such as a quoted values path.`,
+	Example: Example{
+		Values:   "metrics: true\n",
+		Template: "{{- if .Values.metrics | default true }}\nport: 9090\n{{- end }}\n",
+		Mended:   "{{- if ne (toString .Values.metrics) \"false\" }}\nport: 9090\n{{- end }}\n",
+	},
+	check: checkConstantConditions,
+})
+
+func checkConstantConditions(p *Pass) (findings []Finding) {
+	for _, operand := range p.Facts.Operands {
+		if f := constantCause(operand); f != nil && p.isOwn(operand.Branch.In) {
+			findings = append(findings, *f)
+		}
+	}
+	return findings
+}
+
+// constantCause returns the finding for an operand that is always true, or nil if that may be on purpose.
+func constantCause(operand *eval.Operand) *Finding {
+	if operand.Varies {
+		return nil
+	}
+	f := &Finding{Severity: Warning, At: operand.Site.Span()}
+	switch literal, isLiteral := operand.Site.Node.(*parse.StringNode); {
+	case isLiteral:
+		f.Message = fmt.Sprintf("%s is text, not a test, so it is always true", code(f.At))
+		f.Help = "compare something with it"
+		if strings.HasPrefix(literal.Text, ".") || strings.HasPrefix(literal.Text, "$") {
+			f.Help = "remove the quotes"
+		}
+	case defaultsToTrue(operand.Site.Node):
+		f.Message = fmt.Sprintf("`%s` is always true: default replaces false too, so the switch cannot be turned off", code(f.At))
+		f.Help = `give the default in values.yaml and test the value itself, or test ne (toString VALUE) "false"`
+	case operand.Printed != "":
+		f.Message = fmt.Sprintf("`%s` is always true: it says no with the text %q, and only empty text is false", code(f.At), operand.Printed)
+		f.Help = `print nothing for no, or compare the text with "true"`
+		if operand.From.File != nil {
+			f.relate(operand.From.Span().Trimmed(), "printed here")
+		}
+	default:
+		return nil
+	}
+	return f
+}
+
+func defaultsToTrue(node parse.Node) bool {
+	pipe, ok := node.(*parse.PipeNode)
+	if !ok {
+		return false
+	}
+	words := pipe.Cmds[len(pipe.Cmds)-1].Args
+	return len(words) > 1 && words[0].String() == "default" && strings.Trim(words[1].String(), `"`) == "true"
+}

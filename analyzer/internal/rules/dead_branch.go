@@ -1,0 +1,122 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "dead-branch",
+	Summary:  "No input takes this branch.",
+	Severity: "warning; note if only the supported range of versions kills it",
+	Text: `The proof covers any value of any type, any release name, namespace, app version, extra file or ` + "`lookup`" + ` result, and every
+Kubernetes version that ` + "`kubeVersion`" + ` and a ` + "`--kube-version`" + ` range admit, future ones too. A refusal by ` + "`fail`, `required`" + ` or the
+schema makes nothing dead.
+
+Only the outermost dead branch is reported, only in the chart's own files, and never for a literal ` + "`if false`" + `.
+In a helper, it must be dead whoever calls the helper and whatever they pass beside the root.`,
+	Example: Example{
+		Values:   "mode: single\n",
+		Template: "{{- if and (eq .Values.mode \"cluster\") (eq .Values.mode \"sentinel\") }}\nreplicas: 3\n{{- end }}\n",
+		Mended:   "{{- if or (eq .Values.mode \"cluster\") (eq .Values.mode \"sentinel\") }}\nreplicas: 3\n{{- end }}\n",
+	},
+	check: func(p *Pass) []Finding { return p.deadArms(false) },
+})
+
+// A deadArm is one side of a branch that no supported input takes.
+type deadArm struct {
+	*eval.Branch
+	eval.Arm
+	isElse bool
+	body   *parse.ListNode
+}
+
+// deadArms returns the findings for the dead arms that do, or do not, give an apiVersion.
+func (p *Pass) deadArms(givingAPI bool) (findings []Finding) {
+	explained := map[*eval.Branch]bool{}
+	for _, operand := range p.Facts.Operands {
+		explained[operand.Branch] = explained[operand.Branch] || constantCause(operand) != nil
+	}
+	for _, b := range p.Facts.Branches {
+		for i, body := range []*parse.ListNode{b.Node.List, b.Node.ElseList} {
+			d := deadArm{b, b.Arms[i], i == 1, body}
+			if d.Taken || !d.Missed || isBlank(body) || !p.isOwn(b.In) || explained[b] || isSwitchedByHand(b.Node.Pipe) {
+				continue
+			}
+			if apiVersion := givenAPIVersion(body); (apiVersion != "") == givingAPI {
+				findings = append(findings, p.describeDead(d, apiVersion))
+			}
+		}
+	}
+	return findings
+}
+
+func isBlank(list *parse.ListNode) bool { return list == nil || parse.IsEmptyTree(list) }
+
+// isSwitchedByHand reports whether a condition is, or has as an operand, a literal true or false.
+func isSwitchedByHand(node parse.Node) bool {
+	pipe, ok := node.(*parse.PipeNode)
+	if !ok || len(pipe.Cmds) > 1 {
+		return node.Type() == parse.NodeBool
+	}
+	words := pipe.Cmds[0].Args
+	if len(words) == 1 {
+		return words[0].Type() == parse.NodeNumber || isSwitchedByHand(words[0])
+	}
+	return slices.Contains([]string{"and", "or", "not"}, words[0].String()) && slices.ContainsFunc(words[1:], isSwitchedByHand)
+}
+
+func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
+	f := Finding{Severity: Warning, At: d.Site().Action(), Help: "remove the branch, or correct the condition"}
+	if d.isElse {
+		f.At = d.In.File.ElseAction(d.Node)
+	}
+	condition := source.Site{File: d.In.File, Node: d.Node.Pipe}.Span()
+	never := map[bool]string{false: "never true", true: "always true"}[d.isElse]
+	if d.Node.NodeType == parse.NodeRange {
+		never = map[bool]string{false: "always empty", true: "never empty"}[d.isElse]
+	}
+	reason := fmt.Sprintf("`%s` is %s", code(condition), never)
+	if d.isElse {
+		f.relate(condition, "this is "+never)
+	}
+	if d.Killer != nil {
+		killer := source.Site{File: d.In.File, Node: d.Killer.Branch.Node.Pipe}.Span()
+		outcome := map[bool]string{false: "passed", true: "failed"}[d.Killer.Else]
+		reason += fmt.Sprintf(" once the test on line %d has %s", killer.Line(), outcome)
+		f.relate(killer, "the branch is reached only if this has "+outcome)
+	}
+	subject := "this branch is never taken"
+	if apiVersion != "" {
+		subject = "no cluster gets " + apiVersion + " from this branch"
+	}
+	if d.TakenElsewhere {
+		f.Severity, f.Help = Note, "remove the branch, unless the chart is to support more versions again"
+		reason += " on the supported Kubernetes versions"
+		if c := p.root(); c != nil && c.KubeVersion != "" {
+			f.relate(c.KubeVersionAt, "the supported versions are set here")
+		}
+	} else if d.Killer == nil && d.Condition == logic.False {
+		reason += p.whyConstant(d)
+	}
+	f.Message = subject + ": " + reason
+	return f
+}
+
+// whyConstant names a common cause of a condition that decides itself.
+func (p *Pass) whyConstant(d deadArm) string {
+	text := d.Node.Pipe.String()
+	switch {
+	case strings.Contains(text, ".APIVersions.Has"):
+		return " on a real cluster"
+	case strings.Contains(text, "include ") && !d.isElse:
+		return ", whatever the helper prints (white space counts)"
+	}
+	return ""
+}

@@ -1,0 +1,201 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A failure is a confirmed fault that stops Helm. The rule for its class words it.
+type failure struct {
+	Finding
+	fault    *eval.Fault // as found for all inputs
+	replayed *eval.Fault // as met with the witness
+	// stops lists the nodes at which Helm stops for this cause.
+	stops []source.Site
+	// needsSet is set if only a number from --set shows it.
+	needsSet bool
+	// unset is the key that the user was meant to supply, if that is the cause.
+	unset *value.Slot
+	// cause is set if only a misread version leads to it, which is then what gets reported.
+	cause *eval.Observation
+}
+
+// A suspicion is the faults that would be reported at one node.
+type suspicion struct {
+	at     source.Site
+	faults []*eval.Fault
+}
+
+// maxAttempts is how many of a suspicion's faults are searched for.
+const maxAttempts = 24
+
+func (p *Pass) suspicions() (all []*suspicion) {
+	type key struct {
+		at    source.Site
+		class funcs.Class
+	}
+	byKey, blamer := map[key]*suspicion{}, p.newBlamer()
+	for _, fault := range p.Facts.Faults {
+		if fault.Excused || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) {
+			continue
+		}
+		k := key{blamer.locate(fault), fault.Class}
+		s := byKey[k]
+		if s == nil {
+			s = &suspicion{at: k.at}
+			byKey[k], all = s, append(all, s)
+		}
+		if len(s.faults) < maxAttempts && !slices.ContainsFunc(s.faults, func(f *eval.Fault) bool { return f.Guard == fault.Guard && f.At == fault.At }) {
+			s.faults = append(s.faults, fault)
+		}
+	}
+	return all
+}
+
+// findFailures confirms first the faults that Helm can be led to, and then those that always lie behind one of these.
+func (p *Pass) findFailures() (failures []*failure) {
+	var hidden []*suspicion
+	for _, s := range p.suspicions() {
+		if f := p.confirmFailure(s, nil); f != nil {
+			failures = merge(failures, f)
+		} else {
+			hidden = append(hidden, s)
+		}
+	}
+	for _, s := range hidden {
+		if failures == nil {
+			break
+		}
+		if f := p.confirmFailure(s, stopsOf(failures)); f != nil {
+			failures = merge(failures, f)
+		}
+	}
+	return failures
+}
+
+func stopsOf(failures []*failure) func(*eval.Fault) bool {
+	return func(fault *eval.Fault) bool {
+		return fault.Class != funcs.Refusal && slices.ContainsFunc(failures, func(f *failure) bool {
+			return !f.fault.Legacy && slices.Contains(f.stops, fault.At)
+		})
+	}
+}
+
+// findDespiteFailures prefers a witness that Helm renders, but settles for one that a reported failure stops.
+func (p *Pass) findDespiteFailures(goal witness.Goal) *witness.Witness {
+	w := p.Finder.Find(goal)
+	if w == nil && p.failures() != nil {
+		goal.Despite = stopsOf(p.failures())
+		w = p.Finder.Find(goal)
+	}
+	return w
+}
+
+// merge adds a failure, or makes it a related place of an earlier one with the same cause.
+func merge(failures []*failure, f *failure) []*failure {
+	for _, earlier := range failures {
+		masked := f.Witness.MaskedBy != nil && slices.Contains(earlier.stops, f.Witness.MaskedBy.At)
+		if f.unset != nil && f.unset == earlier.unset || masked && sameCause(earlier.fault, f.fault) {
+			earlier.relate(f.At, "fails for the same reason")
+			earlier.relate(visible(f.fault.Place).Span(), "fails for the same reason")
+			earlier.stops = append(earlier.stops, f.stops...)
+			return failures
+		}
+	}
+	return append(failures, f)
+}
+
+// sameCause reports whether a fault that Helm never gets to is likely to go with the one before it.
+func sameCause(first, second *eval.Fault) bool {
+	switch {
+	case first.Outermost().Action() == second.Outermost().Action():
+		return true
+	case first.Class != second.Class:
+		return first.Subject != nil && first.Subject == second.Subject
+	case first.Dot != nil && second.Dot != nil:
+		return first.Dot.At == second.Dot.At
+	case first.Class == funcs.UndefinedTemplate:
+		return first.Name == second.Name
+	}
+	return first.Subject != nil && first.Subject == second.Subject && first.Class != funcs.Comparison
+}
+
+func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *failure {
+	for _, withSet := range []bool{false, true} {
+		for _, fault := range s.faults {
+			if withSet && fault.Class != funcs.Comparison && (fault.Subject == nil || fault.Subject.Kinds&value.Int == 0) {
+				continue
+			}
+			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
+			w := p.Finder.Find(witness.Goal{
+				Guard: fault.Guard, Keep: fault.Keep, WithSet: withSet, Place: &fault.Place, Despite: despite,
+				Shown: func(r *witness.Replay) (int, bool) {
+					if f.replayed = findAgain(fault, r); f.replayed == nil {
+						return 0, false
+					}
+					return f.replayed.Order, true
+				},
+			})
+			if w != nil {
+				f.replayed = findAgain(fault, w.Replay)
+				p.completeFailure(f, s.at, w)
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+func findAgain(fault *eval.Fault, r *witness.Replay) *eval.Fault {
+	for _, again := range r.Facts.Faults {
+		if again.Guard == logic.True && again.Class == fault.Class && again.Legacy == fault.Legacy && witness.SamePlace(again.Place, fault.Place) {
+			return again
+		}
+	}
+	return nil
+}
+
+func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
+	fault := f.fault
+	f.Finding = Finding{Severity: Error, At: at.Span(), Witness: w, Versions: p.versionsOf(fault.Guard), Message: f.replayed.Message}
+	f.relate(visible(fault.Place).Span(), "Helm stops here")
+	f.relateCalls(fault.Place)
+	f.cause = p.misreadBehind(w, fault.Entry, fault.Outermost())
+	if slot := fault.Subject; slot != nil && !value.IsTrue(w.World.ValueOf(slot)) && p.isMeantToBeSupplied(slot) {
+		f.Severity, f.unset = Warning, slot
+	}
+	if f.needsSet {
+		f.Severity = Warning
+	}
+	if fault.Legacy {
+		legacy := *w.Replay
+		legacy.Helm = cluster.LastStrictAboutNil
+		f.Severity, f.Witness = Note, &witness.Witness{World: w.World, Replay: &legacy, NeedsCluster: w.NeedsCluster}
+	}
+}
+
+// failuresOf returns the findings for one class of faults, worded by describe.
+func (p *Pass) failuresOf(class funcs.Class, describe func(*Pass, *failure, *Finding)) (findings []Finding) {
+	for _, f := range p.failures() {
+		if f.fault.Class != class || f.cause != nil {
+			continue
+		}
+		finding := f.Finding
+		describe(p, f, &finding)
+		if f.fault.At.File.Path == "" {
+			finding.Message = "in the text given to tpl, " + finding.Message
+		}
+		if f.unset != nil {
+			finding.Help = "say that it is needed with required, or give " + f.unset.String() + " a default"
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}

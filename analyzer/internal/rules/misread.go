@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// misreadBehind returns the misreading of the version that leads to what a witness shows at a node of an entry, or nil.
+func (p *Pass) misreadBehind(w *witness.Witness, entry *eval.Definition, before source.Site) (cause *eval.Observation) {
+	for _, o := range p.Facts.Observations {
+		// The search prefers plain versions, so a vendor's in the witness means that nothing else shows the fault.
+		needed := w.Replay.Kube.Vendor() != "" || o.What == funcs.MinorOrderedAsText
+		if !needed || !o.What.IsMisreading() || o.Entry != entry || o.Outermost().Action().Start > before.Span().End {
+			continue
+		}
+		if holds, _ := w.World.Holds(o.Guard); holds {
+			cause = o
+		}
+	}
+	return cause
+}
+
+// misreadings returns one finding for each node at which one of the phenomena is confirmed.
+func (p *Pass) misreadings(describe func(*eval.Observation, *Finding), phenomena ...funcs.Phenomenon) (findings []Finding) {
+	var sites []source.Site
+	bySite := map[source.Site][]*eval.Observation{}
+	for _, o := range p.Facts.Observations {
+		if at := visible(o.Place); slices.Contains(phenomena, o.What) && p.Overlap(o.Guard, p.Finder.Searched) {
+			if bySite[at] == nil {
+				sites = append(sites, at)
+			}
+			bySite[at] = append(bySite[at], o)
+		}
+	}
+	for _, at := range sites {
+		f := Finding{Severity: Warning, At: at.Span()}
+		shown := p.consequenceOf(bySite[at], &f)
+		anywhere := logic.False
+		for _, o := range bySite[at] {
+			if anywhere = p.Or(anywhere, o.Guard); shown == nil {
+				if f.Witness = p.confirmObservation(o); f.Witness != nil {
+					shown = o
+				}
+			}
+		}
+		if shown == nil {
+			continue
+		}
+		f.Versions = p.versionsOf(anywhere)
+		f.relateCalls(shown.Place)
+		consequence := f.Message
+		if describe(shown, &f); consequence != "" {
+			f.Message += "; as a result, " + consequence
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// consequenceOf makes f an error if one of the observations leads to a failure or an unserved API, and returns that one.
+func (p *Pass) consequenceOf(observations []*eval.Observation, f *Finding) (cause *eval.Observation) {
+	adopt := func(o *eval.Observation, result *Finding) {
+		if !slices.Contains(observations, o) {
+			return
+		}
+		if f.relate(result.At, result.Message); cause == nil {
+			cause, f.Severity, f.Message, f.Witness, f.Emitter = o, Error, result.Message, result.Witness, result.Emitter
+		}
+	}
+	for _, failure := range p.failures() {
+		adopt(failure.cause, &failure.Finding)
+	}
+	for _, problem := range p.apiProblems() {
+		if problem.verdict != deprecatedAPI {
+			adopt(problem.cause, &problem.Finding)
+		}
+	}
+	return cause
+}
+
+func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
+	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *witness.Replay) (int, bool) {
+		for _, again := range r.Facts.Observations {
+			if again.What == o.What && again.Guard == logic.True && witness.SamePlace(again.Place, o.Place) {
+				return again.Order, true
+			}
+		}
+		// A fixed run cannot tell Minor from other text, so there it is enough that the file is run.
+		return 0, o.What != funcs.SuffixChangesAnswer &&
+			slices.ContainsFunc(r.Facts.Outputs, func(out eval.Output) bool { return out.Entry.Name == o.Entry.Name })
+	}}
+	if w := p.findDespiteFailures(goal); w != nil {
+		return w
+	}
+	// The misreading may be the very reason why the chart turns the cluster down.
+	goal.Despite = func(fault *eval.Fault) bool { return fault.Class == funcs.Refusal }
+	if w := p.Finder.Find(goal); w != nil && w.MaskedBy == nil {
+		return w
+	}
+	return nil
+}

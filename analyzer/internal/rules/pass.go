@@ -1,0 +1,110 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A Pass is what rules read: one analysed input, and the work that several of them share.
+type Pass struct {
+	*value.Space
+	Finder  *witness.Finder
+	Program *eval.Program
+	Facts   *eval.Facts
+	Range   cluster.KubeRange
+	// Promised holds on the versions that a lower bound in Chart.yaml or on the command line says will work.
+	Promised logic.Guard
+	// Survey holds the nodes that some Helm rejects.
+	Survey *Survey
+
+	failures    func() []*failure
+	apiProblems func() []*apiProblem
+}
+
+// NewPass returns the pass for the facts of a finder.
+func NewPass(finder *witness.Finder, survey *Survey, kubes cluster.KubeRange, promised logic.Guard) *Pass {
+	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: finder.Facts, Range: kubes, Promised: promised, Survey: survey}
+	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
+	return p
+}
+
+// root returns the chart that was asked for, or nil for a plain template.
+func (p *Pass) root() *chart.Chart {
+	if p.Program.Release == nil {
+		return nil
+	}
+	return p.Program.Release.Root
+}
+
+// isOwn reports whether a definition stands in a file of the chart that was asked for.
+func (p *Pass) isOwn(d *eval.Definition) bool { return d.File.Path != "" && d.Chart == p.root() }
+
+// versionsOf says on which of the searched Kubernetes versions a guard can hold.
+func (p *Pass) versionsOf(g logic.Guard) string {
+	g = p.And(p.Reasonable(g), p.Finder.Searched)
+	minorsOf := func(g logic.Guard, vendors bool) (minors []int) {
+		for i, k := range p.Kubes {
+			if !k.Hypothetical && (vendors || k.Vendor() == "") && p.Kube.Fix(g, i) != logic.False {
+				minors = append(minors, k.Minor)
+			}
+		}
+		return slices.Compact(minors)
+	}
+	where, minors := "Kubernetes ", minorsOf(g, false)
+	if minors == nil {
+		where, minors = "EKS and GKE ", minorsOf(g, true)
+	}
+	var ranges []string
+	for i := 0; i < len(minors); i++ {
+		first := minors[i]
+		for i+1 < len(minors) && minors[i+1] == minors[i]+1 {
+			i++
+		}
+		switch last := minors[i]; {
+		case last == cluster.NewestMinor && first < last:
+			ranges = append(ranges, fmt.Sprintf("1.%d and later", first))
+		case first == last:
+			ranges = append(ranges, "1."+strconv.Itoa(first))
+		default:
+			ranges = append(ranges, fmt.Sprintf("1.%d to 1.%d", first, last))
+		}
+	}
+	return where + strings.Join(ranges, ", ")
+}
+
+// code returns the text of a span on one line, short enough for a message.
+func code(at source.Span) string {
+	const limit = 60
+	text := []rune(strings.Join(strings.Fields(at.Text()), " "))
+	if len(text) > limit {
+		return string(text[:limit-1]) + "…"
+	}
+	return string(text)
+}
+
+// visible returns the innermost node on the way to a place that is in a file, and not in text given to tpl.
+func visible(place eval.Place) source.Site {
+	at := place.At
+	for i := len(place.Calls) - 1; at.File.Path == "" && i >= 0; i-- {
+		at = place.Calls[i].At
+	}
+	return at
+}
+
+// relateCalls adds the includes that lead to a place.
+func (f *Finding) relateCalls(place eval.Place) {
+	for _, call := range slices.Backward(place.Calls) {
+		f.relate(call.At.Span(), "reached through this call")
+	}
+}

@@ -1,0 +1,95 @@
+// Package rules turns the facts of a run into findings. Each rule is one file: its documentation and one function.
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A Severity says how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// A Rule is one kind of finding.
+type Rule struct {
+	Name     string
+	Summary  string
+	Severity string // in words, where it depends on the case
+	Text     string // Markdown paragraphs
+	Example  Example
+
+	check func(*Pass) []Finding
+}
+
+// An Example is a chart that the rule reports, and the same chart mended. Tests run both.
+type Example struct {
+	Chart, Values, Helpers string // Chart holds extra lines of Chart.yaml
+	Template               string
+	// Mended replaces Template. It is empty if the remedy lies elsewhere.
+	Mended string
+}
+
+var all []*Rule
+
+func register(r *Rule) *Rule {
+	all = append(all, r)
+	return r
+}
+
+// All returns the rules by name.
+func All() []*Rule {
+	return slices.SortedFunc(slices.Values(all), func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// A Finding is one fault, or one piece of dead code.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	At       source.Span
+	Message  string
+	Help     string // how to mend it
+	Related  []Related
+	API      *manifest.Type
+	Witness  *witness.Witness
+	// Versions says in words on which Kubernetes versions it happens.
+	Versions string
+	// Emitter is the file whose output shows it.
+	Emitter *eval.Definition
+	// OnlyOnInstall is set if only a real install shows it.
+	OnlyOnInstall bool
+}
+
+// A Related is another place that explains a finding.
+type Related struct {
+	At      source.Span
+	Message string
+}
+
+// relate adds a place, unless it has no file or is there already.
+func (f *Finding) relate(at source.Span, message string) {
+	if at.File != nil && at.File.Path != "" && at != f.At && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.At == at }) {
+		f.Related = append(f.Related, Related{at, message})
+	}
+}
+
+// Check applies every rule.
+func Check(p *Pass) (findings []Finding) {
+	for _, rule := range All() {
+		for _, f := range rule.check(p) {
+			f.Rule = rule.Name
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}

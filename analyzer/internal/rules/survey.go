@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A Survey is what one walk over the parse trees finds, before anything is evaluated.
+type Survey struct {
+	// Constraints lists the texts that may be constraints on the cluster's version.
+	Constraints []string
+
+	unparsed []*source.SyntaxError
+	unknown  []source.Site // functions that no Helm has
+	tooNew   []novelty
+}
+
+// A novelty is a piece of the language that older Helm lacks.
+type novelty struct {
+	at    source.Span
+	what  string
+	lacks func(cluster.Helm) bool
+	since cluster.Helm
+}
+
+var kubeConstraint = regexp.MustCompile(`^[\s<>=!~^]*v?1\.\d`)
+
+// NewSurvey walks the templates of a program. oldest is the oldest Helm that matters.
+func NewSurvey(p *eval.Program, plain *source.Template, oldest cluster.Helm) *Survey {
+	s := &Survey{}
+	if plain != nil {
+		s.add(plain, cluster.NewestHelm)
+		return s
+	}
+	seen := map[*source.Template]bool{}
+	s.Constraints = []string{p.Release.Root.KubeVersion}
+	p.Release.Root.Walk(func(c *chart.Chart, _ []string) {
+		for _, t := range c.Templates {
+			if !seen[t.Template] {
+				seen[t.Template] = true
+				s.add(t.Template, oldest)
+			}
+		}
+	})
+	return s
+}
+
+func (s *Survey) add(t *source.Template, oldest cluster.Helm) {
+	if t.Err != nil {
+		s.unparsed = append(s.unparsed, t.Err)
+	}
+	needsGo := func(minor int, what string, at source.Span) {
+		if oldest.Go < minor {
+			s.tooNew = append(s.tooNew, novelty{at, what, func(h cluster.Helm) bool { return h.Go < minor }, cluster.FirstWithGo(minor)})
+		}
+	}
+	t.Inspect(func(node parse.Node) {
+		site := source.Site{File: t.File, Node: node}
+		switch node := node.(type) {
+		case *parse.IdentifierNode:
+			s.addFunction(site, node.Ident, oldest)
+		case *parse.StringNode:
+			if strings.ContainsAny(node.Text, "<>=~^") {
+				s.addConstraint(node.Text)
+			}
+		case *parse.CommandNode:
+			if text, ok := node.Args[min(1, len(node.Args)-1)].(*parse.StringNode); ok && node.Args[0].Type() == parse.NodeIdentifier &&
+				node.Args[0].String() == "semverCompare" {
+				s.addConstraint(text.Text)
+			}
+		case *parse.BreakNode, *parse.ContinueNode:
+			needsGo(cluster.GoBreak, node.String(), site.Action())
+		case *parse.WithNode:
+			if oldest.Go < cluster.GoElseWith && site.IsChained() {
+				needsGo(cluster.GoElseWith, "{{else with}}", site.Action())
+			}
+		}
+		if oldest.Go < cluster.GoMultilineActions && (node.Type() == parse.NodeAction || node.Type() == parse.NodeTemplate || source.BranchOf(node) != nil) &&
+			strings.Contains(rawString.ReplaceAllString(site.Action().Text(), ""), "\n") {
+			needsGo(cluster.GoMultilineActions, "an action that spans lines", site.Action())
+		}
+	})
+}
+
+var rawString = regexp.MustCompile("`[^`]*`")
+
+func (s *Survey) addConstraint(text string) {
+	if kubeConstraint.MatchString(text) && !slices.Contains(s.Constraints, text) {
+		s.Constraints = append(s.Constraints, text)
+	}
+}
+
+func (s *Survey) addFunction(site source.Site, name string, oldest cluster.Helm) {
+	f := funcs.Lookup(name)
+	if f == nil {
+		s.unknown = append(s.unknown, site)
+		return
+	}
+	if !oldest.AtLeast(f.Since.Major, f.Since.Minor) {
+		lacks := func(h cluster.Helm) bool { return !h.AtLeast(f.Since.Major, f.Since.Minor) }
+		s.tooNew = append(s.tooNew, novelty{site.Span(), "the function " + name, lacks, f.Since})
+	}
+}

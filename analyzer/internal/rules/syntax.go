@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+)
+
+var _ = register(&Rule{
+	Name:     "syntax",
+	Summary:  "A file does not parse, or names an unknown function.",
+	Severity: "error",
+	Text: `Helm parses every file before it renders any, so one such slip stops the whole chart, even in a helper that nothing calls.
+The other files are still checked.
+
+With ` + "`--helm-version`" + `, the rule also reports syntax and functions that one of the selected releases lacks.
+A plain template may be run with functions of its own, so there an unknown name is reported only if it is close to a known one.`,
+	Example: Example{
+		Template: "name: {{ .Release.Name | qoute }}\n",
+		Mended:   "name: {{ .Release.Name | quote }}\n",
+	},
+	check: checkSyntax,
+})
+
+func checkSyntax(p *Pass) (findings []Finding) {
+	newest := p.Helms[len(p.Helms)-1]
+	for _, err := range p.Survey.unparsed {
+		findings = append(findings, Finding{
+			Severity: Error, At: err.At, Message: "the template does not parse: " + err.Message, Witness: p.Finder.AnyInput(newest),
+		})
+	}
+	for _, site := range p.Survey.unknown {
+		f := Finding{Severity: Error, At: site.Span(), Message: fmt.Sprintf("function %q is not defined", site.Node), Witness: p.Finder.AnyInput(newest)}
+		if near := nearest(site.Node.String(), funcs.Names()); near != "" {
+			f.Help = "did you mean " + near + "?"
+		} else if p.root() == nil {
+			continue
+		}
+		findings = append(findings, f)
+	}
+	for _, n := range p.Survey.tooNew {
+		lacking := slices.DeleteFunc(slices.Clone(p.Helms), func(h cluster.Helm) bool { return !n.lacks(h) })
+		last := lacking[len(lacking)-1]
+		findings = append(findings, Finding{
+			Severity: Error, At: n.at, Witness: p.Finder.AnyInput(last),
+			Message: fmt.Sprintf("Helm %s does not parse %s, which needs Helm %d.%d", last, n.what, n.since.Major, n.since.Minor),
+			Help:    fmt.Sprintf("do without it, or pass --helm-version '>=%d.%d' if older Helm need not work", n.since.Major, n.since.Minor),
+		})
+	}
+	return findings
+}

@@ -1,0 +1,275 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// An Atom is a question about a term that guards treat as a variable.
+type Atom struct {
+	Subject *Term
+	Holds   func(any) bool
+	// Hints are values worth trying for the subject's inputs. A *Slot among them is worth filling.
+	Hints []any
+	// OfFailure makes the atom ask whether the subject fails, in place of Holds.
+	OfFailure bool
+}
+
+// questions holds the guards made so far for one term. Answers that exclude each other are
+// chained, each new one implying that no earlier one holds, so that no side constraint is needed.
+type questions struct {
+	guards            map[any]logic.Guard
+	anyKind, anyValue logic.Guard
+	order, version    family
+}
+
+type (
+	askTruthy  struct{}
+	askFailure struct{}
+	askValue   uint64
+	askFilled  uint64
+)
+
+// AtomOf returns the atom behind a variable, or nil if it is Wild or spells a version.
+func (s *Space) AtomOf(v logic.Var) *Atom { return s.atoms[v] }
+
+func (s *Space) questionsOf(t *Term) *questions {
+	if t.asked == nil {
+		if t.asked = s.questions[Hash(t)]; t.asked == nil {
+			t.asked = &questions{guards: map[any]logic.Guard{}}
+			s.questions[Hash(t)] = t.asked
+		}
+	}
+	return t.asked
+}
+
+// once returns the guard for a question about a term, and builds it on first use.
+func (s *Space) once(t *Term, question any, build func(*questions) logic.Guard) logic.Guard {
+	q := s.questionsOf(t)
+	g, ok := q.guards[question]
+	if !ok {
+		g = build(q)
+		q.guards[question] = g
+	}
+	return g
+}
+
+// newAtom returns a new variable. If no reasonable input can change the answer, it is free only for wild ones.
+func (s *Space) newAtom(atom *Atom) logic.Guard {
+	v, g := s.NewVar()
+	s.atoms[v] = atom
+	if s.TraitsOf(atom.Subject)&(Free|Unknown) == 0 {
+		if truth, known := s.Defaults.Atom(v); known {
+			return s.If(s.Wild, g, logic.Of(truth))
+		}
+	}
+	return g
+}
+
+// Truthy returns the guard under which "if" takes v as true.
+func (s *Space) Truthy(v Value) logic.Guard {
+	switch v := v.(type) {
+	case bool:
+		return logic.Of(v)
+	case Cond:
+		return logic.Guard(v)
+	case *Choice:
+		return s.where(v, s.Truthy)
+	case *Text:
+		return s.textTruthy(v)
+	case *List:
+		return s.listTruthy(v)
+	case *Record:
+		return s.recordTruthy(v)
+	case *Object:
+		return s.objectTruthy(v)
+	case *Term:
+		return s.once(v, askTruthy{}, func(*questions) logic.Guard { return s.termTruthy(v) })
+	}
+	return logic.Of(IsTrue(v))
+}
+
+func (s *Space) termTruthy(t *Term) logic.Guard {
+	if t.Op != nil && t.Op.Truthy != nil {
+		if g, ok := t.Op.Truthy(s, t); ok {
+			return g
+		}
+	}
+	if parts := s.Unfold(t); parts != Value(t) {
+		return s.Truthy(parts)
+	}
+	switch kinds := t.Kinds(); {
+	case kinds == Other:
+		return logic.True
+	case kinds&^Number == 0:
+		return s.sizeIs(t, 0).Not()
+	}
+	g := s.newAtom(&Atom{Subject: t, Holds: IsTrue})
+	if t.Slot != nil && t.Slot.Kinds == Map && IsTrue(t.Slot.Default) {
+		return s.Or(g, s.Wild.Not()) // Helm merges maps, so only null would empty it
+	}
+	return g
+}
+
+// Fails returns the guard under which evaluating the term is an error.
+func (s *Space) Fails(t *Term) logic.Guard {
+	return s.once(t, askFailure{}, func(*questions) logic.Guard { return s.newAtom(&Atom{Subject: t, OfFailure: true}) })
+}
+
+// Equals returns the guard under which v is the plain value literal.
+func (s *Space) Equals(v Value, literal any) logic.Guard {
+	kind := KindOf(literal)
+	switch {
+	case IsPlain(v):
+		return logic.Of(SamePlain(v, literal))
+	case IsTable(v):
+		return s.tableEquals(v.(*Choice), literal)
+	case kind == Nil:
+		return s.Is(v, Nil)
+	case kind == Bool || kind == String && literal == "":
+		if IsTrue(literal) {
+			return s.And(s.Truthy(v), s.Is(v, kind))
+		}
+		return s.And(s.Truthy(v).Not(), s.Is(v, kind))
+	}
+	switch v := s.Freeze(v).(type) {
+	case Cond:
+		return logic.False
+	case *Choice:
+		return s.where(v, func(alt Value) logic.Guard { return s.Equals(alt, literal) })
+	case *Text:
+		return s.Equals(s.Unfold(v), literal)
+	case *Term:
+		return s.once(v, askValue(Hash(literal)), func(q *questions) logic.Guard { return s.termEquals(v, q, literal) })
+	case *List, *Record:
+		return s.And(s.Is(v, kind), s.Equals(s.opaque(v), literal))
+	default:
+		return s.Equals(v, literal)
+	}
+}
+
+// tableEquals allows for the versions that the table lacks.
+func (s *Space) tableEquals(table *Choice, literal any) logic.Guard {
+	exact := s.where(table, func(row Value) logic.Guard { return s.Equals(row, literal) })
+	if exact != logic.False {
+		return exact
+	}
+	return s.And(s.Wild, s.Equals(s.opaque(table), literal))
+}
+
+func (s *Space) termEquals(t *Term, q *questions, literal any) logic.Guard {
+	kind := KindOf(literal)
+	if t.Kinds()&kind == 0 {
+		return logic.False
+	}
+	if t.Op != nil && t.Op.Equals != nil {
+		if g, ok := t.Op.Equals(s, t, literal); ok {
+			return g
+		}
+	}
+	if parts := s.Unfold(t); parts != Value(t) {
+		return s.Equals(parts, literal)
+	}
+	if size, ok := AsNumber(literal); ok && t.Kinds() == kind {
+		return s.sizeIs(t, size)
+	}
+	if !IsTrue(literal) {
+		return s.And(s.Truthy(t).Not(), s.Is(t, kind))
+	}
+	if t.Slot != nil && kind&Scalar != 0 && !slices.Contains(t.Slot.Literals, literal) {
+		t.Slot.Literals = append(t.Slot.Literals, literal)
+	}
+	g := s.Truthy(t)
+	g = s.And(g, s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return SamePlain(v, literal) }, Hints: []any{literal}}))
+	g = s.And(g, q.anyValue.Not())
+	if s.ReasonableKinds(t)&kind == 0 {
+		g = s.And(g, s.Wild)
+	}
+	q.anyValue = s.Or(q.anyValue, g)
+	return g
+}
+
+// Is returns the guard under which v has one of the kinds.
+func (s *Space) Is(v Value, kinds Kind) logic.Guard {
+	switch v := v.(type) {
+	case *Choice:
+		return s.where(v, func(alt Value) logic.Guard { return s.Is(alt, kinds) })
+	case *Object:
+		if v.base != nil {
+			return s.Is(v.base, kinds)
+		}
+	case *Term:
+		return s.termIs(v, kinds)
+	}
+	return logic.Of(s.ReasonableKinds(v)&kinds != 0)
+}
+
+func (s *Space) termIs(t *Term, kinds Kind) logic.Guard {
+	if possible := t.Kinds(); possible&kinds == 0 || possible&^kinds == 0 {
+		return logic.Of(possible&kinds != 0)
+	}
+	if parts := s.Unfold(t); parts != Value(t) {
+		return s.Is(parts, kinds)
+	}
+	g := logic.False
+	for kind := range (kinds & t.Kinds()).Singles {
+		g = s.Or(g, s.once(t, kind, func(q *questions) logic.Guard { return s.termIsOne(t, q, kind) }))
+	}
+	if s.ReasonableKinds(t)&^kinds == 0 {
+		return s.Or(g, s.Wild.Not())
+	}
+	return g
+}
+
+func (s *Space) termIsOne(t *Term, q *questions, kind Kind) logic.Guard {
+	var g logic.Guard
+	if kind == Nil {
+		g = s.Truthy(t).Not()
+	} else {
+		g = s.And(s.Is(t, Nil).Not(), q.anyKind.Not())
+	}
+	atom := s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return KindOf(v) == kind }})
+	switch reasonable := s.ReasonableKinds(t); {
+	case reasonable&kind == 0:
+		atom = s.And(atom, s.Wild)
+	case reasonable&^Nil == kind:
+		atom = s.Or(atom, s.Wild.Not())
+	}
+	if g = s.And(g, atom); kind != Nil {
+		q.anyKind = s.Or(q.anyKind, g)
+	}
+	return g
+}
+
+// ReasonableKinds returns the kinds that v can have for reasonable inputs. It makes no atoms, so it is cheap.
+func (s *Space) ReasonableKinds(v Value) (kinds Kind) {
+	switch v := v.(type) {
+	case Cond:
+		return Bool
+	case *Text:
+		return String
+	case *List:
+		return Slice
+	case *Record:
+		return Map
+	case *Object:
+		if v.base == nil {
+			return Map
+		}
+		return s.ReasonableKinds(v.base)
+	case *Choice:
+		for _, alt := range v.Alts {
+			if s.Reasonable(alt.Guard) != logic.False {
+				kinds |= s.ReasonableKinds(alt.Value)
+			}
+		}
+		return kinds
+	case *Term:
+		if v.Slot != nil {
+			return v.Slot.Kinds
+		}
+		return v.Op.Kinds
+	}
+	return KindOf(v)
+}

@@ -1,0 +1,187 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// An Alt is the value that something has where a guard holds.
+type Alt struct {
+	Guard logic.Guard
+	Value Value
+}
+
+// A Choice is one of several values. Their guards exclude each other.
+type Choice struct {
+	Alts []Alt
+	// Table marks a function of the Kubernetes version with many plain results. A table stays whole
+	// inside other choices, so that work on it is done once and shared.
+	Table bool
+	memo
+}
+
+const (
+	// minTable is how many results make a table: about one for each minor.
+	minTable = 30
+	// maxAlts is how many alternatives a choice may have before it is no longer looked into.
+	maxAlts = 48
+)
+
+// Pick returns the value that is then where g holds, and otherwise elsewhere.
+func (s *Space) Pick(g logic.Guard, then, otherwise Value) Value {
+	switch {
+	case g == logic.True, identical(then, otherwise):
+		return then
+	case g == logic.False:
+		return otherwise
+	}
+	if merged, ok := s.pickList(g, then, otherwise); ok {
+		return merged
+	}
+	return s.Choose([]Alt{{g, then}, {g.Not(), otherwise}})
+}
+
+// Choose returns the value that has the alternatives, whose guards must exclude each other.
+func (s *Space) Choose(alts []Alt) Value { return s.choose(alts, false) }
+
+func (s *Space) choose(alts []Alt, ofVersion bool) Value {
+	merged := make([]Alt, 0, len(alts))
+	add := func(g logic.Guard, v Value) {
+		if g == logic.False {
+			return
+		}
+		for i := len(merged) - 1; i >= 0; i-- {
+			if identical(merged[i].Value, v) {
+				merged[i].Guard = s.Or(merged[i].Guard, g)
+				return
+			}
+		}
+		merged = append(merged, Alt{g, v})
+	}
+	for _, alt := range alts {
+		if inner, ok := alt.Value.(*Choice); ok && !inner.Table {
+			for _, a := range inner.Alts {
+				add(s.And(alt.Guard, a.Guard), a.Value)
+			}
+		} else {
+			add(alt.Guard, alt.Value)
+		}
+	}
+	s.Spend(len(merged))
+	switch len(merged) {
+	case 0:
+		return nil
+	case 1:
+		return merged[0].Value
+	}
+	if g, ok := s.asCond(merged); ok {
+		return Boolean(g)
+	}
+	c := &Choice{Alts: merged, Table: ofVersion && len(merged) >= minTable}
+	if !c.Table && len(merged) > maxAlts {
+		return s.Thaw(s.opaque(s.Freeze(c)))
+	}
+	s.markStandIns(merged)
+	return c
+}
+
+func (s *Space) asCond(alts []Alt) (logic.Guard, bool) {
+	for _, alt := range alts {
+		switch alt.Value.(type) {
+		case bool, Cond:
+		default:
+			return logic.False, false
+		}
+	}
+	g := logic.False
+	for _, alt := range alts {
+		g = s.Or(g, s.And(alt.Guard, s.Truthy(alt.Value)))
+	}
+	return g, true
+}
+
+// markStandIns finds values that a chart uses in place of the cluster's version.
+func (s *Space) markStandIns(alts []Alt) {
+	if !slices.ContainsFunc(alts, func(a Alt) bool { return IsTable(a.Value) }) {
+		return
+	}
+	for _, alt := range alts {
+		if t, ok := s.Freeze(alt.Value).(*Term); ok {
+			for _, slot := range s.Operands(t) {
+				slot.StandsForVersion = slot.StandsForVersion || slot.Kinds&String != 0 && slot.Role == ValuesKey
+			}
+		}
+	}
+}
+
+// IsTable reports whether v is a Choice that is a Table.
+func IsTable(v Value) bool {
+	c, ok := v.(*Choice)
+	return ok && c.Table
+}
+
+// Map applies f to each alternative of v, or to v itself if it is no choice. Tables stay whole.
+func (s *Space) Map(v Value, f func(g logic.Guard, alt Value) Value) Value {
+	c, ok := v.(*Choice)
+	if !ok || c.Table {
+		return f(logic.True, v)
+	}
+	alts := make([]Alt, len(c.Alts))
+	for i, alt := range c.Alts {
+		alts[i] = Alt{alt.Guard, f(alt.Guard, alt.Value)}
+	}
+	return s.Choose(alts)
+}
+
+// Alts returns the alternatives of v, or v itself if it is no choice. Tables stay whole.
+func Alts(v Value) []Alt {
+	if c, ok := v.(*Choice); ok && !c.Table {
+		return c.Alts
+	}
+	return []Alt{{logic.True, v}}
+}
+
+// Leaves is like Alts, but opens tables too.
+func (s *Space) Leaves(v Value) (leaves []Alt) {
+	for _, alt := range Alts(v) {
+		table, ok := alt.Value.(*Choice)
+		if !ok {
+			leaves = append(leaves, alt)
+			continue
+		}
+		for _, row := range table.Alts {
+			if g := s.And(alt.Guard, row.Guard); g != logic.False {
+				leaves = append(leaves, Alt{g, row.Value})
+			}
+		}
+	}
+	return leaves
+}
+
+// where returns the guard under which the chosen alternative passes a test.
+func (s *Space) where(c *Choice, test func(Value) logic.Guard) logic.Guard {
+	g := logic.False
+	for _, alt := range c.Alts {
+		g = s.Or(g, s.And(alt.Guard, test(alt.Value)))
+	}
+	return g
+}
+
+// Narrow returns v's one alternative that is possible under g, or v if there are more.
+func (s *Space) Narrow(v Value, g logic.Guard) Value {
+	c, ok := v.(*Choice)
+	if !ok || c.Table || g == logic.True {
+		return v
+	}
+	only := -1
+	for i, alt := range c.Alts {
+		if s.Overlap(alt.Guard, g) {
+			if only >= 0 {
+				return v
+			}
+			only = i
+		}
+	}
+	return c.Alts[max(only, 0)].Value
+}

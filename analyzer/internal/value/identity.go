@@ -1,0 +1,197 @@
+package value
+
+import (
+	"fmt"
+	"hash/maphash"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// A memo keeps what has been worked out about a frozen value.
+type memo struct {
+	hash      uint64
+	traits    Trait
+	hasTraits bool
+	hasSplit  bool
+	split     Value
+}
+
+func memoOf(v Value) *memo {
+	switch v := v.(type) {
+	case *Choice:
+		return &v.memo
+	case *Text:
+		return &v.memo
+	case *List:
+		return &v.memo
+	case *Record:
+		return &v.memo
+	case *Term:
+		return &v.memo
+	}
+	return nil
+}
+
+var seed = maphash.MakeSeed()
+
+func combine(h, x uint64) uint64 { return maphash.Comparable(seed, [2]uint64{h, x}) }
+
+// Hash identifies a frozen value by its structure. With 64 bits, equal hashes are taken for equal values.
+func Hash(v Value) uint64 {
+	m := memoOf(v)
+	if m == nil {
+		return hashPlain(v)
+	}
+	if m.hash != 0 {
+		return m.hash
+	}
+	h := maphash.Comparable(seed, reflect.TypeOf(v))
+	switch v := v.(type) {
+	case *Term:
+		h = combine(v.view, maphash.Comparable(seed, [2]any{v.Slot, v.Op}))
+	case *List:
+		for _, item := range v.Items {
+			h = combine(h, uint64(logic.Of(item.Spliced)))
+		}
+	case *Record:
+		for _, key := range v.keys {
+			h = combine(h, hashPlain(key))
+		}
+	}
+	Parts(v, func(g logic.Guard, part Value) { h = combine(combine(h, uint64(g)), Hash(part)) })
+	m.hash = h
+	return h
+}
+
+func hashPlain(v any) uint64 {
+	switch v := v.(type) {
+	case string:
+		return maphash.String(seed, v)
+	case float64:
+		return combine(1, math.Float64bits(v))
+	case nil, bool, int, int64, Cond:
+		return combine(maphash.Comparable(seed, reflect.TypeOf(v)), maphash.Comparable(seed, v))
+	case []any:
+		h := uint64(2)
+		for _, item := range v {
+			h = combine(h, hashPlain(item))
+		}
+		return h
+	case map[string]any:
+		h := uint64(3)
+		for key, item := range v {
+			h += combine(hashPlain(key), hashPlain(item))
+		}
+		return h
+	case Files:
+		h := uint64(4)
+		for name, data := range v {
+			h += maphash.Comparable(seed, [3]any{name, len(data), reflect.ValueOf(data).Pointer()})
+		}
+		return h
+	}
+	if reflect.TypeOf(v).Kind() == reflect.Pointer {
+		return maphash.Comparable(seed, v)
+	}
+	return hashPlain(fmt.Sprintf("%#v", v))
+}
+
+// TraitsOf returns what a frozen value rests on.
+func (s *Space) TraitsOf(v Value) (traits Trait) {
+	if cond, ok := v.(Cond); ok {
+		return s.GuardTraits(logic.Guard(cond))
+	}
+	m := memoOf(v)
+	if m == nil {
+		if holdsTemplate(v) {
+			return Templated
+		}
+		return 0
+	}
+	if m.hasTraits {
+		return m.traits
+	}
+	if t, ok := v.(*Term); ok && t.Slot != nil {
+		traits = t.Slot.traits()
+	} else if ok {
+		traits = t.Op.Traits
+	}
+	Parts(v, func(g logic.Guard, part Value) {
+		if s.Reasonable(g) != logic.False {
+			traits |= s.GuardTraits(g) | s.TraitsOf(part)
+		}
+	})
+	m.traits, m.hasTraits = traits, true
+	return traits
+}
+
+// GuardTraits returns what a guard rests on, for reasonable inputs.
+func (s *Space) GuardTraits(g logic.Guard) Trait {
+	if g = s.Reasonable(g) &^ 1; g == logic.False {
+		return 0
+	}
+	traits, seen := s.guardTraits[g]
+	if !seen {
+		v, low, high := s.Split(g)
+		traits = Free | s.GuardTraits(low) | s.GuardTraits(high)
+		if atom := s.atoms[v]; atom != nil {
+			traits |= s.TraitsOf(atom.Subject) & (Unknown | Opaque)
+		}
+		s.guardTraits[g] = traits
+	}
+	return traits
+}
+
+// Blindspot names the first thing that a guard rests on and that is not modelled, or closed to reasoning.
+func (s *Space) Blindspot(g logic.Guard) (name string) {
+	const blind = Unknown | Opaque
+	var search func(g logic.Guard, v Value)
+	search = func(g logic.Guard, v Value) {
+		if name != "" || s.Reasonable(g) == logic.False {
+			return
+		}
+		if s.GuardTraits(g)&blind != 0 {
+			s.Support(s.Reasonable(g), map[logic.Guard]bool{}, func(v logic.Var) {
+				if atom := s.atoms[v]; atom != nil {
+					search(logic.True, atom.Subject)
+				}
+			})
+		}
+		switch t, isTerm := v.(*Term); {
+		case name != "", s.TraitsOf(v)&blind == 0:
+		case isTerm && t.Slot != nil:
+			name = "a value of a missing dependency"
+		case isTerm && t.Op.Traits&blind != 0:
+			name = t.Op.Name
+		default:
+			Parts(v, search)
+		}
+	}
+	search(g, nil)
+	return name
+}
+
+func holdsTemplate(v any) bool {
+	switch v := v.(type) {
+	case string:
+		return strings.Contains(v, "{{")
+	case Files:
+		return len(v) > 0
+	case []any:
+		for _, item := range v {
+			if holdsTemplate(item) {
+				return true
+			}
+		}
+	case map[string]any:
+		for key, item := range v {
+			if holdsTemplate(key) || holdsTemplate(item) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,196 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// maxCases bounds how many combinations of alternatives one function is run on.
+const maxCases = 32
+
+// Unfold turns a frozen value into a choice among plain values and terms that cannot be simplified.
+func (s *Space) Unfold(v Value) Value {
+	m := memoOf(v)
+	if m == nil || IsTable(v) {
+		return v
+	}
+	if !m.hasSplit {
+		split := v
+		switch v := v.(type) {
+		case *Choice:
+			alts := make([]Alt, len(v.Alts))
+			for i, alt := range v.Alts {
+				alts[i] = Alt{alt.Guard, s.Unfold(alt.Value)}
+			}
+			split = s.Choose(alts)
+		case *Text:
+			split = s.unfoldText(v)
+		case *Term:
+			split = s.unfoldTerm(v)
+		}
+		m.split, m.hasSplit = split, true
+	}
+	return m.split
+}
+
+func (s *Space) unfoldTerm(t *Term) Value {
+	if t.Op == nil || t.Op.Whole || t.Op.Run == nil {
+		return t
+	}
+	result := s.Lift(t.Args, func(_ logic.Guard, args []Value) Value { return s.Run(t.Op, args) })
+	if same, ok := result.(*Term); ok && Hash(same) == Hash(t) {
+		return t
+	}
+	return result
+}
+
+// Lift calls f on each combination of the alternatives of frozen values and joins the results.
+// Tables stay whole. If there are too many combinations, f gets the values as they are.
+func (s *Space) Lift(args []Value, f func(g logic.Guard, args []Value) Value) Value {
+	if AllPlain(args) {
+		return f(logic.True, args)
+	}
+	type combination struct {
+		guard logic.Guard
+		args  []Value
+	}
+	cases := []combination{{logic.True, nil}}
+	for _, arg := range args {
+		var next []combination
+		alts := openConds(s, Alts(s.Unfold(arg)))
+		for _, c := range cases {
+			for _, alt := range alts {
+				if g := s.And(c.guard, alt.Guard); g != logic.False {
+					next = append(next, combination{g, append(slices.Clip(c.args), alt.Value)})
+				}
+			}
+			if len(next) > maxCases {
+				return f(logic.True, s.closed(args))
+			}
+		}
+		cases = next
+	}
+	results := make([]Alt, len(cases))
+	for i, c := range cases {
+		results[i] = Alt{c.guard, f(c.guard, c.args)}
+	}
+	return s.Choose(results)
+}
+
+// closed replaces choices by terms, so that callers of Lift meet only one form.
+func (s *Space) closed(args []Value) []Value {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		switch arg.(type) {
+		case Cond, *Choice, *Text:
+			args[i] = s.opaque(arg)
+		}
+	}
+	return args
+}
+
+func openConds(s *Space, alts []Alt) (opened []Alt) {
+	for _, alt := range alts {
+		if cond, ok := alt.Value.(Cond); ok {
+			g := logic.Guard(cond)
+			opened = append(opened, Alt{s.And(alt.Guard, g), true}, Alt{s.And(alt.Guard, g.Not()), false})
+		} else {
+			opened = append(opened, alt)
+		}
+	}
+	return opened
+}
+
+// Run applies a function to one combination from Lift. Where it fails, the result is a term with Err set.
+func (s *Space) Run(op *Op, args []Value) Value {
+	s.Spend(1)
+	if AllPlain(args) && op.Run != nil {
+		result, err := op.Run(args)
+		switch {
+		case err == ErrUnknown: //nolint:errorlint // never wrapped
+			return s.Unknown(op.Kinds)
+		case err != nil:
+			return s.Failed(err)
+		}
+		if text, ok := result.(string); ok {
+			if s.Spend(len(text) / bytesPerStep); len(text) > MaxText {
+				return s.Unknown(String)
+			}
+		}
+		return result
+	}
+	t := irreducible(op, args)
+	if op.Run != nil && !slices.ContainsFunc(args, func(arg Value) bool { return !IsPlain(arg) && !IsTable(arg) }) {
+		return s.runOnVersions(t)
+	}
+	if op.Reduce != nil {
+		if simpler, ok := op.Reduce(s, t); ok {
+			return simpler
+		}
+	}
+	return t
+}
+
+// bytesPerStep is how much text costs one step of the budget.
+const bytesPerStep = 256
+
+func irreducible(op *Op, args []Value) *Term {
+	t := &Term{Op: op, Args: args}
+	t.split, t.hasSplit = t, true
+	return t
+}
+
+// runOnVersions runs a function on each row of the tables among its arguments.
+func (s *Space) runOnVersions(t *Term) Value {
+	if result, ok := s.tables[Hash(t)]; ok {
+		return result
+	}
+	var failed *Term
+	var rows []Alt
+	var run func(g logic.Guard, args []Value)
+	run = func(g logic.Guard, args []Value) {
+		i := slices.IndexFunc(args, IsTable)
+		if i < 0 {
+			result := s.Run(t.Op, args)
+			if term, ok := result.(*Term); ok { // one failure stands for all, or the table would not shrink
+				if failed == nil {
+					failed = term
+				}
+				result = failed
+			}
+			rows = append(rows, Alt{g, result})
+			return
+		}
+		for _, row := range args[i].(*Choice).Alts {
+			if both := s.And(g, row.Guard); both != logic.False {
+				chosen := slices.Clone(args)
+				chosen[i] = row.Value
+				run(both, chosen)
+			}
+		}
+	}
+	run(logic.True, t.Args)
+	result := s.choose(rows, true)
+	// A result that no longer identifies the minor may rest on a patch or a suffix that the space lacks.
+	if !IsTable(result) && (t.Op.Exact == nil || !t.Op.Exact(s, t.Args)) {
+		result = s.Pick(s.Wild, t, result)
+	}
+	s.tables[Hash(t)] = result
+	return result
+}
+
+// Pin gives a term its default value where it has that value, for callers that need a plain one.
+func (s *Space) Pin(v Value) Value {
+	return s.Map(s.Unfold(v), func(_ logic.Guard, leaf Value) Value {
+		t, ok := leaf.(*Term)
+		if !ok {
+			return leaf
+		}
+		preset, err := s.Defaults.Eval(t)
+		if err != nil {
+			return t
+		}
+		return s.Pick(s.Equals(t, preset), preset, t)
+	})
+}

@@ -1,0 +1,123 @@
+package value
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// A List is a list whose items are each there only under a guard. It is frozen if its items are.
+type List struct {
+	Items []Item
+	memo
+}
+
+// An Item is one element of a List.
+type Item struct {
+	Guard logic.Guard
+	Value Value
+	// Spliced marks a value that is itself a list, of unknown length, whose elements stand here.
+	Spliced bool
+}
+
+// NewList returns the list of the items: a plain one if it can be.
+func NewList(items []Item) Value {
+	items = slices.DeleteFunc(items, func(item Item) bool { return item.Guard == logic.False })
+	if slices.ContainsFunc(items, func(item Item) bool { return item.Guard != logic.True || !isImmutable(item.Value) }) {
+		return &List{Items: items}
+	}
+	plain := make([]any, len(items))
+	for i, item := range items {
+		plain[i] = item.Value
+	}
+	return plain
+}
+
+// ListOf returns the list of the values.
+func ListOf(values []Value) Value {
+	items := make([]Item, len(values))
+	for i, v := range values {
+		items[i] = Item{Guard: logic.True, Value: v}
+	}
+	return NewList(items)
+}
+
+// isImmutable reports whether v is plain and holds nothing that a template could write to.
+func isImmutable(v Value) bool {
+	switch v := v.(type) {
+	case map[string]any:
+		return false
+	case []any:
+		return !slices.ContainsFunc(v, func(item any) bool { return !isImmutable(item) })
+	}
+	return IsPlain(v)
+}
+
+// Items returns the items of a value that is a list. Alternatives that are no lists give none.
+func (s *Space) Items(v Value) (items []Item) {
+	switch v := v.(type) {
+	case *List:
+		return slices.Clone(v.Items)
+	case *Choice:
+		if v.Table {
+			return []Item{{logic.True, v, true}}
+		}
+		for _, alt := range v.Alts {
+			for _, item := range s.Items(alt.Value) {
+				item.Guard = s.And(item.Guard, alt.Guard)
+				items = append(items, item)
+			}
+		}
+		return items
+	case *Term, *Object:
+		return []Item{{logic.True, v, true}}
+	}
+	if IsPlain(v) && KindOf(v) == Slice {
+		list := reflect.ValueOf(v)
+		items = make([]Item, list.Len(), list.Len()+1)
+		for i := range items {
+			items[i] = Item{Guard: logic.True, Value: list.Index(i).Interface()}
+		}
+	}
+	return items
+}
+
+func (s *Space) listTruthy(l *List) logic.Guard {
+	g := logic.False
+	for _, item := range slices.Backward(l.Items) {
+		if item.Spliced {
+			item.Guard = s.And(item.Guard, s.Truthy(item.Value))
+		}
+		g = s.Or(g, item.Guard)
+	}
+	return g
+}
+
+// pickList merges two lists that begin alike, so that n optional appends give n items and not 2^n lists.
+func (s *Space) pickList(g logic.Guard, then, otherwise Value) (Value, bool) {
+	isList := func(v Value) bool {
+		switch v.(type) {
+		case *List, []any:
+			return true
+		}
+		return false
+	}
+	if !isList(then) || !isList(otherwise) {
+		return nil, false
+	}
+	a, b := s.Items(then), s.Items(otherwise)
+	s.Spend(len(a) + len(b))
+	var items []Item
+	for len(a) > 0 && len(b) > 0 && a[0].Spliced == b[0].Spliced && identical(a[0].Value, b[0].Value) {
+		items = append(items, Item{s.If(g, a[0].Guard, b[0].Guard), a[0].Value, a[0].Spliced})
+		a, b = a[1:], b[1:]
+	}
+	for _, item := range a {
+		items = append(items, Item{s.And(item.Guard, g), item.Value, item.Spliced})
+	}
+	for _, item := range b {
+		items = append(items, Item{s.And(item.Guard, g.Not()), item.Value, item.Spliced})
+	}
+	return &List{Items: slices.DeleteFunc(items, func(item Item) bool { return item.Guard == logic.False })}, true
+}

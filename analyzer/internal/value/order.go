@@ -1,0 +1,111 @@
+package value
+
+import (
+	"math"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// A family is a set of tests on one term that depend on each other, like "below 3" and "below 5".
+// Its samples give every combination of answers that any value can.
+type family struct {
+	tests   []func(any) bool
+	guards  []logic.Guard
+	samples []any
+}
+
+// maxFamily bounds the work for one term. Later tests are related to the first ones only.
+const maxFamily = 24
+
+// join returns the guard for a new test. It is a free variable only where the earlier answers leave it open.
+func (s *Space) join(f *family, atom *Atom, samples []any) logic.Guard {
+	samples = append(f.samples[:len(f.samples):len(f.samples)], samples...)
+	var possible [2]logic.Guard // where the test can be false, and true
+	seen := map[uint32]bool{}
+	for _, sample := range samples {
+		answer := logic.Of(atom.Holds(sample))
+		signature := uint32(answer)
+		for i, test := range f.tests {
+			signature |= uint32(logic.Of(test(sample))) << (i + 1)
+		}
+		if seen[signature] {
+			continue
+		}
+		seen[signature] = true
+		cell := logic.True
+		for i := len(f.guards) - 1; i >= 0; i-- {
+			cell = s.And(cell, s.If(f.guards[i], logic.Guard(signature>>(i+1)&1), logic.Guard(signature>>(i+1)&1).Not()))
+		}
+		possible[answer] = s.Or(possible[answer], cell)
+	}
+	g := s.And(possible[logic.True], s.Or(possible[logic.False].Not(), s.newAtom(atom)))
+	if len(f.tests) < maxFamily {
+		f.tests, f.guards, f.samples = append(f.tests, atom.Holds), append(f.guards, g), samples
+	}
+	return g
+}
+
+type askBelow struct {
+	bound   float64
+	orEqual bool
+}
+
+// OpLen is the built-in len. Its Run is set where the built-in functions are.
+var OpLen = &Op{Name: "len", Kinds: Int}
+
+// Below returns the guard under which a term that is a number is less than bound, or at most bound.
+func (s *Space) Below(t *Term, bound float64, orEqual bool) logic.Guard {
+	holds := func(v any) bool {
+		size, ok := AsNumber(v)
+		return ok && (size < bound || orEqual && size == bound)
+	}
+	return s.once(t, askBelow{bound, orEqual}, func(q *questions) logic.Guard {
+		empty := logic.False
+		if t.Op == OpLen {
+			if !holds(0) {
+				return logic.False
+			}
+			if empty = s.Truthy(t.Args[0]).Not(); !holds(1) {
+				return empty
+			}
+		}
+		whole := []any{math.Floor(bound), math.Floor(bound) + 1, math.Ceil(bound) - 1}
+		samples := whole
+		if t.Kinds() != Int {
+			samples = []any{bound, math.Nextafter(bound, math.Inf(1)), math.Nextafter(bound, math.Inf(-1))}
+		}
+		return s.Or(empty, s.join(&q.order, &Atom{Subject: t, Holds: holds, Hints: whole}, samples))
+	})
+}
+
+func (s *Space) sizeIs(t *Term, size float64) logic.Guard {
+	return s.And(s.Below(t, size, true), s.Below(t, size, false).Not())
+}
+
+type askVersion string
+
+// Satisfies returns the guard under which a term that is a version meets a constraint.
+func (s *Space) Satisfies(t *Term, text string, constraint *semver.Constraints) logic.Guard {
+	return s.once(t, askVersion(text), func(q *questions) logic.Guard {
+		atom := &Atom{Subject: t, Holds: func(v any) bool {
+			version, ok := v.(*semver.Version) // a sample
+			if text, isText := v.(string); isText {
+				var err error
+				version, err = semver.NewVersion(text)
+				ok = err == nil
+			}
+			return ok && constraint.Check(version)
+		}}
+		var samples []any
+		for _, edge := range append(cluster.Edges(text), cluster.Edges("0")...) {
+			samples = append(samples, edge)
+			if edge.Prerelease() == "" {
+				atom.Hints = append(atom.Hints, edge.String())
+			}
+		}
+		return s.join(&q.version, atom, samples)
+	})
+}

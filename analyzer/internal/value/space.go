@@ -1,0 +1,133 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// A Space is the set of all inputs of one analysis, and owns the guards and values that range over it.
+//
+// Its first variable, Wild, splits it in two. Where Wild is false, inputs are reasonable: values keep
+// their types, loops are short, and the model is exact. Witnesses come from there. Where Wild is true,
+// inputs are anything at all and the model may allow more than Helm does. Proofs cover both halves.
+type Space struct {
+	*logic.Table
+	Wild logic.Guard
+
+	Kubes []cluster.Kube
+	Helms []cluster.Helm
+	Kube  logic.Domain
+	Helm  logic.Domain
+
+	// Defaults is the world in which the user sets nothing.
+	Defaults *World
+
+	wildVar     logic.Var
+	atoms       map[logic.Var]*Atom
+	questions   map[uint64]*questions // by the hash of their term
+	guardTraits map[logic.Guard]Trait
+	tables      map[uint64]Value // results of functions of the version alone
+	serial      uint64           // tells terms and slots apart
+	heap
+}
+
+// NewSpace returns a space over the versions, which are listed oldest first.
+func NewSpace(kubes []cluster.Kube, helms []cluster.Helm) *Space {
+	s := &Space{
+		Table: logic.NewTable(), Kubes: kubes, Helms: helms,
+		atoms: map[logic.Var]*Atom{}, questions: map[uint64]*questions{},
+		guardTraits: map[logic.Guard]Trait{}, tables: map[uint64]Value{},
+	}
+	s.wildVar, s.Wild = s.NewVar()
+	s.Kube, s.Helm = s.NewDomain(len(kubes)), s.NewDomain(len(helms))
+	newest := 0
+	for i, k := range kubes {
+		if !k.Hypothetical && k.Suffix == "" {
+			newest = i
+		}
+	}
+	s.Defaults = s.NewWorld(newest, len(helms)-1)
+	return s
+}
+
+// NewFixedSpace returns a space for one run with all inputs held fixed. It has no wild half.
+func NewFixedSpace(k cluster.Kube, h cluster.Helm) *Space {
+	s := NewSpace([]cluster.Kube{k}, []cluster.Helm{h})
+	s.Wild = logic.False
+	return s
+}
+
+// IsFixed reports whether the space was made by NewFixedSpace.
+func (s *Space) IsFixed() bool { return s.Wild == logic.False }
+
+// Reasonable returns what g is for reasonable inputs.
+func (s *Space) Reasonable(g logic.Guard) logic.Guard {
+	if !g.Constant() {
+		if v, low, _ := s.Split(g); v == s.wildVar {
+			return low
+		}
+	}
+	return g
+}
+
+// WhereKube returns the guard for the Kubernetes versions that pass the test.
+func (s *Space) WhereKube(test func(cluster.Kube) bool) logic.Guard {
+	return s.Kube.Where(func(i int) bool { return test(s.Kubes[i]) })
+}
+
+// WhereHelm returns the guard for the Helm versions that pass the test.
+func (s *Space) WhereHelm(test func(cluster.Helm) bool) logic.Guard {
+	return s.Helm.Where(func(i int) bool { return test(s.Helms[i]) })
+}
+
+// WhereGoBefore returns the guard for the Helm versions built with a Go older than that minor.
+func (s *Space) WhereGoBefore(minor int) logic.Guard {
+	return s.WhereHelm(func(h cluster.Helm) bool { return h.Go < minor })
+}
+
+// ByKube returns the value that f gives for each Kubernetes version.
+func (s *Space) ByKube(f func(cluster.Kube) Value) Value {
+	alts := make([]Alt, len(s.Kubes))
+	for i, k := range s.Kubes {
+		alts[i] = Alt{s.Kube.Is(i), f(k)}
+	}
+	return s.choose(alts, true)
+}
+
+// ByHelm returns the value that f gives for each Helm version.
+func (s *Space) ByHelm(f func(cluster.Helm) Value) Value {
+	alts := make([]Alt, len(s.Helms))
+	for i, h := range s.Helms {
+		alts[i] = Alt{s.Helm.Is(i), f(h)}
+	}
+	return s.Choose(alts)
+}
+
+// Distinguishes reports whether the Kubernetes versions include one on each side of every edge of a constraint.
+func (s *Space) Distinguishes(constraint string) bool {
+	for _, edge := range cluster.Edges(constraint) {
+		wanted := cluster.KubeOf(edge)
+		if wanted.Major > 0 && !slices.ContainsFunc(s.Kubes, func(k cluster.Kube) bool {
+			k.Hypothetical = false
+			return k == wanted
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// DependsOnValues reports whether g tests anything but the versions.
+func (s *Space) DependsOnValues(g logic.Guard) (depends bool) {
+	s.Support(g, map[logic.Guard]bool{}, func(v logic.Var) { depends = depends || s.atoms[v] != nil })
+	return depends
+}
+
+func (s *Space) nextSerial() uint64 {
+	s.serial++
+	return s.serial
+}
+
+func keepsNull(h cluster.Helm) bool { return h.KeepsNullDefaults() }

@@ -1,0 +1,210 @@
+package value
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A Term is an input, or a function applied to frozen values that are not all plain.
+// Proofs treat it as unknown, though equal terms have equal values. A World evaluates it exactly.
+type Term struct {
+	Slot *Slot // for an input
+	Op   *Op   // for an application
+	Args []Value
+	// Err is set on the result of a call that failed. Such a term is unknown, so nothing is built on a fault.
+	Err error
+	// At is where a volatile term was made.
+	At source.Site
+
+	// view tells terms apart that proofs must not take for equal, like the items of two loops over one list.
+	view     uint64
+	children map[string]Value
+	asked    *questions
+	memo
+}
+
+// An Op is a function that terms can apply.
+type Op struct {
+	Name  string
+	Kinds Kind         // of the result
+	Type  reflect.Type // of the result, if it is always the same
+	// Run computes the result from plain arguments. It is nil for what cannot be computed.
+	Run    func(args []any) (any, error)
+	Traits Trait
+	// Whole keeps choices among the arguments from being taken apart.
+	Whole bool
+
+	// The rest is optional.
+
+	// Reduce simplifies an application whose arguments are no choices.
+	Reduce func(s *Space, t *Term) (Value, bool)
+	// Truthy and Equals answer without taking the arguments apart.
+	Truthy func(s *Space, t *Term) (logic.Guard, bool)
+	Equals func(s *Space, t *Term, literal any) (logic.Guard, bool)
+	// Exact reports whether the versions of the space give every answer that real ones can.
+	Exact func(s *Space, args []Value) bool
+}
+
+// A Trait says what a value rests on, for reasonable inputs.
+type Trait uint8
+
+// The traits.
+const (
+	Free      Trait = 1 << iota // the user's values or the versions
+	Unknown                     // something that is not modelled
+	Opaque                      // something that is exact for a witness but closed to reasoning
+	Volatile                    // chance, the clock or the order of a Go map
+	Templated                   // text that holds "{{" by default
+	Lookup                      // objects in the cluster
+)
+
+// ErrUnknown is the result of evaluating what is not modelled.
+var ErrUnknown = errors.New("not modelled")
+
+var opOpaque = &Op{
+	Name: "opaque", Kinds: AnyKind, Whole: true, Traits: Opaque,
+	Run: func(args []any) (any, error) { return args[0], nil },
+}
+
+// opaque wraps a frozen value that is too large to look into.
+func (s *Space) opaque(v Value) *Term { return &Term{Op: opOpaque, Args: []Value{v}} }
+
+// Fresh returns an application that equals no other term.
+func (s *Space) Fresh(op *Op, args ...Value) *Term {
+	return &Term{Op: op, Args: args, view: s.nextSerial()}
+}
+
+var unknownOps = func() (ops [256]Op) {
+	for k := range ops {
+		ops[k] = Op{Name: "unknown", Kinds: Kind(k), Traits: Unknown, Whole: true}
+	}
+	return ops
+}()
+
+// Unknown returns a new term of which only the possible kinds are known.
+func (s *Space) Unknown(kinds Kind) *Term { return s.Fresh(&unknownOps[kinds]) }
+
+// Failed returns the result of a call that failed.
+func (s *Space) Failed(err error) *Term {
+	t := s.Unknown(AnyKind)
+	t.Err = err
+	return t
+}
+
+// Blind is Unknown with a reason that reports can give.
+func (s *Space) Blind(kinds Kind, reason string) *Term {
+	return s.Fresh(&Op{Name: reason, Kinds: kinds, Traits: Unknown, Whole: true})
+}
+
+// Kinds returns the kinds that the term can have under any input.
+func (t *Term) Kinds() Kind {
+	if t.Slot != nil {
+		return t.Slot.Always
+	}
+	return t.Op.Kinds
+}
+
+// Defer applies a function to frozen values, but leaves symbolic ones alone until something asks about the result.
+func (s *Space) Defer(op *Op, args ...Value) Value {
+	if AllPlain(args) && op.Run != nil {
+		return s.Run(op, args)
+	}
+	return &Term{Op: op, Args: args}
+}
+
+// Operands returns the inputs whose content flows into a frozen value.
+func (s *Space) Operands(v Value) []*Slot {
+	if t, ok := v.(*Term); ok && t.Slot != nil {
+		return []*Slot{t.Slot}
+	}
+	w := walker{space: s}
+	w.value(v)
+	return w.slots
+}
+
+// Influences returns the inputs that can change a frozen value, and the constants that it is built from.
+func (s *Space) Influences(v Value) (slots []*Slot, constants []any) {
+	w := walker{space: s, guards: map[logic.Guard]bool{}}
+	w.value(v)
+	return w.slots, w.constants
+}
+
+type walker struct {
+	space     *Space
+	guards    map[logic.Guard]bool // nil to leave guards out
+	seen      map[any]bool
+	slots     []*Slot
+	constants []any
+}
+
+func (w *walker) first(key any) bool {
+	if w.seen[key] {
+		return false
+	}
+	if w.seen == nil {
+		w.seen = map[any]bool{}
+	}
+	w.seen[key] = true
+	return true
+}
+
+func (w *walker) value(v Value) {
+	if IsPlain(v) {
+		if KindOf(v)&(String|Number) != 0 {
+			w.constants = append(w.constants, v)
+		}
+		return
+	}
+	if !w.first(v) {
+		return
+	}
+	w.space.Spend(1)
+	if t, ok := v.(*Term); ok && t.Slot != nil && w.first(t.Slot) {
+		w.slots = append(w.slots, t.Slot)
+	}
+	Parts(v, func(g logic.Guard, part Value) {
+		if g = w.space.Reasonable(g); g == logic.False {
+			return
+		}
+		w.value(part)
+		if w.guards != nil {
+			w.space.Support(g, w.guards, func(v logic.Var) {
+				if atom := w.space.atoms[v]; atom != nil {
+					w.value(atom.Subject)
+				}
+			})
+		}
+	})
+}
+
+// Parts calls visit for each value that a frozen one is directly made of, with the guard under which it counts.
+func Parts(v Value, visit func(logic.Guard, Value)) {
+	switch v := v.(type) {
+	case Cond:
+		visit(logic.Guard(v), true)
+	case *Choice:
+		for _, alt := range v.Alts {
+			visit(alt.Guard, alt.Value)
+		}
+	case *Text:
+		for _, piece := range v.Pieces {
+			visit(piece.Guard, piece.Value)
+		}
+	case *List:
+		for _, item := range v.Items {
+			visit(item.Guard, item.Value)
+		}
+	case *Record:
+		visit(logic.True, v.base)
+		for _, key := range v.keys {
+			visit(v.entries[key].Present, v.entries[key].Value)
+		}
+	case *Term:
+		for _, arg := range v.Args {
+			visit(logic.True, arg)
+		}
+	}
+}

@@ -1,0 +1,259 @@
+package value
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// A World is one reasonable input: two versions, and values for some slots. The rest have their defaults.
+type World struct {
+	Kube, Helm int // indexes into the space's versions
+	Settings   []Setting
+
+	space   *Space
+	results map[Value]result
+	answers map[logic.Var]logic.Guard
+}
+
+// A Setting gives a slot a plain value.
+type Setting struct {
+	Slot  *Slot
+	Value any
+}
+
+type result struct {
+	value any
+	err   error
+}
+
+// NewWorld returns the world in which every slot has its default.
+func (s *Space) NewWorld(kube, helm int) *World {
+	return &World{Kube: kube, Helm: helm, space: s, results: map[Value]result{}, answers: map[logic.Var]logic.Guard{}}
+}
+
+// With returns a world that differs by one setting.
+func (w *World) With(setting Setting) *World {
+	next := w.Without(setting.Slot)
+	next.Settings = append(next.Settings, setting)
+	return next
+}
+
+// Without returns a world in which a slot has no setting.
+func (w *World) Without(slot *Slot) *World {
+	next := w.space.NewWorld(w.Kube, w.Helm)
+	next.Settings = slices.DeleteFunc(slices.Clone(w.Settings), func(s Setting) bool { return s.Slot == slot })
+	return next
+}
+
+// Holds evaluates a guard. known is false if that rests on something that is not modelled.
+func (w *World) Holds(g logic.Guard) (truth, known bool) { return w.space.Decide(g, w.Atom) }
+
+// Atom evaluates one variable.
+func (w *World) Atom(v logic.Var) (truth, known bool) {
+	const open = logic.True + 1
+	s := w.space
+	switch {
+	case v == s.wildVar:
+		return false, true
+	case s.Kube.Owns(v):
+		return s.Kube.Bit(v, w.Kube), true
+	case s.Helm.Owns(v):
+		return s.Helm.Bit(v, w.Helm), true
+	}
+	answer, seen := w.answers[v]
+	if !seen {
+		atom := s.atoms[v]
+		switch subject, err := w.Eval(atom.Subject); {
+		case atom.OfFailure && err != ErrUnknown: //nolint:errorlint // never wrapped
+			answer = logic.Of(err != nil)
+		case err != nil:
+			answer = open
+		default:
+			answer = logic.Of(atom.Holds(subject))
+		}
+		w.answers[v] = answer
+	}
+	return answer == logic.True, answer != open
+}
+
+// Eval returns the plain value that a frozen one has in this world. The caller must not change it.
+func (w *World) Eval(v Value) (any, error) {
+	if IsPlain(v) {
+		return v, nil
+	}
+	r, seen := w.results[v]
+	if !seen {
+		w.space.Spend(1)
+		if r.value, r.err = w.compute(v); r.err != nil {
+			r.value = nil
+		}
+		w.results[v] = r
+	}
+	return r.value, r.err
+}
+
+func (w *World) compute(v Value) (any, error) {
+	switch v := v.(type) {
+	case Cond:
+		return w.decide(logic.Guard(v))
+	case *Choice:
+		for _, alt := range v.Alts {
+			if truth, _ := w.Holds(alt.Guard); truth {
+				return w.Eval(alt.Value)
+			}
+		}
+	case *Text:
+		return w.text(v)
+	case *List:
+		return w.list(v)
+	case *Record:
+		return w.record(v)
+	case *Term:
+		return w.term(v)
+	}
+	return nil, ErrUnknown
+}
+
+func (w *World) decide(g logic.Guard) (bool, error) {
+	truth, known := w.Holds(g)
+	if !known {
+		return false, ErrUnknown
+	}
+	return truth, nil
+}
+
+// guarded evaluates v if g holds.
+func (w *World) guarded(g logic.Guard, v Value) (plain any, there bool, err error) {
+	if there, err = w.decide(g); there {
+		plain, err = w.Eval(v)
+	}
+	return plain, there && err == nil, err
+}
+
+func (w *World) text(t *Text) (any, error) {
+	var b strings.Builder
+	for _, piece := range t.Pieces {
+		plain, there, err := w.guarded(piece.Guard, piece.Value)
+		if err != nil {
+			return nil, err
+		}
+		if there {
+			b.WriteString(Print(plain))
+		}
+		if b.Len() > MaxText {
+			return nil, ErrUnknown
+		}
+	}
+	w.space.Spend(len(t.Pieces) + b.Len()/bytesPerStep)
+	return b.String(), nil
+}
+
+func (w *World) list(l *List) (any, error) {
+	list := []any{}
+	for _, item := range l.Items {
+		switch plain, there, err := w.guarded(item.Guard, item.Value); {
+		case err != nil:
+			return nil, err
+		case there && item.Spliced:
+			for _, inner := range w.space.Items(plain) {
+				list = append(list, inner.Value)
+			}
+		case there:
+			list = append(list, plain)
+		}
+	}
+	return list, nil
+}
+
+func (w *World) record(r *Record) (any, error) {
+	base, err := w.Eval(r.base)
+	if err != nil {
+		return nil, err
+	}
+	table := map[string]any{}
+	if inherited, ok := base.(map[string]any); ok {
+		maps.Copy(table, inherited)
+	}
+	for _, key := range r.keys {
+		switch plain, there, err := w.guarded(r.entries[key].Present, r.entries[key].Value); {
+		case err != nil:
+			return nil, err
+		case there:
+			table[key] = plain
+		default:
+			delete(table, key)
+		}
+	}
+	return table, nil
+}
+
+func (w *World) term(t *Term) (any, error) {
+	if t.Slot != nil {
+		if plain := w.ValueOf(t.Slot); plain != nil || !t.Slot.Undetermined() {
+			return plain, nil
+		}
+		return nil, ErrUnknown
+	}
+	if t.Op.Run == nil {
+		return nil, ErrUnknown
+	}
+	args := make([]any, len(t.Args))
+	for i, arg := range t.Args {
+		var err error
+		if args[i], err = w.Eval(arg); err != nil {
+			return nil, err
+		}
+	}
+	plain, err := t.Op.Run(args)
+	if text, ok := plain.(string); ok {
+		w.space.Spend(len(text) / bytesPerStep)
+	}
+	return plain, err
+}
+
+// ValueOf returns what a slot holds, with the settings below it applied.
+func (w *World) ValueOf(slot *Slot) any {
+	current := slot.Default
+	var changed []*Slot // the children that a setting lies in
+	for _, setting := range w.Settings {
+		if setting.Slot == slot {
+			current = setting.Value
+		}
+		for below := setting.Slot; below != nil; below = below.Parent {
+			if below.Parent == slot && !slices.Contains(changed, below) {
+				changed = append(changed, below)
+			}
+		}
+	}
+	if changed == nil {
+		return current
+	}
+	if changed[0].Index >= 0 {
+		return w.listOf(slot, changed)
+	}
+	table := map[string]any{}
+	if inherited, ok := current.(map[string]any); ok {
+		maps.Copy(table, inherited)
+	}
+	for _, child := range changed {
+		if child.Index < 0 {
+			table[child.Key] = w.ValueOf(child)
+		}
+	}
+	return table
+}
+
+// listOf builds a list up to its last changed element. An element without a value repeats that one.
+func (w *World) listOf(slot *Slot, changed []*Slot) []any {
+	last := slices.MaxFunc(changed, func(a, b *Slot) int { return a.Index - b.Index })
+	list := make([]any, last.Index+1)
+	for i := range list {
+		if list[i] = w.ValueOf(slot.Element(i)); list[i] == nil {
+			list[i] = w.ValueOf(last)
+		}
+	}
+	return list
+}

@@ -1,0 +1,168 @@
+package witness
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+const (
+	sampleText = "example"
+	// maxHints bounds the constants of a term that are tried as values.
+	maxHints = 8
+	// maxNesting bounds how deep a made-up structure goes.
+	maxNesting = 4
+)
+
+// candidates returns the settings that a reasonable user might make for a slot, the most natural first.
+// A list or a map is filled by setting something inside it.
+func (s *search) candidates(slot *value.Slot, hints []any) []value.Setting {
+	var all []value.Setting
+	for _, hint := range hints {
+		if element, ok := hint.(*value.Slot); ok {
+			all = append(all, s.fillings(element, nil, 1)...)
+		}
+	}
+	all = append(all, s.settings(slot, hints, 0)...)
+	return slices.DeleteFunc(all, func(c value.Setting) bool {
+		return !s.mayChange(c.Slot) ||
+			slices.ContainsFunc(s.banned, func(b value.Setting) bool { return b.Slot == c.Slot && value.SamePlain(b.Value, c.Value) })
+	})
+}
+
+func (s *search) mayChange(slot *value.Slot) bool {
+	return !slot.Fixed && !slot.StandsForVersion && !slices.ContainsFunc(s.goal.Keep, slot.Within)
+}
+
+func (s *search) settings(slot *value.Slot, hints []any, depth int) (all []value.Setting) {
+	if depth > maxNesting {
+		return nil
+	}
+	known := slices.Concat(hints, slot.Literals, slot.Schema.Examples())
+	for _, kind := range kindsToTry(slot) {
+		var values []any
+		switch kind {
+		case value.Bool:
+			values = []any{true, false}
+		case value.String:
+			values = texts(slot, known)
+		case value.Number:
+			values = s.numbers(slot, known)
+		case value.Slice:
+			all = append(all, s.fillings(slot.Element(0), hints, depth+1)...)
+			values = []any{[]any{}}
+		case value.Map:
+			for _, entry := range entriesToTry(slot, hints) {
+				all = append(all, s.fillings(entry, nil, depth+1)...)
+			}
+			if slot.Default == nil {
+				values = []any{map[string]any{}}
+			}
+		}
+		for _, v := range values {
+			all = append(all, value.Setting{Slot: slot, Value: v})
+		}
+		if depth > 0 && len(hints) == 0 {
+			break // one kind will do to fill something
+		}
+	}
+	return all
+}
+
+// fillings returns a few settings that make an element exist.
+func (s *search) fillings(element *value.Slot, hints []any, depth int) (all []value.Setting) {
+	if element.Invented && element.Default != nil {
+		all = append(all, value.Setting{Slot: element, Value: element.Default})
+	}
+	for _, c := range s.settings(element, hints, depth) {
+		if value.IsTrue(c.Value) && len(all) < 2+len(hints) {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func entriesToTry(slot *value.Slot, hints []any) (entries []*value.Slot) {
+	if slot.Index >= 0 {
+		entries = append(entries, slot.Child("name"))
+	}
+	entries = append(entries, slot.Extra(0))
+	for _, hint := range hints {
+		if key, ok := hint.(string); ok && plainWord.MatchString(key) {
+			entries = append(entries, slot.Child(key))
+		}
+	}
+	if declared := slot.Schema.Declared(); len(declared) > 0 {
+		entries = append(entries, slot.Child(declared[0]))
+	}
+	return entries
+}
+
+var (
+	plainWord   = regexp.MustCompile(`^[\w./:@-]{1,63}$`)
+	namesMap    = regexp.MustCompile(`(?i)(labels|annotations|selector|affinity|context|resources|strategy|probe)$`)
+	namesList   = regexp.MustCompile(`(?i)(volumes|mounts|containers|tolerations|args|env|envs|envvars|envfrom|secrets|rules|hosts|ports|constraints|relabelings)$`)
+	namesSwitch = regexp.MustCompile(`(?i)^(enable|disable|create|use|is[A-Z])|enabled?$`)
+)
+
+// kindsToTry orders a slot's kinds: that of its default, those that the chart needs of it, and what its name suggests.
+func kindsToTry(slot *value.Slot) (order []value.Kind) {
+	guess := value.String
+	switch {
+	case namesMap.MatchString(slot.Key), slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
+		guess = value.Map
+	case namesList.MatchString(slot.Key):
+		guess = value.Slice
+	case namesSwitch.MatchString(slot.Key):
+		guess = value.Bool
+	}
+	tested := value.Kind(0)
+	for _, literal := range slot.Literals {
+		tested |= value.KindOf(literal)
+	}
+	for _, preferred := range []value.Kind{value.KindOf(slot.Default), slot.Wants & guess, slot.Wants, tested, guess, value.AnyKind} {
+		for _, kind := range []value.Kind{value.String, value.Bool, value.Number, value.Slice, value.Map} {
+			if kind&preferred&slot.Kinds != 0 && !slices.Contains(order, kind) {
+				order = append(order, kind)
+			}
+		}
+	}
+	return order
+}
+
+func texts(slot *value.Slot, known []any) []any {
+	var values []any
+	if len(slot.Schema.Examples()) == 0 {
+		values = append(values, sampleText)
+	}
+	for _, v := range known {
+		if text, ok := v.(string); ok && text != "" && !strings.ContainsAny(text, "{\n") {
+			if !strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r >= 'A' && r <= 'z' }) {
+				text = sampleText + text + sampleText // a separator that the chart looks for
+			}
+			values = append(values, text)
+		}
+	}
+	return append(values, sampleText, "1.0.0", "1", "")
+}
+
+func (s *search) numbers(slot *value.Slot, known []any) (values []any) {
+	var sizes []float64
+	for _, v := range slices.Concat([]any{slot.Default}, known, []any{1, 2, 0}) {
+		if size, ok := value.AsNumber(v); ok && !slices.Contains(sizes, size) {
+			sizes = append(sizes, size)
+		}
+	}
+	for _, size := range sizes {
+		values = append(values, size)
+	}
+	for _, size := range sizes {
+		if s.goal.WithSet && size == math.Trunc(size) {
+			values = append(values, int64(size))
+		}
+	}
+	return values
+}

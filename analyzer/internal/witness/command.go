@@ -1,0 +1,96 @@
+package witness
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// An Assignment gives one value on Helm's command line.
+type Assignment struct {
+	Flag  string // --set or --set-json
+	Path  string
+	Value string
+}
+
+func (a Assignment) String() string { return a.Path + "=" + a.Value }
+
+// Assignments spells values as flags that give each the same type.
+func Assignments(values map[string]any) (all []Assignment) {
+	var walk func(path string, v any)
+	walk = func(path string, v any) {
+		if table, ok := v.(map[string]any); ok && (len(table) > 0 || path == "") {
+			for _, key := range slices.Sorted(maps.Keys(table)) {
+				walk(join(path, key), table[key])
+			}
+			return
+		}
+		if text, _ := v.(string); value.KindOf(v)&(value.Bool|value.Int) != 0 || plainText.MatchString(text) && !keyword.MatchString(text) {
+			all = append(all, Assignment{"--set", path, fmt.Sprint(v)})
+			return
+		}
+		data, _ := json.Marshal(v) // values always have a JSON form
+		all = append(all, Assignment{"--set-json", path, string(data)})
+		all = append(all, Integers(path, v)...)
+	}
+	walk("", values)
+	return all
+}
+
+// Integers returns the assignments that make int64s of the numbers below a path that are such.
+func Integers(path string, v any) (all []Assignment) {
+	switch v := v.(type) {
+	case int64:
+		return []Assignment{{"--set", path, strconv.FormatInt(v, 10)}}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			all = append(all, Integers(join(path, key), v[key])...)
+		}
+	case []any:
+		for i, item := range v {
+			all = append(all, Integers(path+"["+strconv.Itoa(i)+"]", item)...)
+		}
+	}
+	return all
+}
+
+var (
+	plainText  = regexp.MustCompile(`^[A-Za-z/][\w./:@-]*$`)
+	keyword    = regexp.MustCompile(`(?i)^(true|false|null)$`)
+	keyEscaper = strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`)
+	shellWord  = regexp.MustCompile(`^[\w./:@=,+-]+$`)
+)
+
+func join(path, key string) string {
+	if path == "" {
+		return keyEscaper.Replace(key)
+	}
+	return path + "." + keyEscaper.Replace(key)
+}
+
+// Shell joins words into a command line for a POSIX shell, on one line and with nothing unprintable in it.
+func Shell(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch {
+		case shellWord.MatchString(word):
+			quoted[i] = word
+		case strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsPrint(r) }):
+			var b strings.Builder
+			for _, c := range []byte(word) {
+				fmt.Fprintf(&b, `\%03o`, c)
+			}
+			quoted[i] = `"$(printf '` + b.String() + `')"`
+		default:
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

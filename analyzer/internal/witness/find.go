@@ -1,0 +1,239 @@
+// Package witness turns a guard into the smallest reasonable input that meets it,
+// and confirms that input by running the chart with everything held fixed.
+package witness
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// A Goal is something to show.
+type Goal struct {
+	Guard logic.Guard
+	// Keep lists inputs that must have their defaults.
+	Keep []*value.Slot
+	// WithSet lets numbers come from --set.
+	WithSet bool
+	// Place is where the goal lies, if it is enough that Helm comes so far. Later faults then do not matter.
+	Place *eval.Place
+	// Despite says which faults may stop Helm all the same. It may be nil.
+	Despite func(*eval.Fault) bool
+	// Shown finds the goal in a replay. It returns its order among the faults, if it has a Place.
+	Shown func(*Replay) (order int, ok bool)
+}
+
+// A Witness is a confirmed input.
+type Witness struct {
+	World  *value.World
+	Replay *Replay
+	// MaskedBy is the fault at which Helm stops before it shows the goal, or nil.
+	MaskedBy *eval.Fault
+	// NeedsCluster is set if 'helm template' cannot be made to show the goal.
+	NeedsCluster bool
+}
+
+// A Finder finds witnesses for the facts of one run.
+type Finder struct {
+	*Subject
+	Facts *eval.Facts
+	// Searched holds on the versions that witnesses may have.
+	Searched logic.Guard
+	// GaveUp counts the goals that were neither shown nor ruled out.
+	GaveUp int
+}
+
+// Limits on the search for one witness.
+const (
+	maxRounds   = 120
+	maxReplays  = 4
+	goalBudget  = 1_000_000
+	maxGiveUps  = 64 // for one chart; after that only the first attempt at each goal is made
+	fewerRounds = 8
+)
+
+// Find returns a witness for a goal, or nil if it finds none.
+func (f *Finder) Find(goal Goal) (found *Witness) {
+	s := newSearch(f, goal)
+	if s.guard == logic.False {
+		return nil
+	}
+	if !f.Space.Within(goalBudget, func() { found = s.run() }) || found == nil && s.unsure {
+		f.GaveUp++
+	}
+	return found
+}
+
+// AnyInput returns the witness for a fault that every input shows: the defaults, on the newest searched version.
+func (f *Finder) AnyInput(h cluster.Helm) *Witness {
+	s := newSearch(f, Goal{Guard: logic.True})
+	kube, _, rest := s.bestVersions(s.guard)
+	if rest == logic.False {
+		kube = f.Space.Defaults.Kube
+	}
+	return f.AnyInputOn(f.Space.Kubes[kube], h)
+}
+
+// AnyInputOn does the same for a fault that stops Helm before it runs any template on one version.
+func (f *Finder) AnyInputOn(k cluster.Kube, h cluster.Helm) *Witness {
+	return &Witness{World: f.Space.Defaults, Replay: &Replay{Input: Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
+}
+
+// A search narrows a goal's guard until its cheapest solution is one that the chart accepts.
+type search struct {
+	*Finder
+	*value.Space
+	goal   Goal
+	guard  logic.Guard
+	prices *logic.Search
+
+	demanded []value.Setting // by the schema
+	banned   []value.Setting // by the schema
+	unsure   bool
+}
+
+func newSearch(f *Finder, goal Goal) *search {
+	s := &search{Finder: f, Space: f.Space, goal: goal}
+	s.guard = s.And(s.Reasonable(goal.Guard), f.Searched)
+	s.prices = s.NewSearch(s.price)
+	return s
+}
+
+func (s *search) run() *Witness {
+	rounds, replays := maxRounds, 0
+	if s.GaveUp > maxGiveUps {
+		rounds = fewerRounds
+	}
+	for range rounds {
+		world, possible := s.propose()
+		switch {
+		case !possible:
+			return nil
+		case world == nil, s.avoidObstacles(world):
+			continue
+		}
+		if valid, hopeless := s.meetSchemas(world); hopeless {
+			return nil
+		} else if !valid {
+			continue
+		}
+		found, stop := s.confirm(world)
+		if found != nil {
+			return found
+		}
+		if replays++; stop == nil || replays == maxReplays || !s.avoidSite(stop) {
+			break
+		}
+	}
+	s.unsure = true
+	return nil
+}
+
+// matters reports whether a fault would keep a witness from showing the goal. order is the goal's, in the same run.
+func (s *search) matters(fault *eval.Fault, order int) bool {
+	place := s.goal.Place
+	switch {
+	case fault.Legacy:
+		return false
+	case place == nil:
+		return true
+	case s.Program.TakesData() && fault.Entry.Name != place.Entry.Name:
+		return false
+	}
+	// Inputs that the chart turns down do not count, wherever it does so.
+	return fault.Order < order || fault.Class == funcs.Refusal
+}
+
+func (s *search) tolerates(fault *eval.Fault) bool {
+	return fault.FromDependency || s.goal.Despite != nil && s.goal.Despite(fault)
+}
+
+// avoidObstacles rules out the first fault that is in the way in a world, and reports whether there was one.
+// Taking them on one at a time keeps the guard small: most faults never are in the way.
+func (s *search) avoidObstacles(world *value.World) bool {
+	order := 0
+	if s.goal.Place != nil {
+		order = s.goal.Place.Order
+	}
+	for _, fault := range s.Facts.Faults {
+		if !s.matters(fault, order) || s.tolerates(fault) || s.isGoalItself(fault) {
+			continue
+		}
+		if holds, _ := world.Holds(fault.Guard); holds {
+			s.guard = s.And(s.guard, fault.Guard.Not())
+			return true
+		}
+	}
+	return false
+}
+
+// isGoalItself reports whether a fault is another side of the one sought.
+func (s *search) isGoalItself(fault *eval.Fault) bool {
+	return s.goal.Place != nil && fault.Class != funcs.Refusal && SamePlace(fault.Place, *s.goal.Place)
+}
+
+// SamePlace reports whether two places, perhaps of different runs, are one node reached by the same calls.
+func SamePlace(a, b eval.Place) bool {
+	return a.At == b.At && a.Entry.Name == b.Entry.Name && slices.EqualFunc(a.Calls, b.Calls, func(x, y eval.Call) bool { return x.At == y.At })
+}
+
+// avoidSite rules out every fault at the node where a replay stopped, and reports whether that changed anything.
+func (s *search) avoidSite(stop *eval.Fault) bool {
+	before := s.guard
+	for _, fault := range s.Facts.Faults {
+		if SamePlace(fault.Place, stop.Place) {
+			s.guard = s.And(s.guard, fault.Guard.Not())
+		}
+	}
+	return s.guard != before
+}
+
+// confirm replays a world. If that fails because Helm stops elsewhere, it says where.
+func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) {
+	replay := s.Replay(s.InputOf(world))
+	if replay == nil {
+		return nil, nil
+	}
+	shown, stop, masked := s.judge(replay)
+	if !shown || stop != nil {
+		return nil, stop
+	}
+	found = &Witness{World: world, Replay: replay, MaskedBy: masked}
+	if offline, differs := replay.offline(); differs {
+		found.NeedsCluster = true
+		if again := s.Replay(offline); again != nil {
+			shown, stop, _ := s.judge(again)
+			found.NeedsCluster = !shown || stop != nil
+		}
+	}
+	return found, nil
+}
+
+func (s *search) judge(replay *Replay) (shown bool, stop, masked *eval.Fault) {
+	order, shown := s.goal.Shown(replay)
+	if !shown {
+		order = len(replay.Facts.Faults) + len(replay.Facts.Observations)
+	}
+	for _, fault := range replay.Facts.Faults {
+		if fault.Guard != logic.True || !s.matters(fault, order) || shown && s.isGoalItself(fault) {
+			continue
+		}
+		if !s.tolerates(fault) && !s.dependencyExplains(fault) {
+			return shown, fault, nil
+		}
+		if masked == nil && (s.goal.Place == nil || fault.Order < order) {
+			masked = fault
+		}
+	}
+	return shown, nil, masked
+}
+
+// dependencyExplains reports whether a replay's fault is one that the defaults of a missing dependency may prevent.
+func (s *search) dependencyExplains(stop *eval.Fault) bool {
+	return stop.Class != funcs.Refusal &&
+		slices.ContainsFunc(s.Facts.Faults, func(fault *eval.Fault) bool { return fault.FromDependency && fault.At == stop.At })
+}

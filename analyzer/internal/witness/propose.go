@@ -1,0 +1,149 @@
+package witness
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// The prices of literals. A change to a value is preferred to one that must be found by trial.
+const (
+	priceOfSetting = 2
+	priceOfTrial   = 3
+)
+
+func (s *search) price(l logic.Literal) int {
+	if truth, known := s.Defaults.Atom(l.Var); known && truth == l.Value {
+		return 0
+	}
+	atom := s.AtomOf(l.Var)
+	if slot := atom.Subject.Slot; slot != nil {
+		if slices.ContainsFunc(s.candidates(slot, atom.Hints), func(c value.Setting) bool { return meets(s.Defaults.With(c), l) }) {
+			return priceOfSetting
+		}
+		return logic.Impossible
+	}
+	if s.TraitsOf(atom.Subject)&value.Free == 0 {
+		return logic.Impossible
+	}
+	return priceOfTrial
+}
+
+func meets(w *value.World, l logic.Literal) bool {
+	truth, known := w.Atom(l.Var)
+	return known && truth == l.Value
+}
+
+// isUnknowable reports whether no witness can settle a variable.
+func (s *search) isUnknowable(v logic.Var) bool {
+	atom := s.AtomOf(v)
+	if atom == nil || s.TraitsOf(atom.Subject)&value.Unknown == 0 {
+		return false
+	}
+	_, known := s.Defaults.Atom(v)
+	return !known && !slices.ContainsFunc(s.Operands(atom.Subject), (*value.Slot).Undetermined)
+}
+
+// propose returns the cheapest world for the guard. If its literals contradict each other,
+// it rules them out and returns nil. possible is false once the guard has no solution.
+func (s *search) propose() (world *value.World, possible bool) {
+	guard := s.guard
+	if s.GuardTraits(guard)&value.Unknown != 0 {
+		guard = s.ForAll(guard, s.isUnknowable)
+	}
+	kube, helm, rest := s.bestVersions(guard)
+	if rest == logic.False {
+		return nil, false
+	}
+	world = s.NewWorld(kube, helm)
+	for _, setting := range s.demanded {
+		world = world.With(setting)
+	}
+	literals := s.prices.Cheapest(rest)
+	for i, l := range literals {
+		if meets(world, l) {
+			continue
+		}
+		var conflict []logic.Literal
+		if world, conflict = s.realise(world, l, literals[:i]); world == nil {
+			s.guard = s.And(s.guard, s.Guard(conflict...).Not())
+			return nil, true
+		}
+	}
+	for _, setting := range slices.Clone(world.Settings) {
+		if smaller := world.Without(setting.Slot); !s.isDemanded(setting.Slot) {
+			if holds, _ := smaller.Holds(guard); holds {
+				world = smaller
+			}
+		}
+	}
+	return world, true
+}
+
+// bestVersions prefers the newest Helm, then a cluster without a vendor's suffix, then few settings, then a new cluster.
+func (s *search) bestVersions(guard logic.Guard) (kube, helm int, rest logic.Guard) {
+	for helm = len(s.Helms) - 1; helm >= 0; helm-- {
+		for _, suffixed := range []bool{false, true} {
+			cheapest := logic.Impossible
+			for i, k := range slices.Backward(s.Kubes) {
+				if (k.Suffix != "") != suffixed {
+					continue
+				}
+				g := s.Helm.Fix(s.Kube.Fix(guard, i), helm)
+				// EKS sorts before GKE; it is the one whose Minor always has a plus.
+				if cost := s.prices.Cost(g); cost < cheapest || cost == cheapest && rest != logic.False && k.Plain() == s.Kubes[kube].Plain() {
+					cheapest, kube, rest = cost, i, g
+				}
+			}
+			if rest != logic.False {
+				return kube, helm, rest
+			}
+		}
+	}
+	return 0, 0, logic.False
+}
+
+// maxTrials bounds the settings that are tried for one literal.
+const maxTrials = 200
+
+// realise changes one setting so that a literal holds, and the earlier ones still do. Failing that, it says which clash.
+func (s *search) realise(world *value.World, wanted logic.Literal, earlier []logic.Literal) (*value.World, []logic.Literal) {
+	conflict, trials := []logic.Literal{wanted}, 0
+	atom := s.AtomOf(wanted.Var)
+	slots, constants := s.Influences(atom.Subject)
+	hints := slices.Concat(atom.Hints, constants[:min(len(constants), maxHints)])
+	for _, slot := range likeliestFirst(slots, atom.Subject) {
+		for _, setting := range s.candidates(slot, hints) {
+			if trials++; trials > maxTrials {
+				s.unsure = true
+				return nil, conflict
+			}
+			next := world.With(setting)
+			if !meets(next, wanted) {
+				continue
+			}
+			broken := slices.IndexFunc(earlier, func(l logic.Literal) bool { return !meets(next, l) })
+			if broken < 0 {
+				return next, nil
+			}
+			conflict = append(conflict, earlier[broken])
+		}
+	}
+	return nil, conflict
+}
+
+// likeliestFirst puts first the inputs that are named like the field which a term reads, and then the switches.
+func likeliestFirst(slots []*value.Slot, t *value.Term) []*value.Slot {
+	rank := func(slot *value.Slot) int {
+		switch {
+		case slices.ContainsFunc(t.Args, func(arg value.Value) bool { return arg == slot.Key }):
+			return 0
+		case slot.Kinds == value.Bool:
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(slots, func(a, b *value.Slot) int { return rank(a) - rank(b) })
+	return slots
+}

@@ -1,0 +1,188 @@
+package witness
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/parser"
+)
+
+// An Input is everything that one rendering depends on.
+type Input struct {
+	Kube cluster.Kube
+	Helm cluster.Helm
+	// Changes are the values that the witness sets. Lists are set whole. An int64 among them comes from --set.
+	Changes     map[string]any
+	APIVersions []string // beside the built-in ones
+	Upgrade     bool
+	// Data is the dot of each entry, for a program that takes data.
+	Data map[string]any
+	// Offline stands for 'helm template', which has its own list of APIs and no plus in Minor.
+	Offline bool
+}
+
+// A Replay is a run with all inputs fixed.
+type Replay struct {
+	Input
+	Space *value.Space
+	Facts *eval.Facts
+	// Asked lists the APIs that the chart asked about.
+	Asked []string
+}
+
+// InputOf returns the input that a world stands for.
+func (sub *Subject) InputOf(world *value.World) Input {
+	in := Input{
+		Kube: sub.Space.Kubes[world.Kube], Helm: sub.Space.Helms[world.Helm],
+		Changes: map[string]any{}, APIVersions: slices.Clone(sub.Given.APIVersions),
+	}
+	for _, setting := range world.Settings {
+		switch slot := setting.Slot; slot.Role {
+		case value.ValuesKey:
+			for above := slot; above != nil; above = above.Parent {
+				if above.Index >= 0 {
+					slot = above.Parent
+				} else if above.Invented {
+					slot = above // it may start as a copy of another entry
+				}
+			}
+			in.Changes = Overlay(in.Changes, nest(slot.Path(), world.ValueOf(slot)))
+		case value.CustomAPI:
+			if setting.Value == true {
+				in.APIVersions = append(in.APIVersions, slot.Key)
+			}
+		case value.IsUpgrade:
+			in.Upgrade = setting.Value == true
+		case value.Data, value.Circumstance:
+		}
+	}
+	for _, name := range in.APIVersions[len(sub.Given.APIVersions):] {
+		if strings.Count(name, "/") == 2 { // a real cluster lists the version of each kind too
+			in.APIVersions = append(in.APIVersions, name[:strings.LastIndex(name, "/")])
+		}
+	}
+	slices.Sort(in.APIVersions)
+	in.APIVersions = slices.Compact(in.APIVersions)
+	if sub.Program.TakesData() {
+		in.Data = map[string]any{}
+		for entry, root := range sub.data {
+			in.Data[entry] = world.ValueOf(root)
+		}
+	}
+	return in
+}
+
+func nest(path []string, v any) map[string]any {
+	for _, key := range slices.Backward(path) {
+		v = map[string]any{key: v}
+	}
+	table, _ := v.(map[string]any)
+	return table
+}
+
+// Overlay returns base with the changes merged in. It alters neither.
+func Overlay(base, changes map[string]any) map[string]any {
+	merged := map[string]any{}
+	maps.Copy(merged, base)
+	for key, v := range changes {
+		inner, isMap := v.(map[string]any)
+		if old, wasMap := merged[key].(map[string]any); isMap && wasMap {
+			v = Overlay(old, inner)
+		}
+		merged[key] = v
+	}
+	return merged
+}
+
+// Replay runs the program on one input. It returns nil if Helm would not get as far as the templates.
+func (sub *Subject) Replay(in Input) *Replay {
+	key := fmt.Sprintf("%#v %v", in, typesOf(in.Changes))
+	replay, known := sub.replays[key]
+	if !known {
+		replay = sub.replay(in)
+		sub.replays[key] = replay
+	}
+	return replay
+}
+
+// typesOf tells an int64 from a float64, which print alike.
+func typesOf(v any) (types []string) {
+	switch v := v.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			types = append(types, typesOf(v[key])...)
+		}
+	case []any:
+		for _, item := range v {
+			types = append(types, typesOf(item)...)
+		}
+	}
+	return append(types, fmt.Sprintf("%T", v))
+}
+
+func (sub *Subject) replay(in Input) *Replay {
+	served := cluster.Discovery(in.Kube.Release())
+	if in.Offline {
+		served = parser.OfflineAPIs()
+	}
+	capabilities := cluster.NewCapabilities(in.Kube, in.Helm, slices.Concat(served, in.APIVersions))
+	if in.Offline {
+		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
+	}
+	inputs := eval.Inputs{
+		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts,
+		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
+	}
+	program := sub.Program
+	if !program.TakesData() {
+		release, err := sub.input.Release(Overlay(sub.Given.Values, in.Changes))
+		if err != nil {
+			return nil
+		}
+		if in.Helm.KeepsNullDefaults() {
+			restoreNulls(release.Values, release.Root.Defaults)
+		}
+		program, inputs.Values = eval.ChartProgram(release), release.Values
+	}
+	facts := eval.Run(program, inputs)
+	return &Replay{Input: in, Space: inputs.Space, Facts: facts, Asked: inputs.Cluster.Asked}
+}
+
+func restoreNulls(values, defaults map[string]any) {
+	for key, preset := range defaults {
+		inner, _ := preset.(map[string]any)
+		if v, present := chart.At(values, key); !present && preset == nil {
+			values[key] = nil
+		} else if table, ok := v.(map[string]any); ok {
+			restoreNulls(table, inner)
+		}
+	}
+}
+
+// FlagAPIs returns what 'helm template' needs in --api-versions to answer as the cluster did, as far as it can.
+func (r *Replay) FlagAPIs() []string {
+	names := slices.Clone(r.APIVersions)
+	for _, name := range r.Asked {
+		if slices.Contains(cluster.Discovery(r.Kube.Release()), name) && !slices.Contains(parser.OfflineAPIs(), name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// offline returns the input that comes nearest with 'helm template', and whether the chart could tell the difference.
+func (r *Replay) offline() (_ Input, differs bool) {
+	in := r.Input
+	in.Offline, in.APIVersions = true, r.FlagAPIs()
+	return in, r.Kube.Vendor() != "" || slices.ContainsFunc(r.Asked, func(name string) bool {
+		return slices.Contains(parser.OfflineAPIs(), name) && !slices.Contains(cluster.Discovery(r.Kube.Release()), name)
+	})
+}

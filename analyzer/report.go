@@ -1,0 +1,132 @@
+package analyzer
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Report is the outcome of analysing some inputs.
+type Report struct {
+	Findings []Finding `json:"findings"` // by file, line, column and rule
+	Charts   []Chart   `json:"charts"`
+}
+
+// A Severity says how much a finding matters.
+type Severity string
+
+// The severities, gravest first.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// AtLeast reports whether s is as grave as threshold.
+func (s Severity) AtLeast(threshold Severity) bool {
+	order := []Severity{Note, Warning, Error}
+	return slices.Index(order, s) >= slices.Index(order, threshold)
+}
+
+// A Finding is one fault, or one piece of dead code. Its texts may quote the chart, and are not escaped for any format.
+type Finding struct {
+	Rule     string    `json:"rule"`
+	Severity Severity  `json:"severity"`
+	Message  string    `json:"message"`
+	Help     string    `json:"help,omitempty"`     // how to mend it
+	Versions string    `json:"versions,omitempty"` // in words: the Kubernetes versions on which it happens
+	Location Location  `json:"location"`
+	Related  []Related `json:"related,omitempty"`
+	API      *API      `json:"api,omitempty"`
+	Witness  *Witness  `json:"witness,omitempty"`
+	// Fingerprint is unique in a report, and stays the same when lines move.
+	Fingerprint string `json:"fingerprint"`
+
+	identity string // what the fingerprint is made from, beside a count of its like
+}
+
+// A Location is a range of text. Lines and columns start at 1, columns count code points, and the end is exclusive.
+type Location struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	// Source is the first line of the range, whole. The file may lie in an archive.
+	Source string `json:"-"`
+}
+
+// A Related is another place that explains a finding.
+type Related struct {
+	Message  string   `json:"message"`
+	Location Location `json:"location"`
+}
+
+// An API is the type of an emitted document.
+type API struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+}
+
+// A Witness is an input on which Helm shows a finding.
+type Witness struct {
+	KubeVersion string         `json:"kubeVersion,omitempty"`
+	Values      map[string]any `json:"values,omitempty"` // as a values file; for a plain template, its data
+	Set         []string       `json:"set,omitempty"`    // as --set, which makes numbers int64
+	APIVersions []string       `json:"apiVersions,omitempty"`
+	Upgrade     bool           `json:"upgrade,omitempty"`
+	// HelmVersion is set only if the newest Helm does not show the finding.
+	HelmVersion string `json:"helmVersion,omitempty"`
+	// Command is safe to paste into a POSIX shell.
+	Command string `json:"command,omitempty"`
+	// NeedsCluster is set if 'helm template' cannot imitate the cluster.
+	NeedsCluster bool `json:"needsCluster,omitempty"`
+	// Masked is set if Helm first stops at another finding, or at a missing dependency.
+	Masked bool `json:"masked,omitempty"`
+	// Settings says in words how the witness differs from the defaults.
+	Settings []string `json:"-"`
+}
+
+// A Chart says how much of one input was understood.
+type Chart struct {
+	Path string `json:"path"`
+	// Conditions counts the branch conditions that were reached, and Undecided those that rested on something unknown.
+	Conditions int `json:"conditions"`
+	Undecided  int `json:"undecided"`
+	// Degraded lists the files that ran out of budget, and were analysed with values held at their defaults.
+	Degraded []string `json:"degraded"`
+	// Unconfirmed counts the searches for a witness that neither found one nor ruled one out.
+	Unconfirmed int `json:"unconfirmed"`
+	// Blindspots has one entry for each undecided condition.
+	Blindspots []Blindspot `json:"-"`
+}
+
+// A Blindspot is an undecided condition. Its location is empty if it lies in text given to tpl.
+type Blindspot struct {
+	Reason   string
+	Location Location
+}
+
+// Merge joins reports. A finding in a file that several charts share appears once.
+func Merge(reports ...Report) Report {
+	merged := Report{Findings: []Finding{}, Charts: []Chart{}}
+	for _, r := range reports {
+		merged.Findings, merged.Charts = append(merged.Findings, r.Findings...), append(merged.Charts, r.Charts...)
+	}
+	order := func(a, b Finding) int {
+		return cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,
+			a.Location.Column-b.Location.Column, strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(merged.Findings, order)
+	merged.Findings = slices.CompactFunc(merged.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
+	seen := map[string]int{}
+	for i, f := range merged.Findings {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", f.identity, seen[f.identity]))
+		merged.Findings[i].Fingerprint = hex.EncodeToString(sum[:16])
+		seen[f.identity]++
+	}
+	return merged
+}

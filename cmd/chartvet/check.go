@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/parser"
+	"github.com/chartvet/chartvet/report"
+)
+
+type checkFlags struct {
+	analyzer.Options
+	format string
+	failOn string
+	stats  bool
+}
+
+func newCheckCommand() *cobra.Command {
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report faults in charts and Go templates",
+		Long: `Report faults in charts and Go templates.
+
+A PATH is a chart's folder, a packaged chart, a folder with charts below it, a file
+inside a chart, or a plain Go template ("-" is standard input). The default is ".".
+
+The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and 2
+for bad usage or an input that could not be analysed.`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			return f.check(paths, cmd.InOrStdin(), cmd.OutOrStdout())
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.format, "format", "text", "`format` of the report: text or json")
+	flags.StringVar(&f.failOn, "fail-on", "error", "lowest `severity` that gives exit status 1: error, warning, note or never")
+	flags.BoolVar(&f.stats, "stats", false, "show what was left undecided, and why (text format)")
+	flags.StringVar(&f.KubeVersion, "kube-version", "", "Kubernetes `versions`: a minor (1.30), an exact version, or a range (\">=1.25 <1.32\")")
+	flags.StringVar(&f.HelmVersion, "helm-version", "", "Helm `versions`: one, a range, or terraform-2.4 (default: the newest Helm 3 and Helm 4)")
+	flags.StringSliceVarP(&f.Values.Files, "values", "f", nil, "hold the values in a YAML `file` fixed")
+	flags.StringArrayVar(&f.Values.Set, "set", nil, "hold a `key=value` fixed, as in Helm")
+	flags.StringArrayVar(&f.Values.SetString, "set-string", nil, "hold a `key=value` fixed as a string")
+	flags.StringArrayVar(&f.Values.SetJSON, "set-json", nil, "hold a `key=json` fixed")
+	flags.StringSliceVarP(&f.APIVersions, "api-versions", "a", nil, "`APIs` that the cluster has for certain")
+	flags.BoolVar(&f.Exact, "exact", false, "hold all other values at their defaults")
+	return cmd
+}
+
+func (f *checkFlags) check(paths []string, stdin io.Reader, stdout io.Writer) error {
+	write := map[string]func(analyzer.Report) error{
+		"json": func(r analyzer.Report) error { return report.JSON(stdout, r) },
+		"text": func(r analyzer.Report) error {
+			return report.Text(stdout, r, report.TextOptions{Color: !color.NoColor, Stats: f.stats})
+		},
+	}[f.format]
+	if write == nil {
+		return fmt.Errorf("--format: %q is not text or json", f.format)
+	}
+	if !slices.Contains([]string{"error", "warning", "note", "never"}, f.failOn) {
+		return fmt.Errorf("--fail-on: %q is not error, warning, note or never", f.failOn)
+	}
+	a, err := analyzer.New(f.Options)
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	r, err := analyzeAll(a, paths, stdin)
+	if err := errors.Join(err, write(r)); err != nil {
+		return err
+	}
+	if f.failOn != "never" && slices.ContainsFunc(r.Findings, func(x analyzer.Finding) bool { return x.Severity.AtLeast(analyzer.Severity(f.failOn)) }) {
+		return errFindings
+	}
+	return nil
+}
+
+// analyzeAll reports on every input that it can, and joins the errors of the rest.
+func analyzeAll(a *analyzer.Analyzer, paths []string, stdin io.Reader) (analyzer.Report, error) {
+	targets, notFound := parser.Find(paths)
+	reports, errs := make([]analyzer.Report, len(targets)), make([]error, len(targets))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, target := range targets {
+		group.Go(func() error {
+			var input *parser.Input
+			if input, errs[i] = parser.Load(target, stdin); errs[i] == nil {
+				reports[i], errs[i] = a.Analyze(input)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // errs has them all
+	return analyzer.Merge(reports...), errors.Join(append(notFound, errs...)...)
+}

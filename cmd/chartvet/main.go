@@ -1,0 +1,60 @@
+// Chartvet checks Helm charts on every branch, for all values, Kubernetes versions and Helm versions.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartvet/chartvet/internal/terminal"
+)
+
+// The exit statuses.
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitTrouble  = 2 // bad usage, or an input that could not be analysed
+)
+
+// errFindings ends a command that has reported findings at or above --fail-on.
+var errFindings = errors.New("findings")
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	// Helm logs as it loads charts and merges values, which happens once for each witness.
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	log.SetOutput(io.Discard)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // runs are short, and most of what they allocate lives to the end
+	}
+
+	root := newCheckCommand()
+	root.Use, root.Short = "chartvet [PATH...]", "Check Helm charts on every branch, for all values, Kubernetes versions and Helm versions"
+	root.Long = root.Short + ".\n\nWithout a command, chartvet runs 'check'."
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(newCheckCommand(), newRulesCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+
+	switch err := root.Execute(); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(os.Stderr, "chartvet: "+terminal.Safe(strings.TrimSpace(line)))
+		}
+		return exitTrouble
+	}
+}

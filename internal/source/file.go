@@ -1,0 +1,73 @@
+// Package source holds the text of files, their parse trees, and places in them.
+package source
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// A File is one text that findings may point into.
+type File struct {
+	Path string // as reports show it; empty for text that only exists while rendering
+	Text string
+
+	lineStarts []int
+}
+
+// A Span is a range of bytes in a file. The zero Span is nowhere.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// Text returns what the span covers.
+func (s Span) Text() string { return s.File.Text[s.Start:s.End] }
+
+// Contains reports whether inner lies within s.
+func (s Span) Contains(inner Span) bool {
+	return s.File == inner.File && s.Start <= inner.Start && inner.End <= s.End
+}
+
+// Line returns the number of the span's first line.
+func (s Span) Line() int {
+	line, _ := s.File.Position(s.Start)
+	return line
+}
+
+// Position returns the line and the column in code points of an offset, both from 1.
+func (f *File) Position(offset int) (line, column int) {
+	starts := f.lines()
+	line = sort.SearchInts(starts, offset+1)
+	return line, 1 + utf8.RuneCountInString(f.Text[starts[line-1]:offset])
+}
+
+// Line returns a line without its ending. Numbers outside the file give the nearest line.
+func (f *File) Line(number int) Span {
+	starts := f.lines()
+	start := starts[min(max(number, 1), len(starts))-1]
+	text, _, _ := strings.Cut(f.Text[start:], "\n")
+	return Span{f, start, start + len(strings.TrimSuffix(text, "\r"))}
+}
+
+// Trimmed returns the span without the white space at its ends.
+func (s Span) Trimmed() Span {
+	text := strings.TrimLeft(s.Text(), space)
+	s.Start = s.End - len(text)
+	s.End = s.Start + len(strings.TrimRight(text, space))
+	return s
+}
+
+const space = " \t\r\n"
+
+func (f *File) lines() []int {
+	if f.lineStarts == nil {
+		f.lineStarts = []int{0}
+		for i := range len(f.Text) {
+			if f.Text[i] == '\n' {
+				f.lineStarts = append(f.lineStarts, i+1)
+			}
+		}
+	}
+	return f.lineStarts
+}

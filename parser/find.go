@@ -1,0 +1,128 @@
+// Package parser finds charts and plain Go templates and loads them for the analyzer.
+// Charts are read by Helm's own loader, so that both agree on what a chart holds.
+package parser
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// A Target is one thing to analyse.
+type Target struct {
+	// Path is a chart's folder or archive, or a plain template, relative to the working directory.
+	Path string
+	// Only lists the files and folders of a chart whose findings are wanted. Empty means all.
+	Only []string
+
+	plain bool
+}
+
+// Find resolves paths to targets, each once. It returns one error for each path that leads to none.
+func Find(paths []string) (targets []Target, errs []error) {
+	for _, path := range paths {
+		found, err := find(path)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", path, cause(err)))
+		}
+		for _, t := range found {
+			switch i := slices.IndexFunc(targets, func(old Target) bool { return old.Path == t.Path }); {
+			case i < 0:
+				targets = append(targets, t)
+			case t.Only == nil || targets[i].Only == nil:
+				targets[i].Only = nil
+			default:
+				targets[i].Only = append(targets[i].Only, t.Only...)
+			}
+		}
+	}
+	return targets, errs
+}
+
+func find(path string) ([]Target, error) {
+	if path == Stdin {
+		return []Target{{Path: Stdin, plain: true}}, nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case info.IsDir():
+		if targets, err := chartsBelow(path); err != nil || targets != nil {
+			return targets, err
+		}
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file or a folder")
+	case strings.HasSuffix(path, ".tgz"), strings.HasSuffix(path, ".tar.gz"):
+		return []Target{{Path: relative(path)}}, nil
+	}
+	if dir, ok := enclosingChart(path); ok {
+		return []Target{{Path: relative(dir), Only: []string{relative(path)}}}, nil
+	}
+	if info.IsDir() {
+		return nil, errors.New("no Chart.yaml in this folder or below it")
+	}
+	return []Target{{Path: relative(path), plain: true}}, nil
+}
+
+// chartsBelow leaves out subcharts, which are analysed through their parents.
+func chartsBelow(root string) (targets []Target, err error) {
+	// The separator makes the walk follow a root that is a symbolic link.
+	root += string(filepath.Separator)
+	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || !entry.IsDir():
+			return err
+		case entry.Name() == ".git":
+			return fs.SkipDir
+		case isChart(path):
+			targets = append(targets, Target{Path: relative(path)})
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return targets, err
+}
+
+func enclosingChart(path string) (dir string, ok bool) {
+	dir, err := filepath.Abs(path)
+	for err == nil && dir != filepath.Dir(dir) {
+		if dir = filepath.Dir(dir); isChart(dir) {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
+func isChart(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, manifestName))
+	return err == nil
+}
+
+// relative returns the path as reports show it.
+func relative(path string) string {
+	if filepath.IsAbs(path) {
+		if here, err := os.Getwd(); err == nil {
+			if short, err := filepath.Rel(here, path); err == nil {
+				path = short
+			}
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(path))
+}
+
+// cause drops the name of the system call, which means nothing to users.
+func cause(err error) error {
+	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // a wrapped one names a file that the caller does not
+		return pathErr.Err
+	}
+	return err
+}

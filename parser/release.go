@@ -1,0 +1,152 @@
+package parser
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	helmapi "helm.sh/helm/v4/pkg/chart"
+	"helm.sh/helm/v4/pkg/chart/common"
+	valuesutil "helm.sh/helm/v4/pkg/chart/common/util"
+	helmchart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// The functions and methods in this file serve the analyzer. Their results have internal types.
+
+// Plain returns the template if the input is one, and nil for a chart.
+func (in *Input) Plain() *source.Template { return in.template }
+
+// Release merges values into the chart as Helm does, and drops the subcharts that they switch off.
+func (in *Input) Release(values map[string]any) (*chart.Release, error) {
+	return in.release(values, true)
+}
+
+// WholeRelease is like Release, but keeps every subchart.
+func (in *Input) WholeRelease(values map[string]any) (*chart.Release, error) {
+	return in.release(values, false)
+}
+
+// OfflineAPIs lists the APIs that 'helm template' claims for every Kubernetes version.
+func OfflineAPIs() []string { return slices.Clone(common.DefaultVersionSet) }
+
+func (in *Input) release(values map[string]any, prune bool) (*chart.Release, error) {
+	c := clone(in.root, prune)
+	// Processing copies all values several times, so it is left out where it has nothing to do.
+	if needsProcessing(c) {
+		if err := chartutil.ProcessDependencies(c, values); err != nil {
+			return nil, fmt.Errorf("%s: %w", in.Path, err)
+		}
+	}
+	merged, err := valuesutil.CoalesceValues(c, values)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.Path, err)
+	}
+	root, err := in.describe(c, in.root, false)
+	return &chart.Release{Root: root, Values: merged}, err
+}
+
+func needsProcessing(c *helmchart.Chart) bool {
+	return slices.ContainsFunc(c.Dependencies(), func(sub *helmchart.Chart) bool {
+		return sub.Metadata.Type != "library" || needsProcessing(sub)
+	}) || len(c.Dependencies()) > 0 && slices.ContainsFunc(c.Metadata.Dependencies, func(d *helmchart.Dependency) bool {
+		return hasSubchart(c, d.Name) && (d.Alias != "" || d.Condition != "" || d.ImportValues != nil)
+	})
+}
+
+// clone copies the parts of a chart that Helm changes when it processes dependencies.
+func clone(c *helmchart.Chart, keepSwitches bool) *helmchart.Chart {
+	copied, metadata := *c, *c.Metadata
+	copied.Metadata, metadata.Dependencies = &metadata, nil
+	for _, d := range c.Metadata.Dependencies {
+		dependency := *d
+		if !keepSwitches {
+			dependency.Condition, dependency.Tags = "", nil
+		}
+		metadata.Dependencies = append(metadata.Dependencies, &dependency)
+	}
+	copied.SetDependencies()
+	for _, sub := range c.Dependencies() {
+		copied.AddDependency(clone(sub, keepSwitches))
+	}
+	return &copied
+}
+
+// describe converts a processed chart. loaded is the same chart as it was read.
+func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.Chart, error) {
+	accessor, err := helmapi.NewAccessor(c)
+	if err != nil {
+		return nil, err
+	}
+	from := in.origins[rawFile(c, manifestName)]
+	out := &chart.Chart{
+		Name: c.Name(), Metadata: accessor.MetadataAsMap(), Library: accessor.IsLibraryChart(), ThirdParty: thirdParty,
+		Files: map[string][]byte{}, Schema: c.Schema, Manifest: from.manifest, ValuesFile: from.values, Defaults: from.defaults,
+		KubeVersion: c.Metadata.KubeVersion, BasePath: path.Join(c.ChartFullPath(), "templates"),
+	}
+	out.Metadata["IsRoot"] = c.IsRoot()
+	if out.KubeVersion != "" {
+		out.KubeVersionAt = lineWith(from.manifest, "kubeVersion", "")
+	}
+	for _, f := range c.Files {
+		out.Files[f.Name] = f.Data
+	}
+	for _, f := range c.Templates {
+		if parsed := in.templates[f]; parsed != nil {
+			out.Templates = append(out.Templates, chart.Template{Name: path.Join(c.ChartFullPath(), f.Name), Template: parsed})
+		}
+	}
+	for _, d := range loaded.Metadata.Dependencies {
+		if !hasSubchart(loaded, d.Name) {
+			at := lineWith(cmp.Or(from.requirements, from.manifest), "name", d.Name)
+			out.Missing = append(out.Missing, chart.Dependency{Name: d.Name, Key: cmp.Or(d.Alias, d.Name), Repository: d.Repository, At: at})
+		}
+	}
+	for _, sub := range c.Dependencies() {
+		described, err := in.describeSubchart(sub, loaded, thirdParty)
+		if err != nil {
+			return nil, err
+		}
+		out.Subcharts = append(out.Subcharts, described)
+	}
+	return out, nil
+}
+
+func (in *Input) describeSubchart(sub, loadedParent *helmchart.Chart, thirdParty bool) (*chart.Chart, error) {
+	manifest, siblings := rawFile(sub, manifestName), loadedParent.Dependencies()
+	loaded := siblings[slices.IndexFunc(siblings, func(c *helmchart.Chart) bool { return rawFile(c, manifestName) == manifest })]
+	declared := &helmchart.Dependency{}
+	for _, d := range loadedParent.Metadata.Dependencies {
+		if cmp.Or(d.Alias, d.Name) == sub.Name() {
+			declared = d
+		}
+	}
+	local := strings.HasPrefix(declared.Repository, "file://")
+	thirdParty = thirdParty || !local && (declared.Repository != "" || in.origins[manifest].packaged)
+	out, err := in.describe(sub, loaded, thirdParty)
+	if err != nil {
+		return nil, err
+	}
+	out.Tags = declared.Tags
+	out.Conditions = strings.FieldsFunc(strings.TrimSpace(declared.Condition), func(r rune) bool { return r == ',' })
+	return out, nil
+}
+
+// lineWith returns the first line of a YAML file that gives the key that value, or any value if it is empty.
+func lineWith(file *source.File, key, value string) source.Span {
+	number := 0
+	for line := range strings.Lines(file.Text) {
+		number++
+		left, right, _ := strings.Cut(line, ":")
+		right, _, _ = strings.Cut(right, " #")
+		if strings.Trim(left, " -\"'") == key && (value == "" || strings.Trim(right, " \t\r\n\"'") == value) {
+			return file.Line(number).Trimmed()
+		}
+	}
+	return file.Line(1)
+}

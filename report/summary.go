@@ -1,0 +1,88 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/terminal"
+)
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func (p printer) summary(r analyzer.Report) {
+	if len(r.Charts) == 0 {
+		return
+	}
+	bySeverity := map[analyzer.Severity]int{}
+	for _, f := range r.Findings {
+		bySeverity[f.Severity]++
+	}
+	var counts []string
+	for _, severity := range []analyzer.Severity{analyzer.Error, analyzer.Warning, analyzer.Note} {
+		if n := bySeverity[severity]; n > 0 {
+			counts = append(counts, p.paint(count(n, string(severity)), severityColors[severity], color.Bold))
+		}
+	}
+	where := terminal.Safe(r.Charts[0].Path)
+	if len(r.Charts) > 1 {
+		where = count(len(r.Charts), "input")
+	}
+	var conditions, undecided, degraded int
+	for _, c := range r.Charts {
+		conditions, undecided, degraded = conditions+c.Conditions, undecided+c.Undecided, degraded+len(c.Degraded)
+	}
+	p.printf("%s: %s; %d of %s undecided (%.1f%%)", where, cmp.Or(strings.Join(counts, ", "), "no findings"),
+		undecided, count(conditions, "condition"), 100*float64(undecided)/float64(max(conditions, 1)))
+	if degraded > 0 {
+		p.printf("; %s checked with default values only", count(degraded, "file"))
+	}
+	p.printf("\n")
+}
+
+// maxExamples is how many places are listed for each reason.
+const maxExamples = 5
+
+func (p printer) stats(charts []analyzer.Chart) {
+	byReason := map[string][]analyzer.Blindspot{}
+	var degraded []string
+	unconfirmed := 0
+	for _, c := range charts {
+		for _, spot := range c.Blindspots {
+			byReason[spot.Reason] = append(byReason[spot.Reason], spot)
+		}
+		degraded, unconfirmed = append(degraded, c.Degraded...), unconfirmed+c.Unconfirmed
+	}
+	for _, reason := range slices.SortedFunc(maps.Keys(byReason), func(a, b string) int {
+		return cmp.Or(len(byReason[b])-len(byReason[a]), strings.Compare(a, b))
+	}) {
+		spots := byReason[reason]
+		p.printf("%s undecided, resting on %s\n", count(len(spots), "condition"), p.paint(terminal.Safe(reason), color.Bold))
+		spots = slices.DeleteFunc(spots, func(s analyzer.Blindspot) bool { return s.Location.File == "" })
+		for _, spot := range spots[:min(len(spots), maxExamples)] {
+			p.printf("  %s\n", place(spot.Location))
+		}
+	}
+	if degraded != nil {
+		p.printf("%s over budget, checked with default values only\n", count(len(degraded), "file"))
+	}
+	for _, file := range degraded {
+		p.printf("  %s\n", terminal.Safe(file))
+	}
+	if unconfirmed > 0 {
+		p.printf("%s left unreported: neither shown nor ruled out\n", count(unconfirmed, "suspicion"))
+	}
+	if len(byReason) > 0 || degraded != nil || unconfirmed > 0 {
+		p.printf("\n")
+	}
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/mattn/go-runewidth"
+
+	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/terminal"
+)
+
+// TextOptions shape the text report.
+type TextOptions struct {
+	Color bool
+	// Stats adds what was left undecided, and why.
+	Stats bool
+}
+
+// Text writes the report for people.
+func Text(w io.Writer, r analyzer.Report, options TextOptions) error {
+	p := printer{Writer: bufio.NewWriter(w), color: options.Color}
+	for _, f := range r.Findings {
+		p.finding(f)
+	}
+	if options.Stats {
+		p.stats(r.Charts)
+	}
+	p.summary(r)
+	return p.Flush()
+}
+
+// A printer leaves errors to the final Flush, which reports the first.
+type printer struct {
+	*bufio.Writer
+	color  bool
+	gutter int // the width of line numbers in the current finding
+}
+
+var severityColors = map[analyzer.Severity]color.Attribute{
+	analyzer.Error: color.FgRed, analyzer.Warning: color.FgYellow, analyzer.Note: color.FgCyan,
+}
+
+func (p printer) paint(text string, attributes ...color.Attribute) string {
+	if !p.color {
+		return text
+	}
+	c := color.New(attributes...)
+	c.EnableColor()
+	return c.Sprint(text)
+}
+
+func (p printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
+
+func place(l analyzer.Location) string {
+	return fmt.Sprintf("%s:%d:%d", terminal.Safe(l.File), l.Line, l.Column)
+}
+
+// maxRelated is how many related places are shown. The JSON report has all.
+const maxRelated = 4
+
+func (p printer) finding(f analyzer.Finding) {
+	shown := f.Related[:min(len(f.Related), maxRelated)]
+	p.gutter = len(strconv.Itoa(f.Location.Line))
+	for _, related := range shown {
+		p.gutter = max(p.gutter, len(strconv.Itoa(related.Location.Line)))
+	}
+	tint := severityColors[f.Severity]
+	p.printf("%s: %s: %s %s\n", p.paint(place(f.Location), color.Bold), p.paint(string(f.Severity), tint, color.Bold),
+		p.paint(terminal.Safe(f.Message), color.Bold), p.paint("["+f.Rule+"]", color.Faint))
+	p.excerpt(f.Location, "^", "", tint)
+	for _, related := range shown {
+		p.printf("%*s %s\n", p.gutter+1, "", p.paint("--> ", color.FgBlue)+place(related.Location))
+		p.excerpt(related.Location, "-", " "+terminal.Safe(related.Message), color.FgBlue)
+	}
+	if more := len(f.Related) - len(shown); more > 0 {
+		p.remark("also", count(more, "more related place"))
+	}
+	if w := f.Witness; w != nil {
+		p.remark("when", circumstances(f))
+		p.remark("show", w.Command)
+		if w.NeedsCluster {
+			p.remark("note", "only a real cluster ("+w.KubeVersion+") shows this; 'helm template' cannot imitate it")
+		}
+		if w.Masked {
+			p.remark("note", "Helm first stops at another finding, or at a missing dependency")
+		}
+	}
+	p.remark("help", f.Help)
+	p.printf("\n")
+}
+
+func circumstances(f analyzer.Finding) string {
+	var parts []string
+	if f.Versions != "" {
+		parts = append(parts, "on "+f.Versions)
+	}
+	if f.Witness.HelmVersion != "" {
+		parts = append(parts, "in Helm "+f.Witness.HelmVersion)
+	}
+	switch {
+	case f.Witness.Settings != nil:
+		parts = append(parts, "with "+strings.Join(f.Witness.Settings, " and "))
+	case f.Witness.Command != "":
+		parts = append(parts, "with no value changed")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p printer) remark(label, text string) {
+	if text != "" {
+		p.printf("%*s %s %s %s\n", p.gutter+1, "", p.paint("=", color.FgBlue), p.paint(label+":", color.Bold), terminal.Safe(text))
+	}
+}
+
+// The most that is shown of a long line: before the range, and from its start on.
+const (
+	maxLead  = 60
+	maxShown = 120
+)
+
+func (p printer) excerpt(l analyzer.Location, mark, label string, tint color.Attribute) {
+	line := []rune(l.Source)
+	start, end := min(l.Column-1, len(line)), len(line)
+	if l.EndLine == l.Line {
+		end = min(max(l.EndColumn-1, start), end)
+	}
+	cut := min(len(line), start+maxShown)
+	show := func(part []rune) string { return terminal.Safe(strings.ReplaceAll(string(part), "\t", "    ")) }
+	before, marked, after := show(line[:start]), show(line[start:min(end, cut)]), show(line[min(end, cut):cut])
+	if start > maxLead {
+		before = "…" + show(line[start-maxLead:start])
+	}
+	if cut < len(line) {
+		after += "…"
+	}
+	bar := p.paint("|", color.FgBlue)
+	p.printf(" %s %s %s\n", p.paint(fmt.Sprintf("%*d", p.gutter, l.Line), color.FgBlue), bar, before+marked+after)
+	underline := strings.Repeat(mark, max(1, runewidth.StringWidth(marked)))
+	p.printf("%*s %s %*s%s\n", p.gutter+1, "", bar, runewidth.StringWidth(before), "", p.paint(underline+label, tint, color.Bold))
+}

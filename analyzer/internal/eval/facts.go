@@ -21,7 +21,7 @@ type Facts struct {
 	CallSites map[*Definition][]source.Site
 	// Enabled says where each chart of the release is switched on.
 	Enabled map[*chart.Chart]logic.Guard
-	// Degraded lists the entries that ran out of budget, and so were run only with the default values, or not at all.
+	// Degraded lists the files and helpers that ran out of budget, and so were run only with the default values, or not at all.
 	Degraded []*Definition
 }
 

@@ -27,6 +27,7 @@ type memoKey struct {
 type activation struct {
 	def         *Definition
 	conditional bool // whether it is called only for some inputs
+	budget      int  // what was left when it began
 }
 
 const (
@@ -102,6 +103,9 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 	}
 	s.Spend(len(s.stack))
 	switch {
+	case s.tooCostly[def]:
+		s.escape(dot)
+		return s.Blind(value.String, "a helper that is over budget")
 	case nesting > maxReentries && conditional:
 		s.escape(dot)
 		return s.Blind(value.String, "deep recursion")
@@ -139,7 +143,7 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 	}
 	start, reads, volatiles := r.Now(), r.PerFileReads, r.Volatiles
 	caller, s := r.current, &state{run: r, def: def, path: logic.True}
-	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True})
+	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True, r.Left()})
 	s.push("$", binding{value: dot})
 	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
 	r.current, r.stack = caller, r.stack[:len(r.stack)-1]

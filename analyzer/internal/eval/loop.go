@@ -23,8 +23,14 @@ type loop struct {
 	start            value.Moment
 	outerVars        int
 	firstAssignment  int
-	forgottenVars    []int
+	forgottenVars    []forgottenVar
 	forgottenEntries []value.Write
+}
+
+// A forgottenVar is a variable that was made unknown, but for the kinds that it had.
+type forgottenVar struct {
+	index int
+	kinds value.Kind
 }
 
 func (s *state) walkRange(dot binding, node *parse.BranchNode) {
@@ -34,7 +40,7 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	collection := s.evalPipeline(dot, node.Pipe)
 	s.node = node.Pipe
 	s.checkRangeable(collection, len(node.Pipe.Decl))
-	some := s.Truthy(collection)
+	some := s.Widen(s.Truthy(collection))
 	s.visit(l.branch, some, [2]logic.Guard{s.And(l.entry, some), s.And(l.entry, some.Not())}, escapes)
 
 	outerBroken, firstPiece := s.broken, len(s.pieces)
@@ -94,7 +100,7 @@ func looksKeyed(pipe *parse.PipeNode) bool {
 }
 
 func (l *loop) turn(t value.Turn, within logic.Guard) {
-	guard := l.And(within, t.Guard)
+	guard := l.And(within, l.Widen(t.Guard))
 	path := l.And(l.And(l.entry, l.broken.Not()), guard)
 	if path == logic.False {
 		return
@@ -123,10 +129,10 @@ func (l *loop) inventTurns(stretch value.Stretch) {
 	if !l.Overlap(l.entry, within) {
 		return
 	}
-	l.forgetChanges(within)
+	l.forgetChanges()
 	for number := range maxTurns {
 		l.turn(stretch.Invent(min(number, 1)), within)
-		if !l.forgetChanges(within) {
+		if !l.forgetChanges() {
 			return
 		}
 		if number > 0 {
@@ -137,13 +143,24 @@ func (l *loop) inventTurns(stretch value.Stretch) {
 }
 
 // forgetChanges reports whether the loop has changed anything that was not yet forgotten.
-func (l *loop) forgetChanges(within logic.Guard) (found bool) {
+func (l *loop) forgetChanges() (found bool) {
 	for _, i := range l.assigned[l.firstAssignment:] {
-		if i < l.outerVars && !slices.Contains(l.forgottenVars, i) {
-			found, l.forgottenVars = true, append(l.forgottenVars, i)
-			v := &l.vars[i]
-			v.value = l.Pick(l.And(l.Wild, l.And(l.entry, within)), l.Thaw(l.Unknown(value.AnyKind)), v.value)
+		if i >= l.outerVars || slices.Contains(l.forgottenVars, forgottenVar{i, value.AnyKind}) {
+			continue
 		}
+		v, forgotten := &l.vars[i], forgottenVar{i, value.AnyKind}
+		if _, isList := v.value.(*value.List); isList { // it must stay one list, or each append would double it
+			forgotten.kinds = value.Slice
+		}
+		if slices.Contains(l.forgottenVars, forgotten) {
+			continue
+		}
+		found, l.forgottenVars = true, append(l.forgottenVars, forgotten)
+		unknown := l.Thaw(l.Unknown(forgotten.kinds))
+		if forgotten.kinds == value.Slice {
+			unknown = value.NewList(l.Items(unknown))
+		}
+		v.value = l.Pick(l.Wild, unknown, v.value)
 	}
 	for _, w := range l.WritesSince(l.start) {
 		if !slices.Contains(l.forgottenEntries, w) {

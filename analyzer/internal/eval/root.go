@@ -47,7 +47,7 @@ func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled logic.Guar
 			own = r.NewMap(map[string]value.Entry{})
 		}
 		on := logic.True
-		if !r.IsFixed() { // else Helm has dropped those that are off
+		if !r.IsFixed() && !sub.Library { // Helm has dropped those that are off, and nobody switches off a library
 			on = r.switchedOn(sub, values)
 		}
 		if !value.IsPlain(r.in.Values) { // else Helm has copied the globals

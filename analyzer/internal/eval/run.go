@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
@@ -27,14 +26,6 @@ type Inputs struct {
 	Texts map[string]*source.Template
 }
 
-// Budgets are counts of steps, so that results repeat. One step takes some tens of nanoseconds.
-const (
-	entryBudget   = 1_000_000
-	programBudget = 8 * entryBudget
-	// fixedBudget is for a run on fixed values, where the only work is Helm's own.
-	fixedBudget = 4 * entryBudget
-)
-
 // A run is the state that all activations share.
 type run struct {
 	funcs.Env
@@ -47,13 +38,14 @@ type run struct {
 	setTemplate func(map[string]any)
 	entry       *Definition
 
-	memo     map[memoKey]*summary
-	stack    []activation
-	local    []map[string]*Definition // defines of the texts that tpl is running
-	branches map[*parse.BranchNode]*Branch
-	operands map[parse.Node]*Operand
-	texts    map[*source.Template]*Definition
-	callers  map[*Definition][]value.Value // arguments other than a root, for generalise
+	memo      map[memoKey]*summary
+	stack     []activation
+	local     []map[string]*Definition // defines of the texts that tpl is running
+	branches  map[*parse.BranchNode]*Branch
+	operands  map[parse.Node]*Operand
+	tooCostly map[*Definition]bool
+	texts     map[*source.Template]*Definition
+	callers   map[*Definition][]value.Value // arguments other than a root, for generalise
 	// generalising is set once the entries have run.
 	generalising bool
 }
@@ -62,7 +54,7 @@ func newRun(p *Program, in Inputs, facts *Facts) *run {
 	r := &run{
 		Env: funcs.Env{Space: in.Space, Cluster: in.Cluster}, in: in, program: p, facts: facts,
 		memo: map[memoKey]*summary{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
-		texts: map[*source.Template]*Definition{}, callers: map[*Definition][]value.Value{},
+		tooCostly: map[*Definition]bool{}, texts: map[*source.Template]*Definition{}, callers: map[*Definition][]value.Value{},
 	}
 	r.Host = r
 	if !p.TakesData() {
@@ -75,45 +67,22 @@ func newRun(p *Program, in Inputs, facts *Facts) *run {
 func Run(p *Program, in Inputs) *Facts {
 	facts := &Facts{Enabled: map[*chart.Chart]logic.Guard{}, CallSites: map[*Definition][]source.Site{}}
 	r := newRun(p, in, facts)
-	budget := entryBudget
-	if in.Space.IsFixed() {
-		budget = fixedBudget
-	}
-	var fallback *run
-	left, sound := programBudget, true
-	for _, entry := range p.Entries {
-		before := r.Now()
-		if left > 0 && r.runEntry(entry, budget) {
-			continue
-		}
-		left -= budget
-		facts.Degraded = append(facts.Degraded, entry)
-		r.unprove(func(b *Branch) bool { return b.In == entry })
-		sound = sound && !r.ChangedSince(before)
-		if !in.Space.IsFixed() && !p.TakesData() && left > -programBudget {
-			if fallback == nil {
-				fallback = r.withDefaults()
+	if r.IsFixed() {
+		for i, entry := range p.Entries {
+			if !r.runEntry(entry, fixedBudget) {
+				facts.Degraded = p.Entries[i:]
+				break
 			}
-			fallback.runEntry(entry, entryBudget)
 		}
+		return facts
 	}
-	if !in.Space.IsFixed() {
-		r.generalise()
+	b := budgeter{run: r}
+	for _, entry := range p.Entries {
+		b.runSymbolically(entry)
 	}
-	if facts.Degraded != nil { // an unfinished entry may have stopped in the middle of a helper, or before a call of it
-		r.unprove(func(b *Branch) bool { return !slices.Contains(p.Entries, b.In) })
-	}
-	if !sound { // later files saw only some of the writes that the unfinished one makes
-		r.unprove(func(*Branch) bool { return true })
-	}
+	r.generalise()
+	b.dropDoubtfulProofs()
 	return facts
-}
-
-// withDefaults returns a run in which only the versions are symbolic. It proves nothing.
-func (r *run) withDefaults() *run {
-	in := r.in
-	in.Values, in.Supported = r.program.Release.Values, logic.False
-	return newRun(r.program, in, r.facts)
 }
 
 // runEntry reports whether the entry was run within the budget.

@@ -62,6 +62,7 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 		truth = s.evalCondition(dot, node.Pipe, branch)
 	}
 	entry := s.path
+	truth = s.Widen(truth)
 	taken, passed := s.And(entry, truth), s.And(entry, truth.Not())
 	s.visit(branch, truth, [2]logic.Guard{taken, passed}, escapes)
 

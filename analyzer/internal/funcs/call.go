@@ -40,11 +40,27 @@ type Call struct {
 }
 
 // Do returns the live result of a call whose arguments have been counted and checked.
-func (c *Call) Do() value.Value {
-	if c.Func.model != nil {
+func (c *Call) Do() (result value.Value) {
+	switch {
+	case c.Func.model == nil:
+		return c.lift()
+	case !c.Func.mayGiveUp:
 		return c.Func.model(c)
+	case c.affordable(func() { result = c.Func.model(c) }):
+		return result
 	}
-	return c.lift()
+	return c.Thaw(c.Opaque(value.Sealed(c.Func.op, c.FreezeAll(c.Args)...)))
+}
+
+// callBudget is the work that a model may take before an opaque term stands in for its result.
+const callBudget = 8_000
+
+func (c *Call) affordable(model func()) bool {
+	if c.IsFixed() {
+		model()
+		return true
+	}
+	return c.Within(callBudget, model)
 }
 
 // lift runs the real function on copies of the arguments.
@@ -87,9 +103,11 @@ func (c *Call) errorText(message string) string {
 // mayFail reports that the call fails if evaluating t does. That is the chart's fault only with the defaults.
 func (c *Call) mayFail(g logic.Guard, t *value.Term) {
 	if c.TraitsOf(t)&value.Unknown == 0 {
-		c.Host.Fault(Fault{
-			Guard: c.And(g, c.Fails(t)), Class: InvalidCall, Message: c.errorText("bad argument"), Blame: c.blameOperands(t),
-		})
+		blame := c.blameOperands(t)
+		if _, err := c.Defaults.Eval(t); err == nil && len(blame.Keep) == len(c.Operands(t)) {
+			blame.Excused = true
+		}
+		c.Host.Fault(Fault{Guard: c.And(g, c.Fails(t)), Class: InvalidCall, Message: c.errorText("bad argument"), Blame: blame})
 	}
 }
 

@@ -129,7 +129,7 @@ func (p operandPair) report(g logic.Guard, known int, kind, fit value.Kind, goMi
 	if message == incompatibleTypes && value.AllPlain(p.values[:]) && p.values[0] != nil && p.values[1] != nil {
 		message += fmt.Sprintf(": %T and %T", p.values[0], p.values[1])
 	}
-	blame, other := p.blame(tested), p.blame(p.values[known])
+	blame, other := p.blameKind(tested, fit), p.blame(p.values[known])
 	blame.Keep, blame.Excused = append(blame.Keep, other.Keep...), blame.Excused || other.Excused
 	fault := Fault{
 		Guard: p.And(g, p.Is(tested, fit).Not()), Class: Comparison, Message: p.errorText(message), Blame: blame, Operands: p.values[:],

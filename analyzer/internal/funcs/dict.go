@@ -136,7 +136,13 @@ func (c *Call) unsetKey(g logic.Guard, d *value.Object, key value.Value) {
 func (c *Call) merge(overwrite bool) value.Value {
 	dst := c.orEmptyMap(c.Args[0])
 	for _, src := range c.Args[1:] {
-		c.eachObject(dst, func(g logic.Guard, d *value.Object) { c.MergeInto(d, src, c.And(c.Path, g), overwrite) })
+		c.eachObject(dst, func(g logic.Guard, d *value.Object) {
+			g = c.And(c.Path, g)
+			// Merging again what is partly merged changes nothing, so giving up half way is safe.
+			if !c.affordable(func() { c.MergeInto(d, src, g, overwrite) }) {
+				c.Replace(d, c.Opaque(c.Merged(c.Freeze(d), c.Freeze(src), overwrite)), g)
+			}
+		})
 	}
 	return c.Map(dst, func(_ logic.Guard, leaf value.Value) value.Value {
 		if d, ok := leaf.(*value.Object); ok && d.HelmValues {

@@ -3,17 +3,19 @@ package funcs
 import (
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
 func addEncodings(r registry) {
 	encoders := map[*value.Op]bool{}
 	r.each("toYaml toYamlPretty toJson toRawJson toPrettyJson", func(f *Func) {
+		f.op.Slow = strings.Contains(f.Name, "Yaml")
 		f.fallible, f.op.Truthy, encoders[f.op] = false, alwaysTruthy, true
 	})
 	decoder := func(names string, kind value.Kind, empty any) {
 		r.each(names, func(f *Func) {
-			f.op.Traits = value.Opaque
+			f.op.Traits, f.op.Slow = value.Opaque, true
 			f.op.Reduce = func(s *value.Space, t *value.Term) (value.Value, bool) {
 				text, ok := unpadded(t.Args[0])
 				if !ok || !encoders[text.Op] || strings.HasPrefix(f.Name, "fromJson") && !strings.Contains(text.Op.Name, "Json") {
@@ -21,13 +23,33 @@ func addEncodings(r registry) {
 				}
 				// Decoding undoes encoding, but for numbers, which all come back as float64.
 				data := text.Args[0]
-				exact := s.Pick(s.Is(data, kind), data, s.Pick(s.Is(data, value.Nil), empty, t))
-				return s.Pick(s.Wild, t, asDecoded(s, exact)), true
+				fits, null := s.Reasonable(s.Is(data, kind)), s.Reasonable(s.Is(data, value.Nil))
+				return s.Pick(s.Wild, t, s.Pick(fits, asDecoded(s, data), s.Pick(null, empty, t))), true
 			}
+			f.model = modelDecode
 		})
 	}
 	decoder("fromYaml fromJson", value.Map, map[string]any{})
 	decoder("fromYamlArray fromJsonArray", value.Slice, []any{})
+}
+
+// modelDecode takes the text apart only for reasonable inputs. For proofs, the result is one term.
+func modelDecode(c *Call) value.Value {
+	text := c.Freeze(c.Args[0])
+	if value.IsPlain(text) || c.Func.fallible {
+		return c.lift()
+	}
+	if value.IsHeavy(text) {
+		return c.Thaw(value.Sealed(c.Func.op, text))
+	}
+	decoded := c.Lift([]value.Value{c.OnlyReasonable(text)}, func(_ logic.Guard, args []value.Value) value.Value {
+		return c.OnlyReasonable(c.Run(c.Func.op, args))
+	})
+	decoded = c.Pick(c.Wild, value.Sealed(c.Func.op, text), decoded)
+	if c.Func.op.Kinds == value.Map {
+		return c.ThawMap(decoded)
+	}
+	return c.Thaw(decoded)
 }
 
 // unpadded returns the one term that a text holds beside blank lines.

@@ -71,7 +71,7 @@ func (e *Env) Expect(g logic.Guard, v value.Value, kinds value.Kind, class Class
 		e.Want(alt.Value, kinds)
 		e.Host.Fault(Fault{
 			Guard: e.And(e.And(g, alt.Guard), e.Is(alt.Value, kinds).Not()), Class: class,
-			Message: describe(alt.Value), Blame: e.blame(alt.Value), Operands: []value.Value{alt.Value},
+			Message: describe(alt.Value), Blame: e.blameKind(alt.Value, kinds), Operands: []value.Value{alt.Value},
 		})
 	}
 }
@@ -113,6 +113,15 @@ func SlotOf(leaf value.Value) *value.Slot {
 		return t.Slot
 	}
 	return nil
+}
+
+// blameKind is blame for a value that needs one of the kinds. If its default has one, only the user can get it wrong.
+func (e *Env) blameKind(leaf value.Value, kinds value.Kind) Blame {
+	b := e.blame(leaf)
+	if slot := SlotOf(leaf); slot != nil && b.Keep != nil && value.KindOf(slot.Default)&kinds != 0 {
+		b.Excused = true
+	}
+	return b
 }
 
 // blame says whose fault it is if a value has the wrong kind.

@@ -30,6 +30,8 @@ type Func struct {
 	model func(*Call) value.Value // nil to lift the real function
 	// fallible marks functions that reject some arguments of the right types.
 	fallible bool
+	// mayGiveUp marks models without effects whose cost grows with the collections that they get.
+	mayGiveUp bool
 }
 
 // Lookup returns the function of a name, or nil.
@@ -55,6 +57,7 @@ var library = sync.OnceValue(func() registry {
 	} {
 		install(r)
 	}
+	r.each("append prepend concat without compact has first last dig get pluck index hasKey omit pick", func(f *Func) { f.mayGiveUp = true })
 	return r
 })
 

@@ -59,7 +59,7 @@ func (e *Env) expectFields(g logic.Guard, receiver value.Value, name string, box
 		fault := Fault{
 			Guard: e.And(e.And(g, alt.Guard), e.Is(alt.Value, value.Map).Not()), Class: NilDereference,
 			Message: fmt.Sprintf("can't evaluate field %s in type %s", name, typeName),
-			Blame:   e.blame(alt.Value), Operands: []value.Value{alt.Value},
+			Blame:   e.blameKind(alt.Value, value.Map), Operands: []value.Value{alt.Value},
 		}
 		if alt.Value == nil {
 			fault.Message = "nil pointer evaluating interface {}." + name

@@ -49,6 +49,9 @@ type Table struct {
 	cache  []conjunction // lossy
 	vars   Var
 	budget int
+	sizes  []int32  // by node: an upper bound on how many nodes it reaches, exact once Exceeds has looked
+	marks  []uint32 // by node: the last walk that came to it
+	walks  uint32
 }
 
 // NewTable returns a Table with no variables and no limit on work.
@@ -56,6 +59,7 @@ func NewTable() *Table {
 	const initial = 1 << 10
 	return &Table{
 		nodes:  []node{{v: terminal}},
+		sizes:  []int32{0},
 		unique: make([]uint32, initial),
 		cache:  make([]conjunction, initial),
 		budget: math.MaxInt,
@@ -77,6 +81,9 @@ func (t *Table) Within(budget int, f func()) (finished bool) {
 	f()
 	return true
 }
+
+// Left returns how much of the current budget remains.
+func (t *Table) Left() int { return t.budget }
 
 // Spend charges work to the budget. Callers use it so that one count bounds a whole analysis.
 func (t *Table) Spend(work int) {
@@ -153,6 +160,7 @@ func (t *Table) make(v Var, low, high Guard) Guard {
 	if index == 0 {
 		index = uint32(len(t.nodes))
 		t.nodes = append(t.nodes, wanted)
+		t.sizes = append(t.sizes, min(1+t.sizes[low>>1]+t.sizes[high>>1], math.MaxInt32/4))
 		t.unique[slot] = index
 		if 2*len(t.nodes) > len(t.unique) {
 			t.grow()

@@ -64,6 +64,29 @@ func (t *Table) Support(g Guard, seen map[Guard]bool, visit func(Var)) {
 	t.Support(high, seen, visit)
 }
 
+// Exceeds reports whether g has more nodes than limit.
+func (t *Table) Exceeds(g Guard, limit int) bool {
+	if int(t.sizes[g>>1]) <= limit {
+		return false
+	}
+	t.marks = append(t.marks, make([]uint32, len(t.nodes)-len(t.marks))...)
+	t.walks++
+	size := 0
+	var walk func(Guard)
+	walk = func(g Guard) {
+		if i := g >> 1; i != 0 && size <= limit && t.marks[i] != t.walks {
+			t.marks[i] = t.walks
+			size++
+			walk(t.nodes[i].low)
+			walk(t.nodes[i].high)
+		}
+	}
+	if walk(g); size <= limit {
+		t.sizes[g>>1] = int32(size)
+	}
+	return size > limit
+}
+
 // ForAll returns the guard that holds where g does whatever the values of the chosen variables.
 func (t *Table) ForAll(g Guard, chosen func(Var) bool) Guard {
 	done := map[Guard]Guard{False: False, True: True}
@@ -129,7 +152,7 @@ func (s *Search) step(g Guard) (best Literal, rest Guard, cost int) {
 			}
 		}
 	}
-	try(Literal{v, false}, low)
 	try(Literal{v, true}, high)
+	try(Literal{v, false}, low)
 	return best, rest, cost
 }

@@ -130,7 +130,7 @@ func sameCause(first, second *eval.Fault) bool {
 func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *failure {
 	for _, withSet := range []bool{false, true} {
 		for _, fault := range s.faults {
-			if withSet && fault.Class != funcs.Comparison && (fault.Subject == nil || fault.Subject.Kinds&value.Int == 0) {
+			if withSet && !slices.ContainsFunc(fault.Operands, mayComeFromSet) {
 				continue
 			}
 			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
@@ -151,6 +151,11 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 		}
 	}
 	return nil
+}
+
+func mayComeFromSet(operand value.Value) bool {
+	slot := funcs.SlotOf(operand)
+	return slot != nil && slot.Kinds&value.Int != 0 && (!slot.Untyped() || slot.Wants&value.Number != 0)
 }
 
 func findAgain(fault *eval.Fault, r *witness.Replay) *eval.Fault {

@@ -79,9 +79,9 @@ func (s *Space) Truthy(v Value) logic.Guard {
 	case *Text:
 		return s.textTruthy(v)
 	case *List:
-		return s.listTruthy(v)
+		return s.boundedTruthy(v, func() logic.Guard { return s.listTruthy(v) })
 	case *Record:
-		return s.recordTruthy(v)
+		return s.boundedTruthy(v, func() logic.Guard { return s.recordTruthy(v) })
 	case *Object:
 		return s.objectTruthy(v)
 	case *Term:
@@ -143,7 +143,7 @@ func (s *Space) Equals(v Value, literal any) logic.Guard {
 	case *Term:
 		return s.once(v, askValue(Hash(literal)), func(q *questions) logic.Guard { return s.termEquals(v, q, literal) })
 	case *List, *Record:
-		return s.And(s.Is(v, kind), s.Equals(s.opaque(v), literal))
+		return s.And(s.Is(v, kind), s.Equals(s.Opaque(v), literal))
 	default:
 		return s.Equals(v, literal)
 	}
@@ -155,7 +155,7 @@ func (s *Space) tableEquals(table *Choice, literal any) logic.Guard {
 	if exact != logic.False {
 		return exact
 	}
-	return s.And(s.Wild, s.Equals(s.opaque(table), literal))
+	return s.And(s.Wild, s.Equals(s.Opaque(table), literal))
 }
 
 func (s *Space) termEquals(t *Term, q *questions, literal any) logic.Guard {

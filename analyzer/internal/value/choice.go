@@ -21,12 +21,8 @@ type Choice struct {
 	memo
 }
 
-const (
-	// minTable is how many results make a table: about one for each minor.
-	minTable = 30
-	// maxAlts is how many alternatives a choice may have before it is no longer looked into.
-	maxAlts = 48
-)
+// minTable is how many results make a table: about one for each minor.
+const minTable = 30
 
 // Pick returns the value that is then where g holds, and otherwise elsewhere.
 func (s *Space) Pick(g logic.Guard, then, otherwise Value) Value {
@@ -35,9 +31,6 @@ func (s *Space) Pick(g logic.Guard, then, otherwise Value) Value {
 		return then
 	case g == logic.False:
 		return otherwise
-	}
-	if merged, ok := s.pickList(g, then, otherwise); ok {
-		return merged
 	}
 	return s.Choose([]Alt{{g, then}, {g.Not(), otherwise}})
 }
@@ -54,6 +47,10 @@ func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 		for i := len(merged) - 1; i >= 0; i-- {
 			if identical(merged[i].Value, v) {
 				merged[i].Guard = s.Or(merged[i].Guard, g)
+				return
+			}
+			if !ofVersion && isList(v) && isList(merged[i].Value) {
+				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickList(g, v, merged[i].Value)}
 				return
 			}
 		}
@@ -73,17 +70,16 @@ func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 	case 0:
 		return nil
 	case 1:
+		if len(alts) > 1 && isList(merged[0].Value) {
+			return s.widened(merged[0].Value)
+		}
 		return merged[0].Value
 	}
 	if g, ok := s.asCond(merged); ok {
-		return Boolean(g)
-	}
-	c := &Choice{Alts: merged, Table: ofVersion && len(merged) >= minTable}
-	if !c.Table && len(merged) > maxAlts {
-		return s.Thaw(s.opaque(s.Freeze(c)))
+		return Boolean(s.Widen(g))
 	}
 	s.markStandIns(merged)
-	return c
+	return s.widened(&Choice{Alts: merged, Table: ofVersion && len(merged) >= minTable})
 }
 
 func (s *Space) asCond(alts []Alt) (logic.Guard, bool) {

@@ -13,6 +13,14 @@ var mapType = reflect.TypeFor[map[string]any]()
 // Thaw returns a live copy of a frozen value. Maps are copied only when they are read. Live values stay as they are.
 func (s *Space) Thaw(v Value) Value { return s.thaw(v, nil, "") }
 
+// ThawMap is Thaw for a value that is a map in each alternative. It gives one object for all, which is cheaper to change.
+func (s *Space) ThawMap(v Value) Value {
+	if _, ok := v.(*Choice); ok {
+		return s.newObject(v, nil, "")
+	}
+	return s.Thaw(v)
+}
+
 func (s *Space) thaw(v Value, parent *object, key string) Value {
 	switch v := v.(type) {
 	case map[string]any:

@@ -13,6 +13,7 @@ import (
 // A memo keeps what has been worked out about a frozen value.
 type memo struct {
 	hash      uint64
+	weight    int32
 	traits    Trait
 	hasTraits bool
 	hasSplit  bool

@@ -58,7 +58,7 @@ func (s *Space) Lift(args []Value, f func(g logic.Guard, args []Value) Value) Va
 	cases := []combination{{logic.True, nil}}
 	for _, arg := range args {
 		var next []combination
-		alts := openConds(s, Alts(s.Unfold(arg)))
+		alts := s.casesOf(arg)
 		for _, c := range cases {
 			for _, alt := range alts {
 				if g := s.And(c.guard, alt.Guard); g != logic.False {
@@ -84,29 +84,38 @@ func (s *Space) closed(args []Value) []Value {
 	for i, arg := range args {
 		switch arg.(type) {
 		case Cond, *Choice, *Text:
-			args[i] = s.opaque(arg)
+			args[i] = s.Opaque(arg)
 		}
 	}
 	return args
 }
 
-func openConds(s *Space, alts []Alt) (opened []Alt) {
-	for _, alt := range alts {
+// casesOf returns the alternatives of an argument, with plain values wherever there are some.
+func (s *Space) casesOf(arg Value) (cases []Alt) {
+	for _, alt := range Alts(s.Unfold(arg)) {
+		fork := func(g logic.Guard, then, otherwise Value) {
+			cases = append(cases, Alt{s.And(alt.Guard, g), then}, Alt{s.And(alt.Guard, g.Not()), otherwise})
+		}
 		if cond, ok := alt.Value.(Cond); ok {
-			g := logic.Guard(cond)
-			opened = append(opened, Alt{s.And(alt.Guard, g), true}, Alt{s.And(alt.Guard, g.Not()), false})
+			fork(logic.Guard(cond), true, false)
+		} else if t, ok := alt.Value.(*Term); ok && t.Slot != nil && t.Slot.Fixed && KindOf(t.Slot.Default)&Scalar != 0 {
+			fork(s.Wild, t, t.Slot.Default)
 		} else {
-			opened = append(opened, alt)
+			cases = append(cases, alt)
 		}
 	}
-	return opened
+	return cases
 }
 
 // Run applies a function to one combination from Lift. Where it fails, the result is a term with Err set.
 func (s *Space) Run(op *Op, args []Value) Value {
 	s.Spend(1)
 	if AllPlain(args) && op.Run != nil {
-		result, err := op.Run(args)
+		run := op.Run
+		if op.Slow {
+			run = func(args []any) (any, error) { return s.runSlow(op, args) }
+		}
+		result, err := run(args)
 		switch {
 		case err == ErrUnknown: //nolint:errorlint // never wrapped
 			return s.Unknown(op.Kinds)
@@ -134,6 +143,37 @@ func (s *Space) Run(op *Op, args []Value) Value {
 
 // bytesPerStep is how much text costs one step of the budget.
 const bytesPerStep = 256
+
+// Sealed returns an application that is never simplified.
+func Sealed(op *Op, args ...Value) *Term { return irreducible(op, args) }
+
+// OnlyReasonable returns a frozen value that equals v for reasonable inputs, and has no parts just for wild ones.
+func (s *Space) OnlyReasonable(v Value) Value {
+	switch v := v.(type) {
+	case *Choice:
+		if v.Table {
+			break
+		}
+		alts := make([]Alt, 0, len(v.Alts))
+		for _, alt := range v.Alts {
+			if g := s.Reasonable(alt.Guard); g != logic.False {
+				alts = append(alts, Alt{g, s.OnlyReasonable(alt.Value)})
+			}
+		}
+		return s.Choose(alts)
+	case *Text:
+		if v.reasonable == nil {
+			v.reasonable = &Text{}
+			for _, piece := range v.Pieces {
+				if g := s.Reasonable(piece.Guard); g != logic.False {
+					v.reasonable.Pieces = append(v.reasonable.Pieces, Piece{g, s.OnlyReasonable(piece.Value), piece.At})
+				}
+			}
+		}
+		return v.reasonable
+	}
+	return v
+}
 
 func irreducible(op *Op, args []Value) *Term {
 	t := &Term{Op: op, Args: args}

@@ -94,30 +94,41 @@ func (s *Space) listTruthy(l *List) logic.Guard {
 	return g
 }
 
-// pickList merges two lists that begin alike, so that n optional appends give n items and not 2^n lists.
-func (s *Space) pickList(g logic.Guard, then, otherwise Value) (Value, bool) {
-	isList := func(v Value) bool {
-		switch v.(type) {
-		case *List, []any:
-			return true
-		}
-		return false
+func isList(v Value) bool {
+	switch v.(type) {
+	case *List, []any:
+		return true
 	}
-	if !isList(then) || !isList(otherwise) {
-		return nil, false
-	}
+	return false
+}
+
+// pickList merges two lists by the items that they share, so that n optional appends give n items and not 2^n lists.
+func (s *Space) pickList(g logic.Guard, then, otherwise Value) Value {
 	a, b := s.Items(then), s.Items(otherwise)
 	s.Spend(len(a) + len(b))
-	var items []Item
-	for len(a) > 0 && len(b) > 0 && a[0].Spliced == b[0].Spliced && identical(a[0].Value, b[0].Value) {
-		items = append(items, Item{s.If(g, a[0].Guard, b[0].Guard), a[0].Value, a[0].Spliced})
-		a, b = a[1:], b[1:]
+	items := make([]Item, 0, max(len(a), len(b)))
+	add := func(item Item, inA, inB logic.Guard) {
+		if item.Guard = s.If(g, inA, inB); item.Guard != logic.False {
+			items = append(items, item)
+		}
 	}
 	for _, item := range a {
-		items = append(items, Item{s.And(item.Guard, g), item.Value, item.Spliced})
+		const lookahead = 8
+		twin := slices.IndexFunc(b[:min(len(b), lookahead)], func(other Item) bool {
+			return item.Spliced == other.Spliced && identical(item.Value, other.Value)
+		})
+		if twin < 0 {
+			add(item, item.Guard, logic.False)
+			continue
+		}
+		for _, skipped := range b[:twin] {
+			add(skipped, logic.False, skipped.Guard)
+		}
+		add(item, item.Guard, b[twin].Guard)
+		b = b[twin+1:]
 	}
 	for _, item := range b {
-		items = append(items, Item{s.And(item.Guard, g.Not()), item.Value, item.Spliced})
+		add(item, logic.False, item.Guard)
 	}
-	return &List{Items: slices.DeleteFunc(items, func(item Item) bool { return item.Guard == logic.False })}, true
+	return &List{Items: items}
 }

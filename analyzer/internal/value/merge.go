@@ -21,7 +21,7 @@ func newMergeOp(name string, overwrite bool) *Op {
 			// A source that holds only nulls adds nothing unless it overwrites.
 			adds := s.Truthy(t.Args[1])
 			if !overwrite && adds != logic.False {
-				adds = s.And(adds, s.Or(s.Wild.Not(), s.Truthy(s.opaque(t))))
+				adds = s.And(adds, s.Or(s.Wild.Not(), s.Truthy(s.Opaque(t))))
 			}
 			return s.Or(s.Truthy(t.Args[0]), adds), true
 		},

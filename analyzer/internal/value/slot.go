@@ -96,8 +96,8 @@ func (slot *Slot) Child(key string) *Slot {
 	if child := slot.children[key]; child != nil {
 		return child
 	}
-	table, _ := slot.Default.(map[string]any)
-	return slot.add(&Slot{Key: key, Index: -1, Default: table[key], Schema: slot.Schema.Property(key)})
+	preset, _ := plainField(slot.Default, key)
+	return slot.add(&Slot{Key: key, Index: -1, Default: preset, Schema: slot.Schema.Property(key)})
 }
 
 // Element returns the slot for an item that the user would put in a list. It starts as a copy of the default's first.

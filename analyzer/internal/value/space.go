@@ -29,7 +29,9 @@ type Space struct {
 	questions   map[uint64]*questions // by the hash of their term
 	guardTraits map[logic.Guard]Trait
 	tables      map[uint64]Value // results of functions of the version alone
-	serial      uint64           // tells terms and slots apart
+	unwieldy    map[uint64]bool  // values whose truth was too costly to work out
+	slow        map[uint64]result
+	serial      uint64 // tells terms and slots apart
 	heap
 }
 
@@ -38,7 +40,7 @@ func NewSpace(kubes []cluster.Kube, helms []cluster.Helm) *Space {
 	s := &Space{
 		Table: logic.NewTable(), Kubes: kubes, Helms: helms,
 		atoms: map[logic.Var]*Atom{}, questions: map[uint64]*questions{},
-		guardTraits: map[logic.Guard]Trait{}, tables: map[uint64]Value{},
+		guardTraits: map[logic.Guard]Trait{}, tables: map[uint64]Value{}, slow: map[uint64]result{}, unwieldy: map[uint64]bool{},
 	}
 	s.wildVar, s.Wild = s.NewVar()
 	s.Kube, s.Helm = s.NewDomain(len(kubes)), s.NewDomain(len(helms))

@@ -36,6 +36,8 @@ type Op struct {
 	Traits Trait
 	// Whole keeps choices among the arguments from being taken apart.
 	Whole bool
+	// Slow marks a function whose every byte of text costs a step of the budget.
+	Slow bool
 
 	// The rest is optional.
 
@@ -63,14 +65,6 @@ const (
 
 // ErrUnknown is the result of evaluating what is not modelled.
 var ErrUnknown = errors.New("not modelled")
-
-var opOpaque = &Op{
-	Name: "opaque", Kinds: AnyKind, Whole: true, Traits: Opaque,
-	Run: func(args []any) (any, error) { return args[0], nil },
-}
-
-// opaque wraps a frozen value that is too large to look into.
-func (s *Space) opaque(v Value) *Term { return &Term{Op: opOpaque, Args: []Value{v}} }
 
 // Fresh returns an application that equals no other term.
 func (s *Space) Fresh(op *Op, args ...Value) *Term {

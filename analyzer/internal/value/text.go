@@ -12,9 +12,10 @@ import (
 type Text struct {
 	Pieces []Piece
 
-	truthy    logic.Guard
-	hasTruthy bool
-	flat      *flattened
+	truthy     logic.Guard
+	hasTruthy  bool
+	flat       *flattened
+	reasonable *Text
 	memo
 }
 
@@ -80,7 +81,10 @@ func Concat(parts ...Value) Value {
 
 func (s *Space) textTruthy(t *Text) logic.Guard {
 	if !t.hasTruthy {
-		t.truthy, t.hasTruthy = s.somePiece(t, func(v Value) logic.Guard { return s.Equals(v, "").Not() }), true
+		t.truthy = s.boundedTruthy(t, func() logic.Guard {
+			return s.somePiece(t, func(v Value) logic.Guard { return s.Equals(v, "").Not() })
+		})
+		t.hasTruthy = true
 	}
 	return t.truthy
 }

@@ -207,11 +207,35 @@ func (w *World) term(t *Term) (any, error) {
 			return nil, err
 		}
 	}
-	plain, err := t.Op.Run(args)
-	if text, ok := plain.(string); ok {
-		w.space.Spend(len(text) / bytesPerStep)
+	if !t.Op.Slow {
+		plain, err := t.Op.Run(args)
+		w.space.Spend(textLength(plain) / bytesPerStep)
+		return plain, err
 	}
-	return plain, err
+	if textLength(args[0]) > maxSlowText {
+		return nil, ErrUnknown
+	}
+	return w.space.runSlow(t.Op, args)
+}
+
+// maxSlowText keeps a search from parsing large files, such as CRDs, that Helm would not have touched.
+const maxSlowText = 64 << 10
+
+func textLength(v any) int {
+	text, _ := v.(string)
+	return len(text)
+}
+
+// runSlow remembers its results, since most worlds agree on most arguments.
+func (s *Space) runSlow(op *Op, args []any) (any, error) {
+	key := Hash(&Term{Op: op, Args: args})
+	r, known := s.slow[key]
+	if !known {
+		r.value, r.err = op.Run(args)
+		s.slow[key] = r
+		s.Spend(textLength(args[0]) + textLength(r.value))
+	}
+	return r.value, r.err
 }
 
 // ValueOf returns what a slot holds, with the settings below it applied.

@@ -102,21 +102,27 @@ func entriesToTry(slot *value.Slot, hints []any) (entries []*value.Slot) {
 }
 
 var (
-	plainWord   = regexp.MustCompile(`^[\w./:@-]{1,63}$`)
-	namesMap    = regexp.MustCompile(`(?i)(labels|annotations|selector|affinity|context|resources|strategy|probe)$`)
-	namesList   = regexp.MustCompile(`(?i)(volumes|mounts|containers|tolerations|args|env|envs|envvars|envfrom|secrets|rules|hosts|ports|constraints|relabelings)$`)
-	namesSwitch = regexp.MustCompile(`(?i)^(enable|disable|create|use|is[A-Z])|enabled?$`)
+	plainWord    = regexp.MustCompile(`^[\w./:@-]{1,63}$`)
+	namesOfMaps  = strings.Fields("labels annotations selector affinity context resources strategy probe")
+	namesOfLists = strings.Fields("volumes mounts containers tolerations args env envs envvars envfrom secrets rules hosts ports constraints relabelings")
 )
 
 // kindsToTry orders a slot's kinds: that of its default, those that the chart needs of it, and what its name suggests.
 func kindsToTry(slot *value.Slot) (order []value.Kind) {
+	if slot.Kinds == value.KindOf(slot.Default) || slot.Kinds == value.Number {
+		return []value.Kind{slot.Kinds}
+	}
+	name := strings.ToLower(slot.Key)
+	endsIn := func(words []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(name, word) })
+	}
 	guess := value.String
 	switch {
-	case namesMap.MatchString(slot.Key), slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
+	case endsIn(namesOfMaps), slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
 		guess = value.Map
-	case namesList.MatchString(slot.Key):
+	case endsIn(namesOfLists):
 		guess = value.Slice
-	case namesSwitch.MatchString(slot.Key):
+	case strings.Contains(name, "enable"), strings.HasPrefix(name, "disable"), strings.HasPrefix(name, "create"):
 		guess = value.Bool
 	}
 	tested := value.Kind(0)
@@ -146,7 +152,7 @@ func texts(slot *value.Slot, known []any) []any {
 			values = append(values, text)
 		}
 	}
-	return append(values, sampleText, "1.0.0", "1", "")
+	return append(values, sampleText, "1.0.0", "v1.0.0", "1", "")
 }
 
 func (s *search) numbers(slot *value.Slot, known []any) (values []any) {

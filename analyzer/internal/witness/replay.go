@@ -101,7 +101,7 @@ func Overlay(base, changes map[string]any) map[string]any {
 	return merged
 }
 
-// Replay runs the program on one input. It returns nil if Helm would not get as far as the templates.
+// Replay runs the program on one input. It returns nil if Helm would not get as far as the templates, or if they are too costly.
 func (sub *Subject) Replay(in Input) *Replay {
 	key := fmt.Sprintf("%#v %v", in, typesOf(in.Changes))
 	replay, known := sub.replays[key]
@@ -152,6 +152,9 @@ func (sub *Subject) replay(in Input) *Replay {
 		program, inputs.Values = eval.ChartProgram(release), release.Values
 	}
 	facts := eval.Run(program, inputs)
+	if facts.Degraded != nil {
+		return nil
+	}
 	return &Replay{Input: in, Space: inputs.Space, Facts: facts, Asked: inputs.Cluster.Asked}
 }
 

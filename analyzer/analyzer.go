@@ -2,6 +2,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -24,6 +25,17 @@ type Options struct {
 	Values      parser.Values
 	APIVersions []string
 	Exact       bool
+	// CustomAPIs says when the versions of custom resources come and go. It has no flag.
+	CustomAPIs []CustomAPI
+}
+
+// A CustomAPI is the life of a custom resource's version, in minors of Kubernetes 1. Zero leaves a bound open.
+type CustomAPI struct {
+	APIVersion string
+	Kind       string // empty for every kind of the apiVersion
+	// First and Last are the first and the last minor that serve it.
+	First, Last, Deprecated int
+	Replacement             string // an apiVersion, or empty
 }
 
 // An Analyzer applies every rule. It is safe for concurrent use on different inputs.
@@ -37,6 +49,12 @@ type Analyzer struct {
 // New checks the options and reads the values files that they name.
 func New(options Options) (*Analyzer, error) {
 	a := &Analyzer{flags: options.Values, given: witness.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
+	for _, c := range options.CustomAPIs {
+		a.given.CustomAPIs = append(a.given.CustomAPIs, cluster.API{
+			APIVersion: c.APIVersion, Kind: c.Kind, Replacement: c.Replacement, OnByDefault: true,
+			First: c.First, Last: cmp.Or(c.Last, cluster.Never), Deprecated: cmp.Or(c.Deprecated, cluster.Never),
+		})
+	}
 	var err error
 	if a.kubes, err = cluster.ParseKubeRange(options.KubeVersion); err != nil {
 		return nil, fmt.Errorf("--kube-version: %w", err)

@@ -17,7 +17,7 @@ import (
 func (a *Analyzer) export(input *parser.Input, subject *witness.Subject, f rules.Finding) Finding {
 	out := Finding{Rule: f.Rule, Severity: Severity(f.Severity), Message: f.Message, Help: f.Help, Location: locate(f.At)}
 	for _, related := range f.Related {
-		out.Related = append(out.Related, Related{related.Message, locate(related.At)})
+		out.Related = append(out.Related, Related{related.Message, locate(related.At), related.Call})
 	}
 	if f.API != nil {
 		out.API = &API{f.API.APIVersion, f.API.Kind}

@@ -63,6 +63,8 @@ type Location struct {
 type Related struct {
 	Message  string   `json:"message"`
 	Location Location `json:"location"`
+	// Call marks an include on the way to the fault. Such places are listed innermost first.
+	Call bool `json:"-"`
 }
 
 // An API is the type of an emitted document.

@@ -19,11 +19,12 @@ type Cluster struct {
 	// Asked lists the APIs that templates asked a fixed cluster about.
 	Asked []string
 
-	version value.Value
-	members map[string]func(cluster.Kube) value.Value // of KubeVersion
-	tables  map[string]value.Value
-	given   []string
-	custom  map[string]*value.Slot
+	version   value.Value
+	members   map[string]func(cluster.Kube) value.Value // of KubeVersion
+	tables    map[string]value.Value
+	given     []string
+	lifetimes cluster.CustomAPIs
+	custom    map[string]*value.Slot
 }
 
 var opCapabilities = &value.Op{
@@ -35,10 +36,10 @@ var opCapabilities = &value.Op{
 }
 
 // AnyCluster returns the cluster that has each version of the space. It has the given APIs for certain.
-func AnyCluster(s *value.Space, given []string) *Cluster {
+func AnyCluster(s *value.Space, given []string, lifetimes cluster.CustomAPIs) *Cluster {
 	full := func(k cluster.Kube) value.Value { return k.String() }
 	c := &Cluster{
-		version: s.ByKube(full), given: given, custom: map[string]*value.Slot{},
+		version: s.ByKube(full), given: given, lifetimes: lifetimes, custom: map[string]*value.Slot{},
 		members: map[string]func(cluster.Kube) value.Value{
 			"Version": full, "GitVersion": full,
 			"String": func(k cluster.Kube) value.Value { return k.Plain() },
@@ -109,7 +110,12 @@ func (c *Call) hasAPI(name value.Value) logic.Guard {
 		case slices.Contains(c.Cluster.given, text):
 			return value.Boolean(c.Or(c.Wild.Not(), unknown()))
 		case cluster.Named(text) == nil && !cluster.BuiltInGroup(cluster.GroupOf(text)):
-			return value.Boolean(c.Truthy(c.Cluster.customAPI(text).Term()))
+			installed := c.Truthy(c.Cluster.customAPI(text).Term())
+			if c.Cluster.lifetimes != nil { // they are no ground for a proof: the chart may go to other clusters too
+				alive := c.WhereKube(func(k cluster.Kube) bool { return c.Cluster.lifetimes.MayList(text, k.Release()) })
+				installed = c.And(installed, c.Or(c.Wild, alive))
+			}
+			return value.Boolean(installed)
 		}
 		stock := c.whereSome(text, cluster.API.Served)
 		return value.Boolean(c.Or(stock, c.And(c.And(c.Wild, c.whereOptional(text)), unknown())))

@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
@@ -84,7 +83,7 @@ func (p *Pass) apiUses() (uses []*apiUse) {
 func (p *Pass) findAPIProblems() (problems []*apiProblem) {
 	for _, use := range p.apiUses() {
 		var problem *apiProblem
-		if api, builtIn := cluster.Lookup(use.APIVersion, use.Kind); !builtIn {
+		if api, known := p.Finder.Given.CustomAPIs.Lookup(use.APIVersion, use.Kind); !known {
 			problem = p.judgeUnknown(use)
 		} else if problem = p.judgeUnavailable(use, api); problem == nil {
 			problem = p.judgeDeprecated(use, api)

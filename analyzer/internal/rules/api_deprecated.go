@@ -19,9 +19,22 @@ var _ = register(&Rule{
 	check: func(p *Pass) []Finding { return p.apiFindings(deprecatedAPI) },
 })
 
+// successorOf returns the API that holds the same kind in its place. A replacement of another kind is no mere change of apiVersion.
+func (p *Pass) successorOf(api cluster.API) (cluster.API, bool) {
+	successor, ok := p.Finder.Given.CustomAPIs.Lookup(api.Replacement, api.Kind)
+	if !ok && api.Replacement != "" && !isBuiltIn(api) {
+		return cluster.API{APIVersion: api.Replacement, Kind: api.Kind, Last: cluster.Never, OnByDefault: true}, true
+	}
+	return successor, ok
+}
+
+func isBuiltIn(api cluster.API) bool {
+	_, ok := cluster.Lookup(api.APIVersion, api.Kind)
+	return ok
+}
+
 func (p *Pass) judgeDeprecated(use *apiUse, api cluster.API) *apiProblem {
-	// A replacement of another kind is no mere change of apiVersion.
-	successor, ok := cluster.Lookup(api.Replacement, api.Kind)
+	successor, ok := p.successorOf(api)
 	if !ok {
 		return nil
 	}
@@ -29,7 +42,10 @@ func (p *Pass) judgeDeprecated(use *apiUse, api cluster.API) *apiProblem {
 		return k.Release() >= api.Deprecated && api.Exists(k.Release()) && successor.Served(k.Release())
 	}), deprecatedAPI)
 	if problem != nil {
-		problem.Severity, problem.Help = Note, fmt.Sprintf("use %s from 1.%d on", successor.APIVersion, successor.First)
+		problem.Severity, problem.Help = Note, "use "+successor.APIVersion
+		if successor.First > 0 {
+			problem.Help += fmt.Sprintf(" from 1.%d on", successor.First)
+		}
 		problem.Message = fmt.Sprintf("%s is emitted as %s on %s, where that is deprecated", use.Kind, use.APIVersion, problem.Versions)
 	}
 	return problem

@@ -38,6 +38,9 @@ func (p *Pass) judgeUnavailable(use *apiUse, api cluster.API) *apiProblem {
 	}
 	minor := problem.Witness.Replay.Kube.Minor
 	instead := cluster.ServedFor(use.Kind, minor)
+	if !isBuiltIn(api) {
+		instead = api.Replacement
+	}
 	problem.Message = fmt.Sprintf("%s is emitted as %s on %s, ", use.Kind, use.APIVersion, problem.Versions)
 	switch {
 	case minor < api.First:
@@ -49,9 +52,12 @@ func (p *Pass) judgeUnavailable(use *apiUse, api cluster.API) *apiProblem {
 		problem.Help = "use " + instead
 	default:
 		problem.Message += fmt.Sprintf("but was removed in 1.%d", api.Last+1)
-		problem.Help = "emit it only on versions that serve it, as " + lifetimes(use.Kind)
+		problem.Help = "emit it only on versions that serve it"
+		if isBuiltIn(api) {
+			problem.Help += ", as " + lifetimes(use.Kind)
+		}
 	}
-	if p.isOptInWithoutSuccessor(use, p.And(p.And(p.anywhere(use.emissions), bad), p.Finder.Searched)) {
+	if instead == "" && p.isOptInWithoutSuccessor(use, p.And(p.And(p.anywhere(use.emissions), bad), p.Finder.Searched)) {
 		problem.Severity = Warning
 	}
 	return problem
@@ -61,7 +67,7 @@ func (p *Pass) judgeUnavailable(use *apiUse, api cluster.API) *apiProblem {
 func (p *Pass) whereRivalIsServed(use *apiUse) logic.Guard {
 	g, values := logic.False, p.Kube.Forget(p.anywhere(use.emissions))
 	for _, rival := range use.rivals {
-		if api, ok := cluster.Lookup(rival.APIVersion, rival.Kind); ok && p.Overlap(values, p.Kube.Forget(rival.Guard)) {
+		if api, ok := p.Finder.Given.CustomAPIs.Lookup(rival.APIVersion, rival.Kind); ok && p.Overlap(values, p.Kube.Forget(rival.Guard)) {
 			served := p.WhereKube(func(k cluster.Kube) bool { return api.Served(k.Release()) })
 			g = p.Or(g, p.And(served, p.Kube.Forget(rival.Guard)))
 		}

@@ -105,6 +105,6 @@ func visible(place eval.Place) source.Site {
 // relateCalls adds the includes that lead to a place.
 func (f *Finding) relateCalls(place eval.Place) {
 	for _, call := range slices.Backward(place.Calls) {
-		f.relate(call.At.Span(), "reached through this call")
+		f.relate(call.At.Span(), viaCall)
 	}
 }

@@ -74,12 +74,16 @@ type Finding struct {
 type Related struct {
 	At      source.Span
 	Message string
+	// Call marks an include on the way to the fault. Such places are listed innermost first.
+	Call bool
 }
+
+const viaCall = "reached through this call"
 
 // relate adds a place, unless it has no file or is there already.
 func (f *Finding) relate(at source.Span, message string) {
 	if at.File != nil && at.File.Path != "" && at != f.At && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.At == at }) {
-		f.Related = append(f.Related, Related{at, message})
+		f.Related = append(f.Related, Related{at, message, message == viaCall})
 	}
 }
 

@@ -21,6 +21,11 @@ var opFiles = &Op{
 // AnyFiles returns a .Files that holds these for a witness, and anything for a proof: users add files to charts.
 func (s *Space) AnyFiles(files Files) *Term { return s.Fresh(opFiles, files) }
 
+func isFiles(v any) bool {
+	_, ok := v.(Files)
+	return ok
+}
+
 // GetBytes returns a file's content, which is empty if there is no such file.
 func (f Files) GetBytes(name string) []byte {
 	if f[name] == nil {

@@ -79,6 +79,9 @@ func (w *World) Atom(v logic.Var) (truth, known bool) {
 	return answer == logic.True, answer != open
 }
 
+// stepsPerEval is what evaluating one part costs, beside a step of a guard.
+const stepsPerEval = 4
+
 // Eval returns the plain value that a frozen one has in this world. The caller must not change it.
 func (w *World) Eval(v Value) (any, error) {
 	if IsPlain(v) {
@@ -86,7 +89,7 @@ func (w *World) Eval(v Value) (any, error) {
 	}
 	r, seen := w.results[v]
 	if !seen {
-		w.space.Spend(1)
+		w.space.Spend(stepsPerEval)
 		if r.value, r.err = w.compute(v); r.err != nil {
 			r.value = nil
 		}
@@ -181,12 +184,15 @@ func (w *World) record(r *Record) (any, error) {
 		switch plain, there, err := w.guarded(r.entries[key].Present, r.entries[key].Value); {
 		case err != nil:
 			return nil, err
+		case isFiles(plain):
+			return nil, ErrUnknown // a whole root: printing it would spell out each byte of each file
 		case there:
 			table[key] = plain
 		default:
 			delete(table, key)
 		}
 	}
+	w.space.Spend(len(table))
 	return table, nil
 }
 

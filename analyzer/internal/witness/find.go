@@ -45,15 +45,18 @@ type Finder struct {
 	Searched logic.Guard
 	// GaveUp counts the goals that were neither shown nor ruled out.
 	GaveUp int
+
+	wasted int
 }
 
 // Limits on the search for one witness.
 const (
-	maxRounds   = 120
-	maxReplays  = 4
-	goalBudget  = 1_000_000
-	maxGiveUps  = 64 // for one chart; after that only the first attempt at each goal is made
-	fewerRounds = 8
+	maxRounds  = 120
+	maxReplays = 4
+	goalBudget = 400_000
+	// Once the searches that gave up have wasted this much on one chart, each further one gets only smallBudget.
+	maxWaste    = 2 * goalBudget
+	smallBudget = 30_000
 )
 
 // Find returns a witness for a goal, or nil if it finds none.
@@ -62,8 +65,13 @@ func (f *Finder) Find(goal Goal) (found *Witness) {
 	if s.guard == logic.False {
 		return nil
 	}
-	if !f.Space.Within(goalBudget, func() { found = s.run() }) || found == nil && s.unsure {
+	budget, before := goalBudget, f.Space.Left()
+	if f.wasted > maxWaste {
+		budget = smallBudget
+	}
+	if !f.Space.Within(budget, func() { found = s.run() }) || found == nil && s.unsure {
 		f.GaveUp++
+		f.wasted += before - f.Space.Left()
 	}
 	return found
 }
@@ -104,11 +112,8 @@ func newSearch(f *Finder, goal Goal) *search {
 }
 
 func (s *search) run() *Witness {
-	rounds, replays := maxRounds, 0
-	if s.GaveUp > maxGiveUps {
-		rounds = fewerRounds
-	}
-	for range rounds {
+	replays := 0
+	for range maxRounds {
 		world, possible := s.propose()
 		switch {
 		case !possible:

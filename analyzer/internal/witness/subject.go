@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
@@ -20,6 +21,8 @@ type Given struct {
 	APIVersions []string
 	// Exact holds all other values at their defaults.
 	Exact bool
+	// CustomAPIs are the lifetimes that the user has declared.
+	CustomAPIs cluster.CustomAPIs
 }
 
 // A Subject is a chart or a plain template, with the inputs that a witness can set.
@@ -60,7 +63,7 @@ func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 // Run evaluates the program on all inputs. Proofs cover the supported versions.
 func (sub *Subject) Run(supported logic.Guard) *eval.Facts {
 	in := eval.Inputs{
-		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions), Supported: supported, Texts: sub.texts,
+		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts,
 		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
 		Data: func(entry *eval.Definition) value.Value {
 			sub.data[entry.Name] = value.NewSlot(value.Data, "", nil, nil)

@@ -32,6 +32,7 @@ func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) logi
 	truth := s.Truthy(v)
 	if !s.IsFixed() {
 		s.noteOperand(node, v, truth, branch)
+		s.noteSwitch(node, v)
 	}
 	return truth
 }

@@ -141,9 +141,22 @@ func (s *state) evalField(dot binding, g logic.Guard, receiver binding, name str
 		e.fault.Name = name
 	}
 	if cmd.hasArguments() {
-		s.under(g, func() { result = s.errorf("%s is not a method but has arguments", name) })
+		s.under(g, func() { result = s.evalUnknownMethod(dot, receiver.value, name, cmd) })
 	}
 	return result
+}
+
+// evalUnknownMethod is an error for a map, but data that is not known may have any method.
+func (s *state) evalUnknownMethod(dot binding, receiver value.Value, name string, cmd command) value.Value {
+	slot := funcs.SlotOf(receiver)
+	mayHaveIt := slot != nil && slot.Role == value.Data || s.TraitsOf(s.Freeze(receiver))&value.Unknown != 0
+	s.record(Fault{FromDependency: mayHaveIt, Fault: funcs.Fault{
+		Guard: logic.True, Class: funcs.InvalidCall, Message: name + " is not a method but has arguments", Blame: funcs.Blame{Excused: mayHaveIt},
+	}})
+	for _, arg := range cmd.args {
+		s.evalWord(dot, arg, command{node: arg})
+	}
+	return s.Thaw(s.Blind(value.AnyKind, "a method of unknown data"))
 }
 
 func (s *state) evalFunction(dot binding, name *parse.IdentifierNode, cmd command) value.Value {

@@ -48,12 +48,22 @@ func (p Place) Outermost() source.Site {
 	return p.At
 }
 
+// In returns the definition that holds the node.
+func (p Place) In() *Definition {
+	if len(p.Calls) > 0 {
+		return p.Calls[len(p.Calls)-1].Callee
+	}
+	return p.Entry
+}
+
 // A Call is an include, a template action or a tpl.
 type Call struct {
 	At     source.Site
 	Callee *Definition
 	// OfRoot is set if the argument is the dot that Helm gives each file.
 	OfRoot bool
+	// Rebound is set if the call stands inside a with or a range.
+	Rebound bool
 }
 
 // A Fault is a place where rendering can stop.

@@ -123,7 +123,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 	}
 	result := s.invoke(def, dot, s.path)
 	if g := s.Reasonable(s.path); result.events != nil && g != logic.False {
-		s.events = append(s.events, event{guard: g, call: Call{at, def, ofRoot}, callee: result})
+		s.events = append(s.events, event{guard: g, call: Call{at, def, ofRoot, s.rebinding != nil}, callee: result})
 	}
 	if result.escapes {
 		s.escapes = append(s.escapes, s.path)

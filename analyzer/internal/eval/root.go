@@ -55,6 +55,12 @@ func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled logic.Guar
 		}
 		subcharts[sub.Name] = value.Entry{Present: on, Value: r.Pick(on, r.buildRoot(sub, own, r.And(enabled, on), shared).AsMap(), nil)}
 	}
+	for _, missing := range c.Missing {
+		if !r.IsFixed() {
+			unknown := r.Blind(value.Map, "a missing dependency")
+			subcharts[missing.Key] = value.Entry{Present: r.Has(unknown, missing.Key), Value: r.Thaw(r.Field(unknown, missing.Key))}
+		}
+	}
 	metadata := r.Thaw(r.circumstance(".Chart", c.Metadata)).(*value.Object)
 	fields := present(map[string]value.Value{
 		"Values": values.AsHelmValues(), "Chart": metadata, "Files": r.files(c), "Subcharts": r.NewMap(subcharts),

@@ -22,6 +22,8 @@ type Inputs struct {
 	Data func(*Definition) value.Value
 	// Supported holds on the versions that proofs must cover.
 	Supported logic.Guard
+	// Reversed is a call of keys or values that gives the opposite order. It may be zero.
+	Reversed source.Site
 	// Texts keeps the texts given to tpl, parsed. Runs that share it agree on their nodes.
 	Texts map[string]*source.Template
 }
@@ -52,7 +54,7 @@ type run struct {
 
 func newRun(p *Program, in Inputs, facts *Facts) *run {
 	r := &run{
-		Env: funcs.Env{Space: in.Space, Cluster: in.Cluster}, in: in, program: p, facts: facts,
+		Env: funcs.Env{Space: in.Space, Cluster: in.Cluster, Reversed: in.Reversed}, in: in, program: p, facts: facts,
 		memo: map[memoKey]*summary{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
 		tooCostly: map[*Definition]bool{}, texts: map[*source.Template]*Definition{}, callers: map[*Definition][]value.Value{},
 	}

@@ -26,6 +26,7 @@ type state struct {
 	events   []event
 	escapes  []logic.Guard // where code that is not known has run, and may have changed any map
 
+	switches  []testedMap // of the conditions that are running
 	scope     *Scope
 	rebinding *Rebinding
 	broken    logic.Guard // where the innermost loop has met a break

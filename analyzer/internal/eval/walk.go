@@ -52,12 +52,13 @@ func (s *state) printValue(node parse.Node, v value.Value) {
 
 func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 	defer s.pop(len(s.vars))
-	branch, escapes := s.branchAt(node), len(s.escapes)
+	branch, escapes, switches := s.branchAt(node), len(s.escapes), len(s.switches)
 	inner, rebinding := dot, s.rebinding
 	var truth logic.Guard
 	if node.NodeType == parse.NodeWith {
 		inner, rebinding = binding{value: s.evalPipeline(dot, node.Pipe)}, &Rebinding{At: s.site(node)}
 		truth = s.Truthy(inner.value)
+		s.noteSwitch(node.Pipe, inner.value)
 	} else {
 		truth = s.evalCondition(dot, node.Pipe, branch)
 	}
@@ -66,12 +67,14 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 	taken, passed := s.And(entry, truth), s.And(entry, truth.Not())
 	s.visit(branch, truth, [2]logic.Guard{taken, passed}, escapes)
 
+	firstPiece := len(s.pieces)
 	inner.value = s.Narrow(inner.value, taken)
 	afterBody := s.walkArm(inner, rebinding, node.List, &Scope{Branch: branch, guard: truth}, taken)
 	afterElse := s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: branch, Else: true, guard: truth.Not()}, passed)
 	if s.path = entry; afterBody != taken || afterElse != passed { // a break or a continue
 		s.path = s.Or(afterBody, afterElse)
 	}
+	s.judgeSwitches(switches, s.pieces[firstPiece:])
 }
 
 // walkArm runs a list where path holds, and returns where control reaches its end.

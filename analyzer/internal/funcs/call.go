@@ -25,6 +25,8 @@ type Env struct {
 	Cluster *Cluster
 	// Volatiles counts the results that chance or the clock went into.
 	Volatiles int
+	// Reversed is a call that lists a map in the opposite order, as Go may.
+	Reversed source.Site
 }
 
 // A Call is one use of a function.

@@ -45,14 +45,6 @@ func addDicts(r registry) {
 		return d
 	})
 	r.model("pick", modelPick)
-	r.model("keys", modelKeys)
-	r.model("values", modelValues)
-	// Go's order is random, and a witness must evaluate the same each time.
-	r["keys"].op.Run, r["values"].op.Run = sortedKeys, sortedValues
-	r["values"].op.Truthy = truthyAsLastArgument
-	r["keys"].op.Truthy = func(s *value.Space, t *value.Term) (logic.Guard, bool) {
-		return s.Truthy(t.Args[0]), len(t.Args) == 1
-	}
 }
 
 func (c *Call) eachObject(v value.Value, f func(logic.Guard, *value.Object)) {
@@ -176,61 +168,4 @@ func modelPick(c *Call) value.Value {
 		entries[name] = value.Entry{Present: c.Has(c.Args[0], name), Value: c.Field(c.Args[0], name)}
 	}
 	return c.NewMap(entries)
-}
-
-// listEntries returns a list with one item for each entry of the maps, or false if they may have unknown keys.
-func (c *Call) listEntries(item func(d value.Value, key string) value.Value) (value.Value, bool) {
-	var items []value.Item
-	for _, d := range c.Args {
-		keys, open := c.Keys(d)
-		if open != nil {
-			return nil, false
-		}
-		for _, key := range keys {
-			items = append(items, value.Item{Guard: c.Has(d, key), Value: item(d, key)})
-		}
-	}
-	return value.NewList(items), true
-}
-
-func modelKeys(c *Call) value.Value {
-	if !value.AllPlain(c.FreezeAll(c.Args)) {
-		if list, ok := c.listEntries(func(_ value.Value, key string) value.Value { return key }); ok {
-			return c.unordered(list)
-		}
-	}
-	return c.unordered(c.lift())
-}
-
-func modelValues(c *Call) value.Value {
-	if list, ok := c.listEntries(c.Field); ok {
-		return c.unordered(list)
-	}
-	return c.unordered(c.lift())
-}
-
-// unordered keeps proofs from resting on the order in which a list of map entries is modelled.
-func (c *Call) unordered(list value.Value) value.Value {
-	if _, isTerm := list.(*value.Term); isTerm || len(c.Items(list)) < 2 {
-		return list
-	}
-	return c.Pick(c.Wild, c.Fresh(opShuffled, c.Freeze(list)), list)
-}
-
-var opShuffled = &value.Op{Name: "shuffled", Kinds: value.Slice, Whole: true, Truthy: truthyAsLastArgument}
-
-func sortedKeys(args []any) (any, error) {
-	keys := []string{}
-	for _, d := range args {
-		keys = append(keys, slices.Sorted(maps.Keys(copyOf(d)))...)
-	}
-	return keys, nil
-}
-
-func sortedValues(args []any) (any, error) {
-	d, values := copyOf(args[0]), []any{}
-	for _, key := range slices.Sorted(maps.Keys(d)) {
-		values = append(values, d[key])
-	}
-	return values, nil
 }

@@ -13,6 +13,10 @@ func addEncodings(r registry) {
 		f.op.Slow = strings.Contains(f.Name, "Yaml")
 		f.fallible, f.op.Truthy, encoders[f.op] = false, alwaysTruthy, true
 	})
+	r.model("toYaml toYamlPretty", func(c *Call) value.Value {
+		c.Want(c.Args[0], value.Map|value.Slice)
+		return c.lift()
+	})
 	decoder := func(names string, kind value.Kind, empty any) {
 		r.each(names, func(f *Func) {
 			f.op.Traits, f.op.Slow = value.Opaque, true

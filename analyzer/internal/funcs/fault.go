@@ -47,6 +47,8 @@ const (
 	SuffixChangesAnswer Phenomenon = iota // Detail is the constraint
 	MinorOrderedAsText                    // Detail is what it is compared with
 	MinorLosesNumber                      // Detail is the function
+	KeyOrderIsRandom                      // Detail is the function
+	SwitchIsIgnored                       // Detail is the map
 )
 
 // IsMisreading reports whether the phenomenon is a wrong reading of the cluster's version.

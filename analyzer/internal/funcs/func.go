@@ -52,7 +52,7 @@ var library = sync.OnceValue(func() registry {
 	delete(r, "env")
 	delete(r, "expandenv")
 	for _, install := range []func(registry){
-		addComparisons, addLogic, addKinds, addDicts, addIndexing, addLists, addStrings, addEncodings, addVersions, addEffects,
+		addComparisons, addLogic, addKinds, addDicts, addEntries, addIndexing, addLists, addStrings, addEncodings, addVersions, addEffects,
 		addSizeLimits, addHistory,
 	} {
 		install(r)

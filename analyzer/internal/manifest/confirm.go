@@ -43,6 +43,17 @@ func holds(document json.RawMessage, wanted Type) bool {
 
 // Finished returns the output of a run on fixed inputs as Helm hands it on, with filler for what is not known.
 func Finished(text *value.Text, filler string) string {
+	return finish(text, func(value.Value) string { return filler })
+}
+
+var hookAnnotation = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:`)
+
+// Lasting returns the documents of such an output that stay in the cluster, which hooks do not.
+func Lasting(text *value.Text, filler func(value.Value) string) []string {
+	return slices.DeleteFunc(separatorLine.Split(finish(text, filler), -1), hookAnnotation.MatchString)
+}
+
+func finish(text *value.Text, filler func(value.Value) string) string {
 	var b strings.Builder
 	var write func(*value.Text)
 	write = func(text *value.Text) {
@@ -55,7 +66,7 @@ func Finished(text *value.Text, filler string) string {
 			case value.IsPlain(piece.Value) && piece.Guard == logic.True:
 				b.WriteString(value.Print(piece.Value))
 			default:
-				b.WriteString(filler)
+				b.WriteString(filler(piece.Value))
 			}
 		}
 	}

@@ -12,56 +12,84 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// A blamer decides where the fix for a fault goes: into the helper that fails, or to the call of it.
+// A blamer decides where the fix for a fault goes: into the helper that fails, or to a call on the way to it.
 type blamer struct {
 	*Pass
-	// failing lists, for each node of a helper, the calls of that helper at which it can fail.
-	failing map[source.Site][]source.Site
+	// failing lists the calls of a helper through which a node can fail.
+	failing map[helperFault][]source.Site
+}
+
+type helperFault struct {
+	helper *eval.Definition
+	at     source.Site
 }
 
 func (p *Pass) newBlamer() blamer {
-	b := blamer{p, map[source.Site][]source.Site{}}
+	b := blamer{p, map[helperFault][]source.Site{}}
 	for _, fault := range p.Facts.Faults {
-		if n := len(fault.Calls); n > 0 && !fault.Excused && !slices.Contains(b.failing[fault.At], fault.Calls[n-1].At) {
-			b.failing[fault.At] = append(b.failing[fault.At], fault.Calls[n-1].At)
+		for _, call := range fault.Calls {
+			if key := (helperFault{call.Callee, fault.At}); !fault.Excused && !slices.Contains(b.failing[key], call.At) {
+				b.failing[key] = append(b.failing[key], call.At)
+			}
 		}
 	}
 	return b
 }
 
+// locate goes outward for as long as the fault comes from a helper's argument, or lies in what the maintainer cannot edit.
 func (b blamer) locate(fault *eval.Fault) source.Site {
 	at := fault.At
-	ofArgument := b.comesFromArgument(fault)
+	fromArgument := fault.Dot == nil && fault.Operands != nil
 	for _, call := range slices.Backward(fault.Calls) {
 		foreign := call.Callee.File.Path == "" || call.Callee.Chart != nil && call.Callee.Chart.ThirdParty && !fault.Entry.Chart.ThirdParty
-		if !foreign && (!ofArgument || call.OfRoot) {
+		if !foreign && (!fromArgument || call.OfRoot || !b.isCallersFault(fault, call)) {
 			break
 		}
 		at = call.At
-		ofArgument = ofArgument && call.Callee.File.Path != "" && passesOwnDot(call.At.Node)
+		fromArgument = fromArgument && !call.Rebound && call.Callee.File.Path != "" && handsOnArgument(call.At.Node)
 	}
 	return at
 }
 
-// comesFromArgument reports whether the innermost helper is sound, and fails because of what it is given.
-func (b blamer) comesFromArgument(fault *eval.Fault) bool {
-	if len(fault.Calls) == 0 || fault.Dot != nil || fault.Class == funcs.UndefinedTemplate {
-		return false
-	}
-	helper := fault.Calls[len(fault.Calls)-1].Callee
-	if len(b.failing[fault.At]) < len(b.Facts.CallSites[helper]) && fault.Operands != nil {
+func (b blamer) isCallersFault(fault *eval.Fault, call eval.Call) bool {
+	calls := len(b.Facts.CallSites[call.Callee])
+	if len(b.failing[helperFault{call.Callee, fault.At}]) < calls {
 		return true // other calls get by
 	}
-	// Reading from the root is right for a helper; it is the caller that has lost it.
-	names := strings.Split(fault.At.Node.String(), ".")
-	return fault.Class == funcs.NilDereference && (fault.Subject == nil || fault.Subject.Misplaced || slices.Contains(funcs.RootFields, fault.Name)) &&
-		slices.ContainsFunc(names, func(name string) bool { return slices.Contains(funcs.RootFields, name) })
+	// With one call there is nothing to compare. Reading from the root is right for a helper, so the caller has lost it.
+	return calls == 1 && lostRoot(fault)
 }
 
-// passesOwnDot reports whether a call hands on the argument of the helper that it stands in.
-func passesOwnDot(call parse.Node) bool {
-	words := strings.Fields(strings.TrimSuffix(call.String(), "}}"))
-	return words[len(words)-1] == "." || words[len(words)-1] == "$"
+// handsOnArgument reports whether a call passes the argument of the helper that it stands in, or a field of it.
+func handsOnArgument(call parse.Node) bool {
+	if action, ok := call.(*parse.TemplateNode); ok && action.Pipe != nil {
+		call = action.Pipe.Cmds[0]
+	}
+	command, ok := call.(*parse.CommandNode)
+	if !ok {
+		return false
+	}
+	word := command.Args[len(command.Args)-1].String()
+	return (word[0] == '.' || word == "$" || strings.HasPrefix(word, "$.")) && !strings.Contains(word, ".Values")
+}
+
+// lostRoot reports whether a fault comes from reading .Values, .Release or the like from something that is no root.
+func lostRoot(fault *eval.Fault) bool {
+	var names []string
+	switch node := fault.At.Node.(type) {
+	case *parse.FieldNode:
+		names = node.Ident
+	case *parse.VariableNode:
+		names = node.Ident
+	}
+	i := slices.IndexFunc(names, func(name string) bool { return slices.Contains(funcs.RootFields, name) })
+	if i < 0 || fault.Operands == nil {
+		return false
+	}
+	if fault.Class != funcs.NilDereference { // the whole chain gave nil, as it does for a nil dot
+		return fault.Operands[0] == nil && names[i] != "Values" || fault.Subject != nil && fault.Subject.Misplaced
+	}
+	return slices.Index(names, fault.Name) <= i+1
 }
 
 // isMeantToBeSupplied reports whether values.yaml gives a key as null or "", or shows it in a comment at its full path.

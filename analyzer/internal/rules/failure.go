@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
@@ -41,9 +42,9 @@ func (p *Pass) suspicions() (all []*suspicion) {
 		at    source.Site
 		class funcs.Class
 	}
-	byKey, blamer := map[key]*suspicion{}, p.newBlamer()
+	byKey, blamer, refusesOldHelm := map[key]*suspicion{}, p.newBlamer(), sync.OnceValue(p.refusesOldHelm)
 	for _, fault := range p.Facts.Faults {
-		if fault.Excused || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) {
+		if fault.Excused || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) || fault.Legacy && refusesOldHelm() {
 			continue
 		}
 		k := key{blamer.locate(fault), fault.Class}
@@ -57,6 +58,21 @@ func (p *Pass) suspicions() (all []*suspicion) {
 		}
 	}
 	return all
+}
+
+// refusesOldHelm reports whether the chart itself turns down the Helm that rejects a comparison with nil.
+func (p *Pass) refusesOldHelm() bool {
+	refusals := func(h cluster.Helm) (n int) {
+		if replay := p.Finder.Replay(p.Finder.AnyInput(h).Replay.Input); replay != nil {
+			for _, fault := range replay.Facts.Faults {
+				if fault.Class == funcs.Refusal && fault.Guard == logic.True {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	return refusals(cluster.LastStrictAboutNil) > refusals(cluster.NewestHelm)
 }
 
 // findFailures confirms first the faults that Helm can be led to, and then those that always lie behind one of these.
@@ -115,7 +131,7 @@ func merge(failures []*failure, f *failure) []*failure {
 // sameCause reports whether a fault that Helm never gets to is likely to go with the one before it.
 func sameCause(first, second *eval.Fault) bool {
 	switch {
-	case first.Outermost().Action() == second.Outermost().Action():
+	case first.Outermost().Action() == second.Outermost().Action(), first.At.Node.String() == second.At.Node.String() && first.Message == second.Message:
 		return true
 	case first.Class != second.Class:
 		return first.Subject != nil && first.Subject == second.Subject

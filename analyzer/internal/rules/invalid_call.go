@@ -23,6 +23,9 @@ content, such as ` + "`semverCompare` and `index`" + `, are reported only for th
 })
 
 func describeInvalidCall(_ *Pass, f *failure, out *Finding) {
+	if describeLostRoot(f.fault, out) {
+		return
+	}
 	message := strings.TrimPrefix(f.replayed.Message, "error calling ")
 	out.Message = fmt.Sprintf("`%s` fails: %s", code(f.fault.At.Span()), message)
 	if slot := f.fault.Subject; slot != nil && slot.Role == value.ValuesKey && !slot.Misplaced {

@@ -27,21 +27,11 @@ func (p *Pass) misreadBehind(w *witness.Witness, entry *eval.Definition, before 
 
 // misreadings returns one finding for each node at which one of the phenomena is confirmed.
 func (p *Pass) misreadings(describe func(*eval.Observation, *Finding), phenomena ...funcs.Phenomenon) (findings []Finding) {
-	var sites []source.Site
-	bySite := map[source.Site][]*eval.Observation{}
-	for _, o := range p.Facts.Observations {
-		if at := visible(o.Place); slices.Contains(phenomena, o.What) && p.Overlap(o.Guard, p.Finder.Searched) {
-			if bySite[at] == nil {
-				sites = append(sites, at)
-			}
-			bySite[at] = append(bySite[at], o)
-		}
-	}
-	for _, at := range sites {
-		f := Finding{Severity: Warning, At: at.Span()}
-		shown := p.consequenceOf(bySite[at], &f)
+	for _, group := range p.observations(phenomena...) {
+		f := Finding{Severity: Warning, At: group.at.Span()}
+		shown := p.consequenceOf(group.all, &f)
 		anywhere := logic.False
-		for _, o := range bySite[at] {
+		for _, o := range group.all {
 			if anywhere = p.Or(anywhere, o.Guard); shown == nil {
 				if f.Witness = p.confirmObservation(o); f.Witness != nil {
 					shown = o
@@ -81,26 +71,4 @@ func (p *Pass) consequenceOf(observations []*eval.Observation, f *Finding) (caus
 		}
 	}
 	return cause
-}
-
-func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
-	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *witness.Replay) (int, bool) {
-		for _, again := range r.Facts.Observations {
-			if again.What == o.What && again.Guard == logic.True && witness.SamePlace(again.Place, o.Place) {
-				return again.Order, true
-			}
-		}
-		// A fixed run cannot tell Minor from other text, so there it is enough that the file is run.
-		return 0, o.What != funcs.SuffixChangesAnswer &&
-			slices.ContainsFunc(r.Facts.Outputs, func(out eval.Output) bool { return out.Entry.Name == o.Entry.Name })
-	}}
-	if w := p.findDespiteFailures(goal); w != nil {
-		return w
-	}
-	// The misreading may be the very reason why the chart turns the cluster down.
-	goal.Despite = func(fault *eval.Fault) bool { return fault.Class == funcs.Refusal }
-	if w := p.Finder.Find(goal); w != nil && w.MaskedBy == nil {
-		return w
-	}
-	return nil
 }

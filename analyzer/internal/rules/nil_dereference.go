@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"text/template/parse"
 
@@ -34,20 +33,12 @@ func describeNilDereference(p *Pass, f *failure, out *Finding) {
 	fault := f.fault
 	expression := fault.At.Node.String()
 	receiver := strings.TrimSuffix(expression[:strings.LastIndex(expression+".", "."+f.replayed.Name+".")+1], ".")
-	names := strings.Split(expression, ".")
-	readsRoot := len(names) > 1 && slices.Contains(funcs.RootFields, names[1])
 	state := "nil"
 	if len(f.replayed.Operands) > 0 && f.replayed.Operands[0] != nil {
 		state = f.Witness.Replay.Space.ReasonableKinds(f.replayed.Operands[0]).String()
 	}
 	switch slot := fault.Subject; {
-	case fault.Dot != nil && readsRoot:
-		out.Message = fmt.Sprintf("%s fails: here the dot is %s", expression, describeDot(fault.Dot))
-		out.Help = "use $" + expression
-		out.relate(fault.Dot.At.Action(), "the dot changes here")
-	case !out.At.Contains(visible(fault.Place).Span()) && fault.At.File.Path != "" && (slot == nil || slot.Misplaced || readsRoot && slices.Contains(funcs.RootFields, fault.Name)):
-		out.Message = fmt.Sprintf("the helper reads %s, which this call's argument lacks", expression)
-		out.Help = "pass what the helper expects; inside a with or a range, the root is $"
+	case describeLostRoot(fault, out):
 	case f.replayed.Operands == nil:
 		out.Message = fmt.Sprintf("%s fails in Helm 3, where the fields of .Chart start with a capital", expression)
 		out.Help = "write ." + strings.ToUpper(fault.Name[:1]) + fault.Name[1:]
@@ -65,6 +56,25 @@ func describeNilDereference(p *Pass, f *failure, out *Finding) {
 		out.Help = fmt.Sprintf("read .%s only where %s is a map", f.replayed.Name, cmp.Or(receiver, "the dot"))
 		out.suggest(receiver[strings.LastIndex(receiver, ".")+1:], funcs.RootFields)
 	}
+}
+
+// describeLostRoot words a fault that comes from a wrong dot, and reports whether it is one.
+func describeLostRoot(fault *eval.Fault, out *Finding) bool {
+	expression := fault.At.Node.String()
+	switch {
+	case !lostRoot(fault):
+		return false
+	case fault.Dot != nil:
+		out.Message = fmt.Sprintf("%s fails: here the dot is %s", expression, describeDot(fault.Dot))
+		out.Help = "use $" + expression
+		out.relate(fault.Dot.At.Action(), "the dot changes here")
+	case fault.At.File.Path != "" && !out.At.Contains(fault.At.Span()):
+		out.Message = fmt.Sprintf("the helper reads %s, which this call's argument lacks", expression)
+		out.Help = "pass what the helper expects; inside a with or a range, the root is $"
+	default:
+		return false
+	}
+	return true
 }
 
 func describeDot(dot *eval.Rebinding) string {

@@ -50,6 +50,14 @@ func (p *Pass) root() *chart.Chart {
 // isOwn reports whether a definition stands in a file of the chart that was asked for.
 func (p *Pass) isOwn(d *eval.Definition) bool { return d.File.Path != "" && d.Chart == p.root() }
 
+// isEditable reports whether a file belongs to a chart of the maintainer.
+func (p *Pass) isEditable(file *source.File) (editable bool) {
+	p.root().Walk(func(c *chart.Chart, _ []string) {
+		editable = editable || !c.ThirdParty && slices.ContainsFunc(c.Templates, func(t chart.Template) bool { return t.File == file })
+	})
+	return editable
+}
+
 // versionsOf says on which of the searched Kubernetes versions a guard can hold.
 func (p *Pass) versionsOf(g logic.Guard) string {
 	g = p.And(p.Reasonable(g), p.Finder.Searched)

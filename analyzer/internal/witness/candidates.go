@@ -130,7 +130,7 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 		tested |= value.KindOf(literal)
 	}
 	for _, preferred := range []value.Kind{value.KindOf(slot.Default), slot.Wants & guess, slot.Wants, tested, guess, value.AnyKind} {
-		for _, kind := range []value.Kind{value.String, value.Bool, value.Number, value.Slice, value.Map} {
+		for _, kind := range []value.Kind{value.String, value.Bool, value.Number, value.Map, value.Slice} {
 			if kind&preferred&slot.Kinds != 0 && !slices.Contains(order, kind) {
 				order = append(order, kind)
 			}
@@ -145,7 +145,7 @@ func texts(slot *value.Slot, known []any) []any {
 		values = append(values, sampleText)
 	}
 	for _, v := range known {
-		if text, ok := v.(string); ok && text != "" && !strings.ContainsAny(text, "{\n") {
+		if text, ok := v.(string); ok && text != "" && !strings.ContainsAny(text, "{<%\n") {
 			if !strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r >= 'A' && r <= 'z' }) {
 				text = sampleText + text + sampleText // a separator that the chart looks for
 			}

@@ -3,6 +3,7 @@
 package witness
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/cluster"
@@ -60,8 +61,17 @@ const (
 )
 
 // Find returns a witness for a goal, or nil if it finds none.
-func (f *Finder) Find(goal Goal) (found *Witness) {
+func (f *Finder) Find(goal Goal) *Witness {
+	found := f.find(goal, true)
+	if found != nil && found.MaskedBy != nil && found.MaskedBy.FromDependency {
+		return cmp.Or(f.find(goal, false), found) // better one that does not rest on what the dependency would do
+	}
+	return found
+}
+
+func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	s := newSearch(f, goal)
+	s.despiteDependencies = despiteDependencies
 	if s.guard == logic.False {
 		return nil
 	}
@@ -99,9 +109,10 @@ type search struct {
 	guard  logic.Guard
 	prices *logic.Search
 
-	demanded []value.Setting // by the schema
-	banned   []value.Setting // by the schema
-	unsure   bool
+	demanded            []value.Setting // by the schema
+	banned              []value.Setting // by the schema
+	unsure              bool
+	despiteDependencies bool
 }
 
 func newSearch(f *Finder, goal Goal) *search {
@@ -154,7 +165,7 @@ func (s *search) matters(fault *eval.Fault, order int) bool {
 }
 
 func (s *search) tolerates(fault *eval.Fault) bool {
-	return fault.FromDependency || s.goal.Despite != nil && s.goal.Despite(fault)
+	return fault.FromDependency && s.despiteDependencies || s.goal.Despite != nil && s.goal.Despite(fault)
 }
 
 // avoidObstacles rules out the first fault that is in the way in a world, and reports whether there was one.
@@ -239,6 +250,6 @@ func (s *search) judge(replay *Replay) (shown bool, stop, masked *eval.Fault) {
 
 // dependencyExplains reports whether a replay's fault is one that the defaults of a missing dependency may prevent.
 func (s *search) dependencyExplains(stop *eval.Fault) bool {
-	return stop.Class != funcs.Refusal &&
+	return stop.Class != funcs.Refusal && s.despiteDependencies &&
 		slices.ContainsFunc(s.Facts.Faults, func(fault *eval.Fault) bool { return fault.FromDependency && fault.At == stop.At })
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -26,6 +27,8 @@ type Input struct {
 	Data map[string]any
 	// Offline stands for 'helm template', which has its own list of APIs and no plus in Minor.
 	Offline bool
+	// Reversed is a call of keys or values that gives the opposite order. It may be zero.
+	Reversed source.Site
 }
 
 // A Replay is a run with all inputs fixed.
@@ -137,7 +140,7 @@ func (sub *Subject) replay(in Input) *Replay {
 		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
 	}
 	inputs := eval.Inputs{
-		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts,
+		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Reversed: in.Reversed,
 		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
 	}
 	program := sub.Program

@@ -1,0 +1,49 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+const switchKey = "enabled"
+
+// A testedMap is a map of the values that has a switch, and that a condition tests as a whole.
+type testedMap struct {
+	node parse.Node
+	slot *value.Slot
+	path logic.Guard
+}
+
+func (s *state) noteSwitch(node parse.Node, v value.Value) {
+	slot := funcs.SlotOf(v)
+	if slot == nil || slot.Role != value.ValuesKey || slot.Invented {
+		return
+	}
+	if table, _ := slot.Default.(map[string]any); value.KindOf(table[switchKey]) == value.Bool {
+		s.switches = append(s.switches, testedMap{node, slot, s.path})
+	}
+}
+
+// judgeSwitches observes each map noted since mark whose switch has no say in what the branch has printed.
+func (s *state) judgeSwitches(mark int, printed []value.Piece) {
+	tested := s.switches[mark:]
+	s.switches = s.switches[:mark]
+	if len(tested) == 0 || !slices.ContainsFunc(printed, func(p value.Piece) bool {
+		text, isText := p.Value.(string)
+		return !isText || strings.TrimSpace(text) != ""
+	}) {
+		return
+	}
+	inputs, _ := s.Influences(&value.Text{Pieces: printed})
+	for _, m := range tested {
+		if enabled := m.slot.Child(switchKey); !slices.ContainsFunc(inputs, enabled.Within) {
+			s.node = m.node
+			s.Observe(funcs.Observation{Guard: s.And(m.path, s.Truthy(enabled.Term()).Not()), What: funcs.SwitchIsIgnored, Detail: m.slot.String()})
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// An observationGroup is the observations that would be reported at one node.
+type observationGroup struct {
+	at  source.Site
+	all []*eval.Observation
+}
+
+// observations returns those of the phenomena that can happen on a searched version.
+func (p *Pass) observations(phenomena ...funcs.Phenomenon) (groups []*observationGroup) {
+	bySite := map[source.Site]*observationGroup{}
+	for _, o := range p.Facts.Observations {
+		if at := visible(o.Place); slices.Contains(phenomena, o.What) && p.Overlap(o.Guard, p.Finder.Searched) {
+			if bySite[at] == nil {
+				bySite[at] = &observationGroup{at: at}
+				groups = append(groups, bySite[at])
+			}
+			bySite[at].all = append(bySite[at].all, o)
+		}
+	}
+	return groups
+}
+
+func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
+	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *witness.Replay) (int, bool) {
+		for _, again := range r.Facts.Observations {
+			if again.What == o.What && again.Guard == logic.True && witness.SamePlace(again.Place, o.Place) {
+				return again.Order, true
+			}
+		}
+		// A fixed run cannot tell Minor from other text, nor a value from other maps, so there it is enough that the file is run.
+		return 0, o.What != funcs.SuffixChangesAnswer &&
+			slices.ContainsFunc(r.Facts.Outputs, func(out eval.Output) bool { return out.Entry.Name == o.Entry.Name })
+	}}
+	if w := p.findDespiteFailures(goal); w != nil {
+		return w
+	}
+	// The misreading may be the very reason why the chart turns the cluster down.
+	goal.Despite = func(fault *eval.Fault) bool { return fault.Class == funcs.Refusal }
+	if w := p.Finder.Find(goal); w != nil && w.MaskedBy == nil {
+		return w
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "unstable-output",
+	Summary:  "Randomness, time or key order reaches a manifest, so every apply is a change.",
+	Severity: "warning; note for a pod annotation that exists to force a restart",
+	Text: `Each upgrade then replaces the value, and Terraform and Argo CD see a difference on every run.
+A value that ` + "`lookup`" + ` keeps is fine, and so is anything in a hook or in NOTES.txt.
+
+For ` + "`keys` and `values`" + `, the chart is run with two orders, and reported only if its manifests differ.`,
+	Example: Example{
+		Values:   "zones: {a: 1, b: 2}\n",
+		Template: "zones: {{ keys .Values.zones | join \",\" }}\n",
+		Mended:   "zones: {{ keys .Values.zones | sortAlpha | join \",\" }}\n",
+	},
+	check: func(p *Pass) []Finding {
+		if p.Program.TakesData() {
+			return nil
+		}
+		return append(p.checkVolatiles(), p.checkKeyOrders()...)
+	},
+})
+
+func (p *Pass) checkVolatiles() (findings []Finding) {
+	reported := map[source.Site]bool{}
+	for _, output := range p.Facts.Outputs {
+		var sources []value.Alt
+		if output.Entry.IsNotes() || !p.Within(readBudget, func() { sources = p.Volatiles(output.Text) }) {
+			continue
+		}
+		certificate := -1 // a CA and what it signs are one cause
+		for _, volatile := range sources {
+			t := volatile.Value.(*value.Term)
+			if reported[t.At] || !p.isEditable(t.At.File) || p.RestsOnLookup(volatile.Guard) {
+				continue
+			}
+			isCertificate := strings.HasPrefix(t.Op.Name, "gen")
+			if isCertificate && certificate >= 0 {
+				reported[t.At] = true
+				findings[certificate].relate(t.At.Span(), "this is new each time too")
+			} else if w := p.confirmVolatile(output, volatile.Guard, t.At); w != nil {
+				if reported[t.At] = true; isCertificate {
+					certificate = len(findings)
+				}
+				findings = append(findings, describeVolatile(t, w, output.Entry))
+			}
+		}
+	}
+	return findings
+}
+
+func (p *Pass) confirmVolatile(output eval.Output, g logic.Guard, at source.Site) *witness.Witness {
+	const marker = "\x00"
+	return p.findDespiteFailures(witness.Goal{Guard: p.And(output.Guard, g), Shown: func(r *witness.Replay) (int, bool) {
+		return 0, slices.ContainsFunc(lasting(r, output.Entry, func(v value.Value) string {
+			if slices.ContainsFunc(r.Space.Volatiles(v), func(a value.Alt) bool { return a.Guard == logic.True && a.Value.(*value.Term).At == at }) {
+				return marker
+			}
+			return ""
+		}), func(document string) bool { return strings.Contains(document, marker) })
+	}})
+}
+
+// lasting returns the documents that a file leaves in the cluster.
+func lasting(r *witness.Replay, entry *eval.Definition, filler func(value.Value) string) []string {
+	for _, output := range r.Facts.Outputs {
+		if output.Entry.Name == entry.Name {
+			return manifest.Lasting(output.Text, filler)
+		}
+	}
+	return nil
+}
+
+func describeVolatile(t *value.Term, w *witness.Witness, entry *eval.Definition) Finding {
+	f := Finding{
+		Severity: Warning, At: t.At.Span(), Witness: w, Emitter: entry,
+		Message: t.Op.Name + " gives a new value on each render, so every upgrade changes the cluster",
+		Help:    "keep the value that is there with lookup, or have the user supply it",
+	}
+	if isPodAnnotation(t.At) {
+		f.Severity, f.Help = Note, "annotate a checksum of the configuration, to restart only when that changes"
+		f.Message = t.Op.Name + " in a pod annotation restarts the pods on every upgrade"
+	}
+	return f
+}
+
+// isPodAnnotation reports whether a node stands directly below an "annotations:" that is too deep to be the object's own.
+func isPodAnnotation(at source.Site) bool {
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+	number := at.Span().Line()
+	depth := indent(at.File.Line(number).Text())
+	for number--; number > 0; number-- {
+		line := at.File.Line(number).Text()
+		if text := strings.TrimSpace(line); text != "" && !strings.HasPrefix(text, "{{") && text[0] != '#' && indent(line) < depth {
+			return strings.HasPrefix(text, "annotations:") && indent(line) > 2
+		}
+	}
+	return false
+}
+
+func (p *Pass) checkKeyOrders() (findings []Finding) {
+	for _, group := range p.observations(funcs.KeyOrderIsRandom) {
+		if action := group.at.Action().Text(); strings.Contains(action, "sortAlpha") || group.at.Node.Type() != parse.NodeCommand {
+			continue // saves two runs for the usual case
+		}
+		for _, o := range group.all[:min(len(group.all), maxOrderAttempts)] {
+			if w := p.confirmOrder(o); w != nil {
+				f := Finding{
+					Severity: Warning, At: group.at.Span(), Witness: w, Emitter: o.Entry, Help: "pipe it through sortAlpha, or range over the map itself",
+					Message: o.Detail + " gives another order on each render, and that reaches a manifest",
+				}
+				f.relateCalls(o.Place)
+				findings = append(findings, f)
+				break
+			}
+		}
+	}
+	return findings
+}
+
+const maxOrderAttempts = 3
+
+func (p *Pass) confirmOrder(o *eval.Observation) *witness.Witness {
+	if o.Entry.IsNotes() {
+		return nil
+	}
+	blank := func(value.Value) string { return "" }
+	return p.Finder.Find(witness.Goal{Guard: o.Guard, Shown: func(r *witness.Replay) (int, bool) {
+		input := r.Input
+		input.Reversed = o.At
+		other := p.Finder.Replay(input)
+		return 0, other != nil && !slices.Equal(lasting(r, o.Entry, blank), lasting(other, o.Entry, blank))
+	}})
+}

@@ -1,0 +1,63 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// Volatiles returns the results of chance or the clock that flow into a frozen value, each with where it does.
+func (s *Space) Volatiles(v Value) []Alt {
+	known := map[Value][]Alt{}
+	var search func(Value) []Alt
+	search = func(v Value) (found []Alt) {
+		if IsPlain(v) || s.TraitsOf(v)&Volatile == 0 {
+			return nil
+		}
+		if found, ok := known[v]; ok {
+			return found
+		}
+		Parts(v, func(g logic.Guard, part Value) {
+			if s.Reasonable(g) == logic.False {
+				return
+			}
+			for _, source := range search(part) {
+				source.Guard = s.And(source.Guard, g)
+				if i := slices.IndexFunc(found, func(a Alt) bool { return a.Value == source.Value }); i >= 0 {
+					found[i].Guard = s.Or(found[i].Guard, source.Guard)
+				} else if source.Guard != logic.False {
+					found = append(found, source)
+				}
+			}
+		})
+		if t, ok := v.(*Term); ok && t.Op != nil && t.Op.Traits&Volatile != 0 {
+			found = append(found, Alt{logic.True, t})
+		}
+		known[v] = found
+		return found
+	}
+	return search(v)
+}
+
+// RestsOnLookup reports whether objects in the cluster have a say in a guard, for any input.
+func (s *Space) RestsOnLookup(g logic.Guard) (rests bool) {
+	guards, values := map[logic.Guard]bool{}, map[Value]bool{}
+	var search func(logic.Guard, Value)
+	search = func(g logic.Guard, v Value) {
+		s.Support(g, guards, func(v logic.Var) {
+			if atom := s.atoms[v]; atom != nil {
+				search(logic.True, atom.Subject)
+			}
+		})
+		if rests || IsPlain(v) || values[v] {
+			return
+		}
+		values[v] = true
+		if t, ok := v.(*Term); ok && t.Op != nil && t.Op.Traits&Lookup != 0 {
+			rests = true
+		}
+		Parts(v, search)
+	}
+	search(g, nil)
+	return rests
+}

@@ -1,54 +1,61 @@
 package chart
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
-var keyLine = regexp.MustCompile(`^(\s*)(#+)?(\s*)(?:-- )?["']?([\w.-]+)["']?:(?:\s|$)`)
+// A keyLine is a line of values.yaml that starts with a key, perhaps behind a comment sign.
+type keyLine struct {
+	key           string
+	commented     bool
+	before, after int // spaces on each side of the sign
+}
+
+func keyLines(text string) (lines []keyLine) {
+	for line := range strings.Lines(text) {
+		rest := strings.TrimLeft(line, " ")
+		l := keyLine{before: len(line) - len(rest), commented: strings.HasPrefix(rest, "#")}
+		line = strings.TrimLeft(rest, "#")
+		rest = strings.TrimLeft(line, " ")
+		l.after = len(line) - len(rest)
+		key, tail, found := strings.Cut(rest, ":")
+		if l.key = strings.Trim(key, `"'`); found && !strings.Contains(key, " ") && (tail == "" || strings.ContainsAny(tail[:1], " \t\r\n")) {
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
 
 // ShowsInComment reports whether values.yaml has a key at that path once its comment signs are taken away.
 func (c *Chart) ShowsInComment(path []string) bool {
 	if c.ValuesFile == nil {
 		return false
 	}
+	lines := keyLines(c.ValuesFile.Text)
 	// People write "# key" and "#key", and start the comment in the key's own column or in its parent's.
-	for _, depthOf := range []func(before, after int) int{
-		func(before, after int) int { return before + max(after-1, 0) },
-		func(before, after int) int { return before + after },
-		func(before, after int) int { return before + after + 1 },
-	} {
-		if showsKey(c.ValuesFile.Text, path, depthOf) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc([]int{-1, 0, 1}, func(shift int) bool { return showsKey(lines, path, shift) })
 }
 
-func showsKey(text string, path []string, depthOf func(before, after int) int) bool {
-	type outline struct {
-		keys   []string
-		depths []int
+func showsKey(lines []keyLine, path []string, shift int) bool {
+	type level struct {
+		key   string
+		depth int
 	}
-	var written, current outline // a comment may hang under a real key or under an earlier comment; a real key only under the former
-	for line := range strings.Lines(text) {
-		m := keyLine.FindStringSubmatch(line)
-		if m == nil {
-			continue
+	// A comment may hang under a real key or under an earlier comment; a real key only under the former.
+	var written, current []level
+	dotted := strings.Join(path, ".")
+	for _, l := range lines {
+		depth, above := l.before, written
+		if l.commented {
+			depth, above = l.before+max(l.after+shift, 0), current
 		}
-		depth, under := len(m[1]), written
-		if m[2] != "" {
-			depth, under = depthOf(len(m[1]), len(m[3])), current
+		for len(above) > 0 && above[len(above)-1].depth >= depth {
+			above = above[:len(above)-1]
 		}
-		n := 0
-		for n < len(under.depths) && under.depths[n] < depth {
-			n++
-		}
-		current = outline{append(slices.Clone(under.keys[:n]), m[4]), append(slices.Clone(under.depths[:n]), depth)}
-		if m[2] == "" {
+		if current = append(slices.Clip(above), level{l.key, depth}); !l.commented {
 			written = current
-		} else if slices.Equal(current.keys, path) || m[4] == strings.Join(path, ".") {
+		} else if l.key == dotted || slices.EqualFunc(current, path, func(l level, key string) bool { return l.key == key }) {
 			return true
 		}
 	}

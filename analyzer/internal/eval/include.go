@@ -27,6 +27,7 @@ type memoKey struct {
 type activation struct {
 	def         *Definition
 	conditional bool // whether it is called only for some inputs
+	wild        bool // whether no reasonable input comes to this call
 	budget      int  // what was left when it began
 }
 
@@ -93,12 +94,12 @@ func (s *state) include(name string, dot value.Value) value.Value {
 
 // call runs a definition from the current node.
 func (s *state) call(def *Definition, dot value.Value) value.Value {
-	nesting, conditional := 0, s.path != logic.True
+	nesting, conditional, wild := 0, s.path != logic.True, s.Reasonable(s.path) == logic.False
 	for _, a := range slices.Backward(s.stack) {
 		if a.def == def {
 			nesting++
 		} else if nesting == 0 {
-			conditional = conditional || a.conditional
+			conditional, wild = conditional || a.conditional, wild || a.wild
 		}
 	}
 	s.Spend(len(s.stack))
@@ -106,7 +107,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 	case s.tooCostly[def]:
 		s.escape(dot)
 		return s.Blind(value.String, "a helper that is over budget")
-	case nesting > maxReentries && conditional:
+	case nesting > maxReentries && conditional, nesting > 0 && wild:
 		s.escape(dot)
 		return s.Blind(value.String, "deep recursion")
 	case nesting >= maxNesting:
@@ -143,7 +144,7 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 	}
 	start, reads, volatiles := r.Now(), r.PerFileReads, r.Volatiles
 	caller, s := r.current, &state{run: r, def: def, path: logic.True}
-	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True, r.Left()})
+	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True, r.Reasonable(g) == logic.False, r.Left()})
 	s.push("$", binding{value: dot})
 	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
 	r.current, r.stack = caller, r.stack[:len(r.stack)-1]

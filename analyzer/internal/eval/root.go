@@ -60,6 +60,10 @@ func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled logic.Guar
 			unknown := r.Blind(value.Map, "a missing dependency")
 			subcharts[missing.Key] = value.Entry{Present: r.Has(unknown, missing.Key), Value: r.Thaw(r.Field(unknown, missing.Key))}
 		}
+		if !r.IsFixed() && value.IsPlain(r.in.Values) { // slots know this of themselves
+			defaults := r.Blind(value.Map, "a value of a missing dependency")
+			r.Link(values, missing.Key, r.Thaw(r.Merged(defaults, r.Freeze(r.Field(values, missing.Key)), true)))
+		}
 	}
 	metadata := r.Thaw(r.circumstance(".Chart", c.Metadata)).(*value.Object)
 	fields := present(map[string]value.Value{

@@ -97,7 +97,7 @@ func modelHasAPI(c *Call) value.Value {
 	return c.lift()
 }
 
-var opHasUnknownAPI = &value.Op{Name: "Has", Kinds: value.Bool, Traits: value.Unknown}
+var opHasUnknownAPI = &value.Op{Name: "an API with a computed name", Kinds: value.Bool, Traits: value.Unknown}
 
 // hasAPI returns the guard under which the cluster lists a name.
 func (c *Call) hasAPI(name value.Value) logic.Guard {

@@ -73,12 +73,12 @@ func (c *Call) orEmptyMap(v value.Value) value.Value {
 
 // opWith and opWithout are set and unset for keys that are not known. They return a changed copy.
 var (
-	opWith = &value.Op{Name: "set", Kinds: value.Map, Traits: value.Opaque, Truthy: alwaysTruthy, Run: func(args []any) (any, error) {
+	opWith = &value.Op{Name: "a map with computed keys", Kinds: value.Map, Traits: value.Opaque, Truthy: alwaysTruthy, Run: func(args []any) (any, error) {
 		d := copyOf(args[0])
 		d[value.Print(args[1])] = args[2]
 		return d, nil
 	}}
-	opWithout = &value.Op{Name: "unset", Kinds: value.Map, Traits: value.Opaque, Run: func(args []any) (any, error) {
+	opWithout = &value.Op{Name: "a map with computed keys", Kinds: value.Map, Traits: value.Opaque, Run: func(args []any) (any, error) {
 		d := copyOf(args[0])
 		delete(d, value.Print(args[1]))
 		return d, nil

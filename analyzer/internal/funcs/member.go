@@ -126,6 +126,9 @@ func findMember(t reflect.Type, name string) member {
 		return member{}
 	}
 	op := &value.Op{Name: name, Kinds: value.KindOfType(field.Type), Type: field.Type}
+	if structure.Name() == "certificate" { // sprig's, which is never run
+		op.Truthy = alwaysTruthy
+	}
 	addressed := t.Kind() == reflect.Pointer && field.Type.Kind() == reflect.Struct // so that its pointer methods are found
 	if addressed {
 		op.Type = reflect.PointerTo(field.Type)

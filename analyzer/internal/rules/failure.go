@@ -152,6 +152,8 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
 			w := p.Finder.Find(witness.Goal{
 				Guard: fault.Guard, Keep: fault.Keep, WithSet: withSet, Place: &fault.Place, Despite: despite,
+				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
+				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),
 				Shown: func(r *witness.Replay) (int, bool) {
 					if f.replayed = findAgain(fault, r); f.replayed == nil {
 						return 0, false

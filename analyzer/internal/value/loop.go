@@ -165,6 +165,9 @@ func (s *Space) invented(t *Term, g logic.Guard, loop Loop, keyed bool, known []
 		if number > 0 || keyed && IsTrue(t.Slot.Default) {
 			exists = s.hasElement(t, element, view)
 		}
+		if number > 0 && keyed {
+			exists = s.And(exists, s.Or(s.Wild, s.hasElement(t, t.Slot.Extra(0), view+1)))
+		}
 		return Turn{exists, s.Pick(s.Wild, key, plainKey), s.Thaw(&Term{Slot: element, view: view})}
 	}}
 }

@@ -73,7 +73,7 @@ func (s *Space) Fresh(op *Op, args ...Value) *Term {
 
 var unknownOps = func() (ops [256]Op) {
 	for k := range ops {
-		ops[k] = Op{Name: "unknown", Kinds: Kind(k), Traits: Unknown, Whole: true}
+		ops[k] = Op{Name: "what follows a fault or a limit", Kinds: Kind(k), Traits: Unknown, Whole: true}
 	}
 	return ops
 }()

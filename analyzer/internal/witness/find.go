@@ -18,6 +18,8 @@ type Goal struct {
 	Guard logic.Guard
 	// Keep lists inputs that must have their defaults.
 	Keep []*value.Slot
+	// Hasty forbids finding settings by trial for opaque terms, which is slow.
+	Hasty bool
 	// WithSet lets numbers come from --set.
 	WithSet bool
 	// Place is where the goal lies, if it is enough that Helm comes so far. Later faults then do not matter.
@@ -55,7 +57,7 @@ const (
 	maxRounds  = 120
 	maxReplays = 4
 	goalBudget = 400_000
-	// Once the searches that gave up have wasted this much on one chart, each further one gets only smallBudget.
+	// Once the searches that found nothing have wasted this much on one chart, each further one gets only smallBudget.
 	maxWaste    = 2 * goalBudget
 	smallBudget = 30_000
 )
@@ -81,6 +83,8 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	}
 	if !f.Space.Within(budget, func() { found = s.run() }) || found == nil && s.unsure {
 		f.GaveUp++
+	}
+	if found == nil {
 		f.wasted += before - f.Space.Left()
 	}
 	return found

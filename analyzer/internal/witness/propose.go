@@ -24,10 +24,14 @@ func (s *search) price(l logic.Literal) int {
 		}
 		return logic.Impossible
 	}
-	if s.TraitsOf(atom.Subject)&value.Free == 0 {
+	if s.TraitsOf(atom.Subject)&value.Free == 0 || s.isOffLimits(atom) {
 		return logic.Impossible
 	}
 	return priceOfTrial
+}
+
+func (s *search) isOffLimits(atom *value.Atom) bool {
+	return s.goal.Hasty && s.TraitsOf(atom.Subject)&value.Opaque != 0
 }
 
 func meets(w *value.World, l logic.Literal) bool {
@@ -111,6 +115,9 @@ const maxTrials = 200
 func (s *search) realise(world *value.World, wanted logic.Literal, earlier []logic.Literal) (*value.World, []logic.Literal) {
 	conflict, trials := []logic.Literal{wanted}, 0
 	atom := s.AtomOf(wanted.Var)
+	if s.isOffLimits(atom) {
+		return nil, conflict
+	}
 	slots, constants := s.Influences(atom.Subject)
 	hints := slices.Concat(atom.Hints, constants[:min(len(constants), maxHints)])
 	for _, slot := range likeliestFirst(slots, atom.Subject) {

@@ -3,6 +3,7 @@ package analyzer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -69,30 +70,63 @@ func New(options Options) (*Analyzer, error) {
 }
 
 // Analyze returns the report for one input.
-func (a *Analyzer) Analyze(input *parser.Input) (report Report, err error) {
-	defer func() {
-		if r := recover(); r != nil { // one input must not take the others with it
-			report, err = Report{}, fmt.Errorf("%s: internal error in chartvet: %v\n%s", input.Path, r, debug.Stack())
-		}
-	}()
-	subject, err := witness.NewSubject(input, a.given)
+func (a *Analyzer) Analyze(input *parser.Input) (Report, error) {
+	analysis, err := a.Inspect(context.Background(), input)
 	if err != nil {
 		return Report{}, err
 	}
-	survey := rules.NewSurvey(subject.Program, input.Plain(), a.helms[0])
-	subject.Space = value.NewSpace(cluster.Kubes(survey.Constraints, a.kubes), a.helms)
-	versions, err := a.versionsOf(subject)
+	return analysis.Report, nil
+}
+
+// Inspect is Analyze for editors: it can be cancelled, and its result answers questions about lines.
+func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input) (_ *Analysis, err error) {
+	defer recoverInto(&err, input)
+	finder, survey, versions, err := a.evaluate(ctx, input)
 	if err != nil {
-		return Report{}, err
+		return nil, err
 	}
-	finder := &witness.Finder{Subject: subject, Facts: subject.Run(versions.supported), Searched: versions.searched}
+	var report Report
 	for _, f := range rules.Check(rules.NewPass(finder, survey, a.kubes, versions.promised)) {
-		if finding := a.export(input, subject, f); isWanted(input, finding) {
+		if finding := a.export(input, finder.Subject, f); isWanted(input, finding) {
 			report.Findings = append(report.Findings, finding)
 		}
 	}
 	report.Charts = []Chart{summarise(input.Path, finder)}
-	return Merge(report), nil
+	finder.Space.Poll = nil
+	return &Analysis{Merge(report), finder}, nil
+}
+
+// evaluate runs an input on all values and versions.
+func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input) (*witness.Finder, *rules.Survey, versionGuards, error) {
+	subject, err := witness.NewSubject(input, a.given)
+	if err != nil {
+		return nil, nil, versionGuards{}, err
+	}
+	survey := rules.NewSurvey(subject.Program, input.Plain(), a.helms[0])
+	subject.Space = value.NewSpace(cluster.Kubes(survey.Constraints, a.kubes), a.helms)
+	subject.Space.Poll = func() {
+		if err := ctx.Err(); err != nil {
+			panic(cancellation{err})
+		}
+	}
+	versions, err := a.versionsOf(subject)
+	if err != nil {
+		return nil, nil, versions, err
+	}
+	return &witness.Finder{Subject: subject, Facts: subject.Run(versions.supported), Searched: versions.searched}, survey, versions, nil
+}
+
+type cancellation struct{ err error }
+
+// recoverInto turns a panic into an error, so that one input does not take the others with it.
+func recoverInto(err *error, input *parser.Input) {
+	switch r := recover().(type) {
+	case nil:
+	case cancellation:
+		*err = r.err
+	default:
+		*err = fmt.Errorf("%s: internal error in chartvet: %v\n%s", input.Path, r, debug.Stack())
+	}
 }
 
 // versionGuards say which Kubernetes versions count, and for what.

@@ -83,7 +83,9 @@ func (a *Analyzer) exportWitness(input *parser.Input, subject *witness.Subject, 
 	if replay.Upgrade {
 		w.Settings = append(w.Settings, "an upgrade")
 	}
-	w.Command = witness.Shell(a.command(input, f))
+	if !f.NoCommand {
+		w.Command = witness.Shell(a.command(input, f))
+	}
 	return w
 }
 

@@ -24,14 +24,15 @@ const (
 	maxPlainSize = 5 << 20
 )
 
-// An Input is a loaded chart or plain template. It is not safe for concurrent use.
+// An Input is a loaded chart or plain template. It does not change.
 type Input struct {
 	Target
 
 	root      *helmchart.Chart
 	origins   map[*common.File]*origin // by the chart's Chart.yaml, which its copies share
 	templates map[*common.File]*source.Template
-	template  *source.Template // for a plain template
+	template  *source.Template  // for a plain template
+	edits     map[string]string // see With
 }
 
 // An origin is what Helm's loader does not keep about a chart.
@@ -92,6 +93,9 @@ func (in *Input) loadChart(location string, loading []os.FileInfo) (*helmchart.C
 		return nil, errors.New("the chart depends on itself")
 	}
 	c, err := loader.Load(location)
+	if info.IsDir() && in.edits != nil {
+		c, err = in.loadEdited(location, c, err)
+	}
 	if err != nil {
 		return nil, err
 	}

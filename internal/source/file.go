@@ -4,6 +4,7 @@ package source
 import (
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -12,6 +13,7 @@ type File struct {
 	Path string // as reports show it; empty for text that only exists while rendering
 	Text string
 
+	index      sync.Once
 	lineStarts []int
 }
 
@@ -61,13 +63,13 @@ func (s Span) Trimmed() Span {
 const space = " \t\r\n"
 
 func (f *File) lines() []int {
-	if f.lineStarts == nil {
+	f.index.Do(func() {
 		f.lineStarts = []int{0}
 		for i := range len(f.Text) {
 			if f.Text[i] == '\n' {
 				f.lineStarts = append(f.lineStarts, i+1)
 			}
 		}
-	}
+	})
 	return f.lineStarts
 }

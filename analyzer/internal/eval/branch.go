@@ -26,6 +26,10 @@ func (s *state) visit(b *Branch, truth logic.Guard, paths [2]logic.Guard, escape
 	if s.in.Supported == logic.False {
 		return
 	}
+	const maxHolds = 4
+	if holds := s.Reasonable(truth); len(b.Holds) < maxHolds && !s.generalising && s.Reasonable(s.path) != logic.False && !slices.Contains(b.Holds, holds) {
+		b.Holds = append(b.Holds, holds)
+	}
 	if !b.Undecided && !s.generalising && s.GuardTraits(truth)&(value.Unknown|value.Opaque) != 0 && s.Reasonable(s.path) != logic.False {
 		b.Undecided, b.Blindspot = true, s.Blindspot(truth)
 	}

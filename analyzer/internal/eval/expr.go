@@ -150,8 +150,12 @@ func (s *state) evalField(dot binding, g logic.Guard, receiver binding, name str
 func (s *state) evalUnknownMethod(dot binding, receiver value.Value, name string, cmd command) value.Value {
 	slot := funcs.SlotOf(receiver)
 	mayHaveIt := slot != nil && slot.Role == value.Data || s.TraitsOf(s.Freeze(receiver))&value.Unknown != 0
+	message := name + " is not a method but has arguments"
+	if s.ReasonableKinds(receiver) == value.Other {
+		message = name + " has arguments but cannot be invoked as function"
+	}
 	s.record(Fault{FromDependency: mayHaveIt, Fault: funcs.Fault{
-		Guard: logic.True, Class: funcs.InvalidCall, Message: name + " is not a method but has arguments", Blame: funcs.Blame{Excused: mayHaveIt},
+		Guard: logic.True, Class: funcs.InvalidCall, Message: message, Blame: funcs.Blame{Excused: mayHaveIt},
 	}})
 	for _, arg := range cmd.args {
 		s.evalWord(dot, arg, command{node: arg})

@@ -95,6 +95,8 @@ type Branch struct {
 	Node *parse.BranchNode
 	In   *Definition
 	Arms [2]Arm // the body, and the else
+	// Holds lists where the condition is true for reasonable inputs, for the first few visits that differ.
+	Holds []logic.Guard
 	// Undecided is set if the condition rested on something that is not modelled.
 	Undecided bool
 	// Blindspot names that thing.

@@ -136,7 +136,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 // Only its writes to the caller's maps are confined to g, and a definition that makes any is run each time.
 func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 	key := memoKey{def, r.Fingerprint(dot)}
-	if known := r.memo[key]; known != nil && (known.onlyIn == nil || known.onlyIn == r.entry) {
+	if known := r.memo[key]; known != nil && r.local == nil && (known.onlyIn == nil || known.onlyIn == r.entry) {
 		if known.onlyIn != nil {
 			r.PerFileReads++
 		}

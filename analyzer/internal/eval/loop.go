@@ -59,9 +59,10 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 		s.pieces = append(slices.Insert(s.pieces, firstPiece, more()), more())
 	}
 
-	s.broken = outerBroken
+	s.broken = logic.False
 	empty := s.And(l.entry, some.Not())
 	afterElse := s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: l.branch, Else: true, guard: some.Not()}, empty)
+	afterElse, s.broken = s.Or(afterElse, s.broken), outerBroken // a break there ends only this statement
 	if s.path = l.entry; afterElse != empty {
 		s.path = s.Or(s.And(l.entry, some), afterElse)
 	}
@@ -70,8 +71,11 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 func (s *state) checkRangeable(collection value.Value, variables int) {
 	const always = value.Nil | value.Slice | value.Map
 	describe := func(leaf value.Value) string {
+		if value.KindOf(leaf) == value.Int && variables > 1 && value.IsPlain(leaf) {
+			return fmt.Sprintf("can't use %v to iterate over more than one variable", leaf)
+		}
 		if value.IsPlain(leaf) {
-			return fmt.Sprintf("range can't iterate over %v", leaf)
+			return "range can't iterate over " + value.Print(leaf)
 		}
 		return "range can't iterate over a " + funcs.TypeName(leaf)
 	}

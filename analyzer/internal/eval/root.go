@@ -33,9 +33,7 @@ func (r *run) buildRoots() {
 		"IsUpgrade": value.Boolean(upgrade),
 		"IsInstall": value.Boolean(upgrade.Not()),
 	}))
-	template, setTemplate := r.NewPerFile()
-	r.setTemplate = setTemplate
-	shared := map[string]value.Value{"Release": release, "Capabilities": r.Cluster.Capabilities, "Template": template.AsHelmValues()}
+	shared := map[string]value.Value{"Release": release, "Capabilities": r.Cluster.Capabilities}
 	r.buildRoot(r.program.Release.Root, r.Thaw(r.in.Values).(*value.Object), logic.True, shared)
 }
 
@@ -133,7 +131,8 @@ func (r *run) shareGlobals(sub *chart.Chart, parentValues, own *value.Object) {
 
 // enter readies the root for a file, and returns it with the guard under which Helm runs the file.
 func (r *run) enter(file *Definition) (logic.Guard, value.Value) {
-	r.setTemplate(map[string]any{"Name": file.Name, "BasePath": file.Chart.BasePath})
+	r.template = r.NewPerFile(map[string]any{"Name": file.Name, "BasePath": file.Chart.BasePath}, r.template)
+	r.Link(r.roots[file.Chart].dot, "Template", r.template)
 	return r.roots[file.Chart].enabled, r.roots[file.Chart].dot
 }
 

@@ -36,9 +36,9 @@ type run struct {
 	facts   *Facts
 	current *state
 
-	roots       map[*chart.Chart]*root
-	setTemplate func(map[string]any)
-	entry       *Definition
+	roots    map[*chart.Chart]*root
+	template *value.Object // of the file that is running
+	entry    *Definition
 
 	memo      map[memoKey]*summary
 	stack     []activation
@@ -78,12 +78,19 @@ func Run(p *Program, in Inputs) *Facts {
 		}
 		return facts
 	}
+	r.Where = func() (at source.Site) {
+		if r.current != nil {
+			at = r.current.site(r.current.node)
+		}
+		return at
+	}
 	b := budgeter{run: r}
 	for _, entry := range p.Entries {
 		b.runSymbolically(entry)
 	}
 	r.generalise()
 	b.dropDoubtfulProofs()
+	r.Where = nil
 	return facts
 }
 

@@ -84,13 +84,13 @@ func (s *state) runText(text string, dot value.Value) value.Value {
 		t = source.Parse(&source.File{Text: text})
 		t.Inspect(func(node parse.Node) {
 			if name, ok := node.(*parse.IdentifierNode); ok && funcs.Lookup(name.Ident) == nil && t.Err == nil {
-				t.Err = &source.SyntaxError{Message: "function \"" + name.Ident + "\" not defined"}
+				t.Err = &source.SyntaxError{At: source.Site{File: t.File, Node: node}.Span(), Message: "function \"" + name.Ident + "\" not defined"}
 			}
 		})
 		s.in.Texts[text] = t
 	}
 	if t.Err != nil {
-		return s.errorf("error calling tpl: cannot parse template: %s", t.Err.Message)
+		return s.errorf("error calling tpl: cannot parse template %q: template: gotpl:%d: %s", text, t.Err.At.Line(), t.Err.Message)
 	}
 	if t.Defines != nil {
 		defines := map[string]*Definition{}

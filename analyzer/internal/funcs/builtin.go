@@ -20,7 +20,7 @@ var builtIns = map[string]any{
 	"le":       func(a, b any) bool { return order(a, b) <= 0 },
 	"gt":       func(a, b any) bool { return order(a, b) > 0 },
 	"ge":       func(a, b any) bool { return order(a, b) >= 0 },
-	"call":     func(any, ...any) (any, error) { return nil, value.ErrUnknown },
+	"call":     func(any, ...any) (any, error) { return nil, errors.New("non-function") },
 	"index":    indexPlain,
 	"len":      lenPlain,
 	"print":    fmt.Sprint,
@@ -83,5 +83,5 @@ func indexOnce(item, key any) (any, error) {
 		}
 		return reflect.Zero(collection.Type().Elem()).Interface(), nil
 	}
-	return nil, fmt.Errorf("can't index item of type %T", item)
+	return nil, errors.New("can't index item of type " + helmTypeName(reflect.Indirect(collection).Type()))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -43,6 +44,11 @@ type Call struct {
 
 // Do returns the live result of a call whose arguments have been counted and checked.
 func (c *Call) Do() (result value.Value) {
+	for i, arg := range c.Args {
+		if staticType(arg) == kubeVersionByAddress && ParamType(c.Func.Signature, i) != kubeVersionByAddress {
+			c.Args[i] = c.Run(opCopyKubeVersion, []value.Value{arg})
+		}
+	}
 	switch {
 	case c.Func.model == nil:
 		return c.lift()
@@ -149,7 +155,7 @@ func (e *Env) CheckArgument(v value.Value, param reflect.Type, nilFits logic.Gua
 		if t := e.typeWhenOfKind(alt.Value, kinds); t != nil && !t.AssignableTo(param) {
 			e.Host.Fault(Fault{
 				Guard: e.And(alt.Guard, e.Is(alt.Value, kinds)), Class: InvalidCall, Blame: e.blame(alt.Value),
-				Message: fmt.Sprintf("wrong type for value; expected %s; got %s", param, t),
+				Message: fmt.Sprintf("wrong type for value; expected %s; got %s", param, helmTypeName(t)),
 			})
 		}
 	}
@@ -193,7 +199,12 @@ func TypeName(leaf value.Value) string {
 		return "bool"
 	case *value.List:
 		return "[]interface {}"
-	case *value.Object, *value.Record:
+	case *value.Object:
+		if v.HelmValues {
+			return "common.Values"
+		}
+		return "map[string]interface {}"
+	case *value.Record:
 		return "map[string]interface {}"
 	case *value.Term:
 		if v.Slot != nil {
@@ -201,7 +212,17 @@ func TypeName(leaf value.Value) string {
 		}
 	}
 	if t := staticType(leaf); t != nil {
-		return t.String()
+		return helmTypeName(t)
 	}
 	return "interface {}"
+}
+
+var helmTypeNames = strings.NewReplacer("cluster.BuildInfo", "version.BuildInfo", "cluster.", "common.", "value.Files", "engine.files")
+
+// helmTypeName names the types that stand in for Helm's as Helm's are named.
+func helmTypeName(t reflect.Type) string {
+	if t == kubeVersionByAddress {
+		t = t.Elem()
+	}
+	return helmTypeNames.Replace(t.String())
 }

@@ -35,6 +35,14 @@ var opCapabilities = &value.Op{
 	},
 }
 
+// .Capabilities.KubeVersion is held by address, which gives it its methods. A function gets a copy, which has none.
+var (
+	kubeVersionByAddress = reflect.TypeFor[*cluster.KubeVersion]()
+	opCopyKubeVersion    = &value.Op{Name: "KubeVersion", Kinds: value.Other, Type: kubeVersionByAddress.Elem(), Run: func(args []any) (any, error) {
+		return *args[0].(*cluster.KubeVersion), nil
+	}}
+)
+
 // AnyCluster returns the cluster that has each version of the space. It has the given APIs for certain.
 func AnyCluster(s *value.Space, given []string, lifetimes cluster.CustomAPIs) *Cluster {
 	full := func(k cluster.Kube) value.Value { return k.String() }
@@ -68,6 +76,9 @@ func (c *Cluster) isAPIList(v value.Value) bool { return c.isPart(v, "APIVersion
 
 // versionMember returns a member of a symbolic .Capabilities.KubeVersion as a function of the version.
 func (c *Cluster) versionMember(s *value.Space, receiver value.Value, name string) (value.Value, bool) {
+	if t, ok := receiver.(*value.Term); ok && t.Op == opCopyKubeVersion && name != "GitVersion" && name != "String" {
+		receiver = t.Args[0]
+	}
 	if c.members[name] == nil || !c.isPart(receiver, "KubeVersion") {
 		return nil, false
 	}

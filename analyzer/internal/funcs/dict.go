@@ -13,6 +13,9 @@ func addDicts(r registry) {
 	r.model("dict", func(c *Call) value.Value {
 		d := c.NewMap(make(map[string]value.Entry, len(c.Args)/2))
 		for pair := range slices.Chunk(c.Args, 2) {
+			if o, ok := pair[0].(*value.Object); ok && c.Has(o, "Files") == logic.True {
+				pair[0] = "map[…]" // a slip has shifted a root into the place of a key; spelling out its files takes seconds
+			}
 			key, v := c.Freeze(pair[0]), value.Value("")
 			if len(pair) == 2 {
 				v = pair[1]
@@ -145,7 +148,9 @@ func (c *Call) merge(overwrite bool) value.Value {
 }
 
 func modelDeepCopy(c *Call) value.Value {
-	c.expectArg(c.Args[0], value.AnyKind&^value.Nil)
+	c.Expect(logic.True, c.Args[0], value.AnyKind&^value.Nil, InvalidCall, func(value.Value) string {
+		return c.errorText("reflect: call of reflect.Value.Type on zero Value")
+	})
 	if d, ok := c.Args[0].(*value.Object); ok {
 		return c.DeepCopy(d)
 	}

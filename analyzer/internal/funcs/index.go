@@ -52,18 +52,23 @@ func addIndexing(r registry) {
 			c.reject(logic.True, "interface conversion: interface {} is common.Values, not map[string]interface {}")
 		}
 		for _, key := range c.Args[:n-2] {
-			c.expectArg(key, value.String)
-			c.Expect(found, at, value.Map, InvalidCall, func(leaf value.Value) string {
-				name := "nil"
-				if leaf != nil {
-					name = TypeName(leaf)
-				}
-				return c.errorText("interface conversion: interface {} is " + name + ", not map[string]interface {}")
-			})
+			c.Expect(logic.True, key, value.String, InvalidCall, c.notA("string"))
+			c.Expect(found, at, value.Map, InvalidCall, c.notA("map[string]interface {}"))
 			found, at = c.And(found, has(c, at, key)), get(c, at, key)
 		}
 		return c.Pick(found, at, c.Args[n-2])
 	})
+}
+
+// notA words a failed type assertion.
+func (c *Call) notA(wanted string) func(value.Value) string {
+	return func(leaf value.Value) string {
+		name := "nil"
+		if leaf != nil {
+			name = TypeName(leaf)
+		}
+		return c.errorText("interface conversion: interface {} is " + name + ", not " + wanted)
+	}
 }
 
 func (c *Call) frozen(values ...value.Value) []value.Value { return c.FreezeAll(values) }
@@ -135,8 +140,7 @@ const maxInvented = 4
 // itemAt reads from a list without copying the item. op, with the extra arguments, is the real function that does so.
 func (c *Call) itemAt(g logic.Guard, list value.Value, position int, op *value.Op, extra ...value.Value) (value.Value, bool) {
 	if l, ok := list.(*value.List); ok && position < len(l.Items) {
-		shifting := func(item value.Item) bool { return item.Guard != logic.True || item.Spliced }
-		return l.Items[position].Value, !slices.ContainsFunc(l.Items[:position+1], shifting)
+		return l.Items[position].Value, !slices.ContainsFunc(l.Items[:position+1], isUncertain)
 	}
 	slot := SlotOf(list)
 	if slot == nil || slot.Kinds&value.Slice == 0 || slot.Fixed || position >= maxInvented {

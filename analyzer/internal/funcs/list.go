@@ -14,7 +14,7 @@ func addLists(r registry) {
 	onItems := func(names string, position int, model func(c *Call, items []value.Item) value.Value) {
 		r.each(names, func(f *Func) { f.fallible = false })
 		r.model(names, func(c *Call) value.Value {
-			if value.AllPlain(c.Args) {
+			if value.AllPlain(c.Args) || c.IsFixed() && c.ReasonableKinds(c.Args[position])&value.Slice == 0 {
 				return c.lift()
 			}
 			c.expectArg(c.Args[position], value.Slice|c.nilIf(c.Func.Name == "has" || c.Func.Name == "mustHas"))
@@ -44,7 +44,9 @@ func addLists(r registry) {
 		}
 		return c.filter(items, func(item value.Value) logic.Guard { return c.among(item, unwanted).Not() })
 	})
-	onItems("uniq reverse rest initial", 0, func(c *Call, _ []value.Item) value.Value { return c.liftList() })
+	onItems("reverse rest initial", 0, func(c *Call, _ []value.Item) value.Value { return c.rearrange(c.liftList) })
+	r.model("slice chunk", func(c *Call) value.Value { return c.rearrange(c.lift) })
+	onItems("uniq", 0, modelUniq)
 	r.model("concat", modelConcat)
 	r.each("uniq reverse", func(f *Func) { f.op.Truthy = truthyAsLastArgument })
 	r.each("slice chunk", func(f *Func) { f.fallible = true })
@@ -56,6 +58,12 @@ func addLists(r registry) {
 		}
 		return sortInPlace(args)
 	}
+	r.model("sortAlpha", func(c *Call) value.Value {
+		if texts, ok := c.Args[0].([]string); ok && c.IsFixed() {
+			slices.Sort(texts) // as sprig does; elsewhere the list may be shared by all inputs
+		}
+		return c.lift()
+	})
 	r["join"].op.Truthy = joinTruthy
 	r["splitList"].op.Truthy = func(_ *value.Space, t *value.Term) (logic.Guard, bool) {
 		separator, _ := t.Args[0].(string)
@@ -73,6 +81,48 @@ func (c *Call) nilIf(allowed bool) value.Kind {
 // liftList is lift for a call whose list argument has been checked already.
 func (c *Call) liftList() value.Value {
 	return c.Thaw(c.Lift(c.FreezeAll(c.Args), func(_ logic.Guard, args []value.Value) value.Value { return c.Run(c.Func.op, args) }))
+}
+
+// rearrange runs a real function that only moves items on the live ones, so that maps among them stay shared.
+func (c *Call) rearrange(otherwise func() value.Value) value.Value {
+	args := slices.Clone(c.Args)
+	for i, arg := range args {
+		if list, ok := arg.(*value.List); ok && !slices.ContainsFunc(list.Items, isUncertain) {
+			live := make([]any, len(list.Items))
+			for j, item := range list.Items {
+				live[j] = item.Value
+			}
+			args[i] = live
+		}
+	}
+	if value.AllPlain(c.Args) || !value.AllPlain(args) {
+		return otherwise()
+	}
+	switch result, _ := c.Func.op.Run(args); result := result.(type) {
+	case []any:
+		return value.ListOf(result)
+	case [][]any:
+		chunks := make([]value.Value, len(result))
+		for i, chunk := range result {
+			chunks[i] = value.ListOf(chunk)
+		}
+		return value.ListOf(chunks)
+	}
+	return otherwise()
+}
+
+func isUncertain(item value.Item) bool { return item.Guard != logic.True || item.Spliced }
+
+func modelUniq(c *Call, items []value.Item) value.Value {
+	plain, ok := c.Freeze(c.Args[0]).([]any)
+	if !ok {
+		return c.liftList()
+	}
+	c.Spend(len(plain) * len(plain))
+	for i := range items {
+		items[i].Guard = logic.Of(!slices.ContainsFunc(plain[:i], func(earlier any) bool { return reflect.DeepEqual(earlier, plain[i]) }))
+	}
+	return value.NewList(items)
 }
 
 func hasSplice(items []value.Item) bool {

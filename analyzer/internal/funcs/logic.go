@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
@@ -74,11 +75,21 @@ func addKinds(r registry) {
 		}
 		r.model(tests, func(c *Call) value.Value {
 			if name, ok := c.Freeze(c.Args[0]).(string); ok {
+				if o, ok := c.Args[1].(*value.Object); ok && o.HelmValues && tests == "typeIs" {
+					return name == TypeName(o)
+				}
 				return value.Boolean(c.Equals(c.Defer(describe, c.Freeze(c.Args[1])), name))
 			}
 			return c.lift()
 		})
 	}
+	r["typeOf"].op.Run = func(args []any) (any, error) { return helmTypeNames.Replace(fmt.Sprintf("%T", args[0])), nil }
+	r.model("typeOf", func(c *Call) value.Value {
+		if o, ok := c.Args[0].(*value.Object); ok && o.HelmValues {
+			return TypeName(o)
+		}
+		return c.lift()
+	})
 	const scalar = value.Nil | value.Bool | value.String | value.Float
 	add(r["kindOf"].op, "kindIs", kindsByKindName, scalar|value.Slice|value.Map)
 	add(r["typeOf"].op, "typeIs", kindsByTypeName, scalar)

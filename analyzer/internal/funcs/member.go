@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 // RootFields are the keys of the dot that Helm gives each file.
@@ -53,7 +55,7 @@ func (e *Env) expectFields(g logic.Guard, receiver value.Value, name string, box
 			continue
 		}
 		typeName := TypeName(alt.Value)
-		if boxed {
+		if boxed && staticType(alt.Value) != kubeVersionByAddress {
 			typeName = "interface {}"
 		}
 		fault := Fault{
@@ -104,7 +106,7 @@ func findMember(t reflect.Type, name string) member {
 		switch t {
 		case reflect.TypeFor[cluster.VersionSet]():
 			f.model = modelHasAPI
-		case reflect.TypeFor[*cluster.KubeVersion]():
+		case kubeVersionByAddress:
 			f.model = func(c *Call) value.Value {
 				if table, ok := c.Cluster.versionMember(c.Space, c.Args[0], name); ok {
 					return table
@@ -146,17 +148,43 @@ func findMember(t reflect.Type, name string) member {
 	return member{field: op}
 }
 
+func tableAt(values any, path string) (map[string]any, error) {
+	table, _ := values.(map[string]any)
+	for key := range strings.SplitSeq(path, ".") {
+		var ok bool
+		if table, ok = table[key].(map[string]any); !ok {
+			return nil, fmt.Errorf("%q is not a table", key)
+		}
+	}
+	return table, nil
+}
+
+func scalarAt(values any, path string) (any, error) {
+	keys := strings.Split(path, ".")
+	if v, ok := chart.At(values, keys...); ok && value.KindOf(v) != value.Map {
+		return v, nil
+	}
+	return nil, fmt.Errorf("%q is not a value", keys[len(keys)-1])
+}
+
 // valuesMethods are those of the map type that Helm uses for .Values and the root.
 var valuesMethods = sync.OnceValue(func() map[string]*Func {
 	methods := map[string]*Func{}
 	for name, implementation := range map[string]any{
 		"AsMap":     func(v any) any { return v },
 		"YAML":      func(v any) string { text, _ := encodeYAML(v); return text + "\n" },
-		"Table":     func(any, string) (map[string]any, error) { return nil, value.ErrUnknown },
-		"PathValue": func(any, string) (any, error) { return nil, value.ErrUnknown },
+		"Table":     tableAt,
+		"PathValue": scalarAt,
 	} {
 		methods[name] = newFunc(name, reflect.ValueOf(implementation))
 		methods[name].op.Traits = value.Opaque
+	}
+	methods["Table"].model = func(c *Call) value.Value {
+		table := c.lift()
+		if o, ok := table.(*value.Object); ok {
+			return o.AsHelmValues()
+		}
+		return table
 	}
 	methods["AsMap"].model = func(c *Call) value.Value { return c.Args[0].(*value.Object).AsMap() }
 	return methods

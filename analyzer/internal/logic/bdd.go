@@ -44,6 +44,10 @@ type conjunction struct{ a, b, result Guard }
 
 // A Table owns guards. It is not safe for concurrent use.
 type Table struct {
+	// Poll, if set, is called now and then while work is spent. It may panic to end the work.
+	Poll      func()
+	sincePoll int
+
 	nodes  []node
 	unique []uint32      // open addressing; indexes into nodes
 	cache  []conjunction // lossy
@@ -90,7 +94,13 @@ func (t *Table) Spend(work int) {
 	if t.budget -= work; t.budget < 0 {
 		panic(OverBudget{})
 	}
+	if t.sincePoll += work; t.sincePoll > pollInterval && t.Poll != nil {
+		t.sincePoll = 0
+		t.Poll()
+	}
 }
+
+const pollInterval = 10_000
 
 // NewVar adds a variable and returns it with the guard that holds when it is true.
 func (t *Table) NewVar() (Var, Guard) {

@@ -87,6 +87,29 @@ func (t *Table) Exceeds(g Guard, limit int) bool {
 	return size > limit
 }
 
+// Restrict returns what remains of g once the variables that value knows have those values.
+func (t *Table) Restrict(g Guard, value func(Var) (truth, known bool)) Guard {
+	done := map[Guard]Guard{False: False, True: True}
+	var walk func(Guard) Guard
+	walk = func(g Guard) Guard {
+		result, seen := done[g]
+		if !seen {
+			v, low, high := t.Split(g)
+			switch truth, known := value(v); {
+			case !known:
+				result = t.make(v, walk(low), walk(high))
+			case truth:
+				result = walk(high)
+			default:
+				result = walk(low)
+			}
+			done[g] = result
+		}
+		return result
+	}
+	return walk(g)
+}
+
 // ForAll returns the guard that holds where g does whatever the values of the chosen variables.
 func (t *Table) ForAll(g Guard, chosen func(Var) bool) Guard {
 	done := map[Guard]Guard{False: False, True: True}

@@ -16,18 +16,25 @@ var separatorLine = regexp.MustCompile(`(?m)^---`)
 
 // Emits reports whether the output of a run on fixed inputs holds a document of a type.
 // Where the output is valid YAML, a real parser must agree.
-func Emits(s *value.Space, text *value.Text, wanted Type) bool {
+// skipped says that Helm drops the document, as it is a hook of Helm 2.
+func Emits(s *value.Space, text *value.Text, wanted Type) (emits, skipped bool) {
 	if !slices.ContainsFunc(Read(s, text, logic.True), func(d Document) bool { return d.Guard == logic.True && d.Type == wanted }) {
-		return false
+		return false, false
 	}
-	return slices.ContainsFunc(separatorLine.Split(Finished(text, "unknown"), -1), func(document string) bool {
+	for _, document := range separatorLine.Split(Finished(text, "unknown"), -1) {
 		if !strings.Contains(document, wanted.Kind) {
-			return false
+			continue
 		}
-		data, err := yaml.YAMLToJSON([]byte(document))
-		return err != nil || holds(data, wanted)
-	})
+		if data, err := yaml.YAMLToJSON([]byte(document)); err != nil || holds(data, wanted) {
+			if emits, skipped = true, obsoleteHook.MatchString(document); !skipped {
+				break
+			}
+		}
+	}
+	return emits, skipped
 }
+
+var obsoleteHook = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:.*crd-install`)
 
 func holds(document json.RawMessage, wanted Type) bool {
 	var head Type

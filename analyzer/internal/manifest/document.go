@@ -21,11 +21,23 @@ type Document struct {
 	// At is the apiVersion line, or the kind line if NoKey says that there is none.
 	At    source.Span
 	NoKey bool
+	// Supplied is set if the apiVersion is the user's, and so not known.
+	Supplied bool
+	KindAt   source.Span
 	// From printed the apiVersion. Outer is the node of the file itself that did.
 	From, Outer source.Site
 }
 
-// Read returns the documents of a text whose apiVersion and kind are known. A list is replaced by its items.
+// readBudget bounds the work on one file.
+const readBudget = 2_000_000
+
+// ReadWithin is Read, but returns none if that is too costly.
+func ReadWithin(s *value.Space, text *value.Text, g logic.Guard) (documents []Document) {
+	s.Within(readBudget, func() { documents = Read(s, text, g) })
+	return documents
+}
+
+// Read returns the documents of a text whose kind is known. A list is replaced by its items.
 func Read(s *value.Space, text *value.Text, g logic.Guard) []Document {
 	g = s.Reasonable(g)
 	top := scanner{Space: s}
@@ -116,13 +128,18 @@ func (a *assembler) finish(g logic.Guard) {
 		}
 		for _, version := range a.versions {
 			both := a.And(rest, version.guard)
-			if text, known := scalar(version.text); known && both != logic.False {
-				a.documents = append(a.documents, Document{both, Type{text, name}, version.start.span(), false, version.from, version.outer})
+			if text, known := scalar(version.text); both != logic.False {
+				a.documents = append(a.documents, Document{
+					Guard: both, Type: Type{text, name}, Supplied: !known,
+					At: version.start.span(), KindAt: kind.start.span(), From: version.from, Outer: version.outer,
+				})
 			}
 			rest = a.And(rest, both.Not())
 		}
 		if rest = a.And(rest, a.opaque.Not()); rest != logic.False {
-			a.documents = append(a.documents, Document{rest, Type{Kind: name}, kind.start.span(), true, kind.from, kind.outer})
+			a.documents = append(a.documents, Document{
+				Guard: rest, Type: Type{Kind: name}, NoKey: true, At: kind.start.span(), KindAt: kind.start.span(), From: kind.from, Outer: kind.outer,
+			})
 		}
 	}
 	a.versions, a.kinds, a.opaque = a.without(a.versions, g), a.without(a.kinds, g), a.And(a.opaque, g.Not())

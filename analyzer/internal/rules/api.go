@@ -29,6 +29,7 @@ type apiUse struct {
 type apiProblem struct {
 	Finding
 	verdict apiVerdict
+	skipped bool // see manifest.Emits
 	// cause is set if only a misread version leads to it, which is then what gets reported.
 	cause *eval.Observation
 }
@@ -40,8 +41,6 @@ const (
 	unavailableAPI
 	deprecatedAPI
 )
-
-const readBudget = 2_000_000
 
 func (p *Pass) apiUses() (uses []*apiUse) {
 	if p.Program.TakesData() {
@@ -56,10 +55,7 @@ func (p *Pass) apiUses() (uses []*apiUse) {
 		if output.Entry.IsNotes() {
 			continue
 		}
-		var documents []manifest.Document
-		if !p.Within(readBudget, func() { documents = manifest.Read(p.Space, output.Text, output.Guard) }) {
-			p.Finder.GaveUp++
-		}
+		documents := slices.DeleteFunc(manifest.ReadWithin(p.Space, output.Text, output.Guard), func(d manifest.Document) bool { return d.Supplied })
 		for _, d := range documents {
 			use := byKey[key{d.Type, d.At}]
 			if use == nil {
@@ -87,6 +83,10 @@ func (p *Pass) findAPIProblems() (problems []*apiProblem) {
 			problem = p.judgeUnknown(use)
 		} else if problem = p.judgeUnavailable(use, api); problem == nil {
 			problem = p.judgeDeprecated(use, api)
+		}
+		if problem != nil && problem.skipped {
+			problem.Severity, problem.NoCommand, problem.Help = Note, true, "move it to crds/, with an apiVersion that is served"
+			problem.Message += "; Helm 3 and later skip this document, as it is a crd-install hook"
 		}
 		if problem != nil {
 			problems = append(problems, problem)
@@ -126,15 +126,19 @@ func (p *Pass) confirmUse(use *apiUse, bad logic.Guard, verdict apiVerdict) *api
 		}
 	}
 	for _, entry := range entries {
+		skipped := false
 		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Shown: func(r *witness.Replay) (int, bool) {
-			return 0, slices.ContainsFunc(r.Facts.Outputs, func(o eval.Output) bool {
-				return o.Entry.Name == entry.Name && manifest.Emits(r.Space, o.Text, use.Type)
+			return 0, slices.ContainsFunc(r.Facts.Outputs, func(o eval.Output) (emits bool) {
+				if o.Entry.Name == entry.Name {
+					emits, skipped = manifest.Emits(r.Space, o.Text, use.Type)
+				}
+				return emits
 			})
 		}})
 		if w == nil {
 			continue
 		}
-		problem := &apiProblem{verdict: verdict, Finding: Finding{
+		problem := &apiProblem{verdict: verdict, skipped: skipped, Finding: Finding{
 			Severity: Error, At: use.at, API: &use.Type, Witness: w, Emitter: entry, Versions: p.versionsOf(p.And(p.anywhere(use.emissions), bad)),
 		}}
 		for _, e := range use.emissions {

@@ -53,11 +53,15 @@ func givenAPIVersion(body *parse.ListNode) (first string) {
 		case *parse.TextNode:
 			note(string(node.Text))
 		case *parse.ActionNode:
-			source.Inspect(node.Pipe, func(word parse.Node) {
+			words := node.Pipe.Cmds[0].Args
+			if words[0].Type() != parse.NodeString && !strings.HasPrefix(words[0].String(), "print") {
+				return
+			}
+			for _, word := range words {
 				if literal, ok := word.(*parse.StringNode); ok {
 					note(literal.Text)
 				}
-			})
+			}
 		}
 	})
 	if !only {

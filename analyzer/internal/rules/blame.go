@@ -39,7 +39,7 @@ func (p *Pass) newBlamer() blamer {
 // locate goes outward for as long as the fault comes from a helper's argument, or lies in what the maintainer cannot edit.
 func (b blamer) locate(fault *eval.Fault) source.Site {
 	at := fault.At
-	fromArgument := fault.Dot == nil && fault.Operands != nil
+	fromArgument := fault.Dot == nil && fault.Operands != nil && (lostRoot(fault) || !strings.Contains(fault.At.Node.String(), ".Values"))
 	for _, call := range slices.Backward(fault.Calls) {
 		foreign := call.Callee.File.Path == "" || call.Callee.Chart != nil && call.Callee.Chart.ThirdParty && !fault.Entry.Chart.ThirdParty
 		if !foreign && (!fromArgument || call.OfRoot || !b.isCallersFault(fault, call)) {

@@ -57,7 +57,11 @@ func (p *Pass) deadArms(givingAPI bool) (findings []Finding) {
 	return findings
 }
 
-func isBlank(list *parse.ListNode) bool { return list == nil || parse.IsEmptyTree(list) }
+func isBlank(list *parse.ListNode) bool {
+	return list == nil || !slices.ContainsFunc(list.Nodes, func(node parse.Node) bool {
+		return node.Type() != parse.NodeText || strings.TrimSpace(node.String()) != ""
+	})
+}
 
 // isSwitchedByHand reports whether a condition is, or has as an operand, a literal true or false.
 func isSwitchedByHand(node parse.Node) bool {

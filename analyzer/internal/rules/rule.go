@@ -68,6 +68,8 @@ type Finding struct {
 	Emitter *eval.Definition
 	// OnlyOnInstall is set if only a real install shows it.
 	OnlyOnInstall bool
+	// NoCommand is set if Helm renders it but never prints it.
+	NoCommand bool
 }
 
 // A Related is another place that explains a finding.

@@ -35,11 +35,14 @@ For ` + "`keys` and `values`" + `, the chart is run with two orders, and reporte
 	},
 })
 
+// traceBudget bounds the work of following volatile values through one file.
+const traceBudget = 1_000_000
+
 func (p *Pass) checkVolatiles() (findings []Finding) {
 	reported := map[source.Site]bool{}
 	for _, output := range p.Facts.Outputs {
 		var sources []value.Alt
-		if output.Entry.IsNotes() || !p.Within(readBudget, func() { sources = p.Volatiles(output.Text) }) {
+		if output.Entry.IsNotes() || !p.Within(traceBudget, func() { sources = p.Volatiles(output.Text) }) {
 			continue
 		}
 		certificate := -1 // a CA and what it signs are one cause

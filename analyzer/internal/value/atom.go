@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // An Atom is a question about a term that guards treat as a variable.
@@ -12,9 +13,27 @@ type Atom struct {
 	Holds   func(any) bool
 	// Hints are values worth trying for the subject's inputs. A *Slot among them is worth filling.
 	Hints []any
-	// OfFailure makes the atom ask whether the subject fails, in place of Holds.
-	OfFailure bool
+	Asks  Question
+	// About completes the question: a literal, a kind, a bound, a constraint or an element.
+	About any
+	// At is the node that first asked.
+	At source.Site
 }
+
+// A Question is what an atom asks about its subject.
+type Question uint8
+
+// The questions. For Fails, Holds is nil.
+const (
+	IsTruthy Question = iota
+	Fails
+	IsEqual
+	IsOfKind
+	IsBelow
+	IsAtMost
+	MeetsConstraint
+	HasElement
+)
 
 // questions holds the guards made so far for one term. Answers that exclude each other are
 // chained, each new one implying that no earlier one holds, so that no side constraint is needed.
@@ -58,7 +77,9 @@ func (s *Space) once(t *Term, question any, build func(*questions) logic.Guard) 
 // newAtom returns a new variable. If no reasonable input can change the answer, it is free only for wild ones.
 func (s *Space) newAtom(atom *Atom) logic.Guard {
 	v, g := s.NewVar()
-	s.atoms[v] = atom
+	if s.atoms[v] = atom; s.Where != nil {
+		atom.At = s.Where()
+	}
 	if s.TraitsOf(atom.Subject)&(Free|Unknown) == 0 {
 		if truth, known := s.Defaults.Atom(v); known {
 			return s.If(s.Wild, g, logic.Of(truth))
@@ -114,7 +135,7 @@ func (s *Space) termTruthy(t *Term) logic.Guard {
 
 // Fails returns the guard under which evaluating the term is an error.
 func (s *Space) Fails(t *Term) logic.Guard {
-	return s.once(t, askFailure{}, func(*questions) logic.Guard { return s.newAtom(&Atom{Subject: t, OfFailure: true}) })
+	return s.once(t, askFailure{}, func(*questions) logic.Guard { return s.newAtom(&Atom{Subject: t, Asks: Fails}) })
 }
 
 // Equals returns the guard under which v is the plain value literal.
@@ -181,7 +202,7 @@ func (s *Space) termEquals(t *Term, q *questions, literal any) logic.Guard {
 		t.Slot.Literals = append(t.Slot.Literals, literal)
 	}
 	g := s.Truthy(t)
-	g = s.And(g, s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return SamePlain(v, literal) }, Hints: []any{literal}}))
+	g = s.And(g, s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return SamePlain(v, literal) }, Hints: []any{literal}, Asks: IsEqual, About: literal}))
 	g = s.And(g, q.anyValue.Not())
 	if s.ReasonableKinds(t)&kind == 0 {
 		g = s.And(g, s.Wild)
@@ -229,7 +250,7 @@ func (s *Space) termIsOne(t *Term, q *questions, kind Kind) logic.Guard {
 	} else {
 		g = s.And(s.Is(t, Nil).Not(), q.anyKind.Not())
 	}
-	atom := s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return KindOf(v) == kind }})
+	atom := s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return KindOf(v) == kind }, Asks: IsOfKind, About: kind})
 	switch reasonable := s.ReasonableKinds(t); {
 	case reasonable&kind == 0:
 		atom = s.And(atom, s.Wild)

@@ -174,7 +174,7 @@ func (s *Space) invented(t *Term, g logic.Guard, loop Loop, keyed bool, known []
 
 func (s *Space) hasElement(t *Term, element *Slot, view uint64) logic.Guard {
 	return s.once(t, askFilled(view), func(*questions) logic.Guard {
-		return s.newAtom(&Atom{Subject: t, Hints: []any{element}, Holds: func(v any) bool {
+		return s.newAtom(&Atom{Subject: t, Hints: []any{element}, Asks: HasElement, About: element, Holds: func(v any) bool {
 			if list, ok := v.([]any); ok {
 				return element.Index >= 0 && element.Index < len(list)
 			}

@@ -115,14 +115,15 @@ func (s *Space) NewMap(entries map[string]Entry) *Object {
 	return o
 }
 
-// NewPerFile returns an object like .Template, whose content changes from file to file without counting as a write.
-func (s *Space) NewPerFile() (o *Object, replace func(map[string]any)) {
-	o = s.newObject(nil, nil, "")
-	o.perFile = true
-	return o, func(content map[string]any) {
-		o.base, o.entries, o.thawed = content, nil, nil
-		s.Writes = append(s.Writes, Write{object: &object{age: s.objects}}) // ends the life of frozen copies
+// NewPerFile returns an object like .Template, which each file has its own of. It makes previous, if any, an ordinary one.
+// Fingerprints leave such an object out, so that a helper which does not read it is not run again for each file.
+func (s *Space) NewPerFile(content map[string]any, previous *Object) *Object {
+	if previous != nil {
+		previous.perFile, previous.printAt = false, 0
 	}
+	o := s.newObject(content, nil, "")
+	o.perFile = true
+	return o.AsHelmValues()
 }
 
 // AsMap returns the same map without Helm's methods.
@@ -189,10 +190,10 @@ func (s *Space) Unset(o *Object, key string, g logic.Guard) {
 	s.store(o.object, key, Entry{logic.False, nil}, s.writeGuard(o.object, g))
 }
 
-// Link makes a key of a new object share a live value, without counting as a write.
+// Link makes a key share a live value, without counting as a write.
 func (s *Space) Link(o *Object, key string, v Value) {
 	s.materialise(o.object)
-	o.entries[key] = Entry{logic.True, v}
+	o.entries[key], o.frozenAt, o.printAt = Entry{logic.True, v}, 0, 0
 }
 
 func (s *Space) store(o *object, key string, entry Entry, g logic.Guard) {

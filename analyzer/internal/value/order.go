@@ -77,7 +77,11 @@ func (s *Space) Below(t *Term, bound float64, orEqual bool) logic.Guard {
 		if t.Kinds() != Int {
 			samples = []any{bound, math.Nextafter(bound, math.Inf(1)), math.Nextafter(bound, math.Inf(-1))}
 		}
-		return s.Or(empty, s.join(&q.order, &Atom{Subject: t, Holds: holds, Hints: whole}, samples))
+		atom := &Atom{Subject: t, Holds: holds, Hints: whole, Asks: IsBelow, About: bound}
+		if orEqual {
+			atom.Asks = IsAtMost
+		}
+		return s.Or(empty, s.join(&q.order, atom, samples))
 	})
 }
 
@@ -90,7 +94,7 @@ type askVersion string
 // Satisfies returns the guard under which a term that is a version meets a constraint.
 func (s *Space) Satisfies(t *Term, text string, constraint *semver.Constraints) logic.Guard {
 	return s.once(t, askVersion(text), func(q *questions) logic.Guard {
-		atom := &Atom{Subject: t, Holds: func(v any) bool {
+		atom := &Atom{Subject: t, Asks: MeetsConstraint, About: text, Holds: func(v any) bool {
 			version, ok := v.(*semver.Version) // a sample
 			if text, isText := v.(string); isText {
 				var err error

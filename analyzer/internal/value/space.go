@@ -5,6 +5,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A Space is the set of all inputs of one analysis, and owns the guards and values that range over it.
@@ -21,6 +22,8 @@ type Space struct {
 	Kube  logic.Domain
 	Helm  logic.Domain
 
+	// Where, if set, returns the node that is being evaluated.
+	Where func() source.Site
 	// Defaults is the world in which the user sets nothing.
 	Defaults *World
 

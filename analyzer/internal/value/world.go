@@ -67,7 +67,7 @@ func (w *World) Atom(v logic.Var) (truth, known bool) {
 	if !seen {
 		atom := s.atoms[v]
 		switch subject, err := w.Eval(atom.Subject); {
-		case atom.OfFailure && err != ErrUnknown: //nolint:errorlint // never wrapped
+		case atom.Asks == Fails && err != ErrUnknown: //nolint:errorlint // never wrapped
 			answer = logic.Of(err != nil)
 		case err != nil:
 			answer = open

@@ -143,6 +143,9 @@ func (sub *Subject) replay(in Input) *Replay {
 		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Reversed: in.Reversed,
 		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
 	}
+	if sub.Space != nil {
+		inputs.Space.Poll = sub.Space.Poll
+	}
 	program := sub.Program
 	if !program.TakesData() {
 		release, err := sub.input.Release(Overlay(sub.Given.Values, in.Changes))

@@ -1,0 +1,241 @@
+// Package words puts guards into plain, simplified words.
+package words
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// A Part is one test in a condition: of a value, or of the cluster's version.
+type Part struct {
+	Text  string
+	Guard logic.Guard
+	Atom  *value.Atom // nil for the version
+}
+
+// A Condition is a guard in words.
+type Condition struct {
+	Text  string
+	Parts []Part
+	// Partial is set if the guard was too large to read. Text then gives only what decides it in one world,
+	// worded so that it is true there.
+	Partial bool
+}
+
+// A Speaker words the guards of one space, for reasonable inputs and the newest Helm.
+type Speaker struct {
+	*value.Space
+	versions []int // those that matter, oldest first
+}
+
+// NewSpeaker returns a speaker to whom only the Kubernetes versions in the guard matter.
+func NewSpeaker(s *value.Space, versions logic.Guard) *Speaker {
+	w := &Speaker{Space: s}
+	for i, k := range s.Kubes {
+		if !k.Hypothetical && s.Kube.Fix(versions, i) != logic.False {
+			w.versions = append(w.versions, i)
+		}
+	}
+	return w
+}
+
+// Never is the words for a guard that does not hold.
+const Never = "never"
+
+// Past these, a condition is too large to read.
+const (
+	maxAlternatives = 12
+	maxParts        = 12
+	maxLength       = 480
+	budget          = 200_000
+)
+
+// Say words a guard. If it is too large, it words what decides it in the world.
+func (w *Speaker) Say(g logic.Guard, world *value.World) (c Condition) {
+	g = w.settled(g)
+	var terms [][]Part
+	readable := false
+	if w.Within(budget, func() { terms, readable = w.alternatives(g) }) && readable {
+		c.Text = factor(terms, false)
+		for _, part := range slices.Concat(terms...) {
+			if !slices.ContainsFunc(c.Parts, func(p Part) bool { return p.Text == part.Text }) {
+				c.Parts = append(c.Parts, part)
+			}
+		}
+		if len(c.Parts) <= maxParts && len(c.Text) <= maxLength {
+			return c
+		}
+	}
+	c = Condition{Parts: w.deciding(g, world), Partial: true}
+	c.Parts = c.Parts[:min(len(c.Parts), maxParts)]
+	c.Text = factor([][]Part{c.Parts}, false)
+	return c
+}
+
+// Versions words the Kubernetes versions on which a guard can hold. It is "" if that is all of them.
+func (w *Speaker) Versions(g logic.Guard) string {
+	g = w.settled(g)
+	if !slices.ContainsFunc(w.versions, func(i int) bool { return w.Kube.Fix(g, i) != logic.False }) {
+		return Never
+	}
+	return w.sayVersions(w.Kube.Where(func(i int) bool { return w.Kube.Fix(g, i) != logic.False }))
+}
+
+// DependsOnVersion reports whether the Kubernetes version has a say in a guard.
+func (w *Speaker) DependsOnVersion(g logic.Guard) bool {
+	if g = w.settled(g); g.Constant() {
+		return false
+	}
+	v, _, _ := w.Split(g)
+	return w.Kube.Owns(v)
+}
+
+// settled takes out of a guard what a user is not expected to change.
+func (w *Speaker) settled(g logic.Guard) logic.Guard {
+	return w.Restrict(w.Reasonable(g), func(v logic.Var) (truth, known bool) {
+		atom := w.AtomOf(v)
+		if w.Helm.Owns(v) || atom != nil && slices.ContainsFunc(w.Operands(atom.Subject), func(s *value.Slot) bool { return s.StandsForVersion }) {
+			return w.Defaults.Atom(v)
+		}
+		return false, false
+	})
+}
+
+// alternatives returns conjunctions, one of which holds wherever g does.
+func (w *Speaker) alternatives(g logic.Guard) (terms [][]Part, ok bool) {
+	possible := w.consistency(g)
+	var cubes [][]logic.Literal
+	seen := map[logic.Guard]bool{}
+	for _, i := range w.versions {
+		if here := w.Kube.Fix(g, i); !seen[here] {
+			seen[here] = true
+			more, ok := w.Cover(w.And(here, possible), w.Or(here, possible.Not()), maxAlternatives)
+			if cubes = append(cubes, more...); !ok {
+				return nil, false
+			}
+		}
+	}
+	guards := make([]logic.Guard, len(cubes))
+	for n, cube := range cubes {
+		values := w.And(w.Guard(cube...), possible)
+		versions := w.Kube.Where(func(i int) bool { return slices.Contains(w.versions, i) && w.Implies(values, w.Kube.Fix(g, i)) })
+		guards[n], terms = w.And(values, versions), append(terms, w.parts(cube, versions))
+	}
+	for n := len(terms) - 1; n >= 0; n-- { // the covers of different versions overlap
+		others := logic.False
+		for _, other := range slices.Concat(guards[:n], guards[n+1:]) {
+			others = w.Or(others, other)
+		}
+		if w.Implies(guards[n], others) {
+			guards, terms = slices.Delete(guards, n, n+1), slices.Delete(terms, n, n+1)
+		}
+	}
+	return terms, len(terms) <= maxAlternatives
+}
+
+func (w *Speaker) parts(cube []logic.Literal, versions logic.Guard) (parts []Part) {
+	for _, l := range cube {
+		parts = append(parts, Part{sayAtom(w.AtomOf(l.Var), l.Value), w.Guard(l), w.AtomOf(l.Var)})
+	}
+	if text := w.sayVersions(versions); text != "" {
+		parts = slices.Insert(parts, 0, Part{Text: text, Guard: versions})
+	}
+	return parts
+}
+
+// consistency returns what is known of the atoms of g beside g: that a value which is "a" is set, and is not "b".
+func (w *Speaker) consistency(g logic.Guard) logic.Guard {
+	var vars []logic.Var
+	w.Support(g, map[logic.Guard]bool{}, func(v logic.Var) {
+		if w.AtomOf(v) != nil && !slices.Contains(vars, v) {
+			vars = append(vars, v)
+		}
+	})
+	possible := logic.True
+	for _, v := range vars {
+		a := w.AtomOf(v)
+		for _, other := range vars {
+			b := w.AtomOf(other)
+			if v == other || value.Hash(a.Subject) != value.Hash(b.Subject) || b.Holds == nil {
+				continue
+			}
+			// Each of these pins the value down, which answers every other question about it.
+			pinned, isPinned := a.About, a.Asks == value.IsEqual
+			if a.Asks == value.IsOfKind && a.About == value.Nil {
+				pinned, isPinned = nil, true
+			}
+			if isPinned {
+				possible = w.And(possible, w.Guard(logic.Literal{Var: v, Value: true}, logic.Literal{Var: other, Value: !b.Holds(pinned)}).Not())
+			}
+		}
+	}
+	return possible
+}
+
+// deciding returns few parts, all true in the world, that settle g as the world does.
+func (w *Speaker) deciding(g logic.Guard, world *value.World) []Part {
+	if holds, _ := world.Holds(g); !holds {
+		g = g.Not()
+	}
+	var cube []logic.Literal
+	here := w.Kube.Fix(g, world.Kube)
+	for rest := here; !rest.Constant(); {
+		v, low, high := w.Split(rest)
+		truth, _ := world.Atom(v)
+		if cube, rest = append(cube, logic.Literal{Var: v, Value: truth}), low; truth {
+			rest = high
+		}
+	}
+	for n := len(cube) - 1; n >= 0; n-- {
+		if fewer := slices.Delete(slices.Clone(cube), n, n+1); w.Implies(w.Guard(fewer...), here) {
+			cube = fewer
+		}
+	}
+	values := w.Guard(cube...)
+	return w.parts(cube, w.Kube.Where(func(i int) bool { return i == world.Kube || w.Implies(values, w.Kube.Fix(g, i)) }))
+}
+
+// factor words alternatives, and says only once what several of them share. nested is set inside an "and".
+func factor(terms [][]Part, nested bool) string {
+	switch {
+	case len(terms) == 0:
+		return Never
+	case slices.ContainsFunc(terms, func(term []Part) bool { return len(term) == 0 }):
+		return "always"
+	}
+	has := func(term []Part, text string) bool {
+		return slices.ContainsFunc(term, func(p Part) bool { return p.Text == text })
+	}
+	commonest, count := "", 0
+	for _, part := range slices.Concat(terms...) {
+		if n := len(slices.DeleteFunc(slices.Clone(terms), func(term []Part) bool { return !has(term, part.Text) })); n > count {
+			commonest, count = part.Text, n
+		}
+	}
+	var with, without [][]Part
+	for _, term := range terms {
+		if has(term, commonest) {
+			with = append(with, slices.DeleteFunc(slices.Clone(term), func(p Part) bool { return p.Text == commonest }))
+		} else {
+			without = append(without, term)
+		}
+	}
+	text := commonest
+	if rest := factor(with, true); rest != "always" {
+		text += " and " + rest
+	}
+	if without == nil {
+		return text
+	}
+	others, or := factor(without, false), " or "
+	if strings.Contains(text+others, " and ") {
+		or = ", or "
+	}
+	if nested {
+		return "(" + text + or + others + ")"
+	}
+	return text + or + others
+}

@@ -91,7 +91,7 @@ func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.C
 	}
 	out.Metadata["IsRoot"] = c.IsRoot()
 	if out.KubeVersion != "" {
-		out.KubeVersionAt = lineWith(from.manifest, "kubeVersion", "")
+		out.KubeVersionAt = chart.KeyLine(from.manifest, "kubeVersion")
 	}
 	for _, f := range c.Files {
 		out.Files[f.Name] = f.Data
@@ -103,7 +103,7 @@ func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.C
 	}
 	for _, d := range loaded.Metadata.Dependencies {
 		if !hasSubchart(loaded, d.Name) {
-			at := lineWith(cmp.Or(from.requirements, from.manifest), "name", d.Name)
+			at := chart.DependencyLine(cmp.Or(from.requirements, from.manifest), d.Name)
 			out.Missing = append(out.Missing, chart.Dependency{Name: d.Name, Key: cmp.Or(d.Alias, d.Name), Repository: d.Repository, At: at})
 		}
 	}
@@ -135,18 +135,4 @@ func (in *Input) describeSubchart(sub, loadedParent *helmchart.Chart, thirdParty
 	out.Tags = declared.Tags
 	out.Conditions = strings.FieldsFunc(strings.TrimSpace(declared.Condition), func(r rune) bool { return r == ',' })
 	return out, nil
-}
-
-// lineWith returns the first line of a YAML file that gives the key that value, or any value if it is empty.
-func lineWith(file *source.File, key, value string) source.Span {
-	number := 0
-	for line := range strings.Lines(file.Text) {
-		number++
-		left, right, _ := strings.Cut(line, ":")
-		right, _, _ = strings.Cut(right, " #")
-		if strings.Trim(left, " -\"'") == key && (value == "" || strings.Trim(right, " \t\r\n\"'") == value) {
-			return file.Line(number).Trimmed()
-		}
-	}
-	return file.Line(1)
 }

@@ -2,8 +2,12 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/chartvet/chartvet/analyzer"
 )
@@ -13,11 +17,34 @@ const jsonVersion = 1
 
 // JSON writes the report as one object.
 func JSON(w io.Writer, r analyzer.Report) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return writeJSON(w, struct {
 		Version int `json:"version"`
 		analyzer.Report
 	}{jsonVersion, r})
+}
+
+// writeJSON also escapes what could act on a terminal or a CI log, where reports often end up.
+func writeJSON(w io.Writer, value any) error {
+	var plain bytes.Buffer
+	encoder := json.NewEncoder(&plain)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	var safe bytes.Buffer
+	afterHash := false
+	for _, r := range plain.String() {
+		// Outside strings there is no # and nothing that does not print, but for line ends.
+		if r == '#' && afterHash || r != '\n' && !unicode.IsGraphic(r) {
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&safe, `\u%04x`, unit)
+			}
+		} else {
+			safe.WriteRune(r)
+		}
+		afterHash = r == '#' || afterHash && unicode.IsMark(r)
+	}
+	_, err := safe.WriteTo(w)
+	return err
 }

@@ -20,12 +20,10 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-func (p printer) summary(r analyzer.Report) {
-	if len(r.Charts) == 0 {
-		return
-	}
+// tally counts findings by severity, in words.
+func (p printer) tally(findings []analyzer.Finding) string {
 	bySeverity := map[analyzer.Severity]int{}
-	for _, f := range r.Findings {
+	for _, f := range findings {
 		bySeverity[f.Severity]++
 	}
 	var counts []string
@@ -34,7 +32,14 @@ func (p printer) summary(r analyzer.Report) {
 			counts = append(counts, p.paint(count(n, string(severity)), severityColors[severity], color.Bold))
 		}
 	}
-	where := terminal.Safe(r.Charts[0].Path)
+	return cmp.Or(strings.Join(counts, ", "), "no findings")
+}
+
+func (p printer) summary(r analyzer.Report) {
+	if len(r.Charts) == 0 {
+		return
+	}
+	where := r.Charts[0].Path
 	if len(r.Charts) > 1 {
 		where = count(len(r.Charts), "input")
 	}
@@ -42,7 +47,7 @@ func (p printer) summary(r analyzer.Report) {
 	for _, c := range r.Charts {
 		conditions, undecided, degraded = conditions+c.Conditions, undecided+c.Undecided, degraded+len(c.Degraded)
 	}
-	p.printf("%s: %s; %d of %s undecided (%.1f%%)", where, cmp.Or(strings.Join(counts, ", "), "no findings"),
+	p.printf("%s %s; %d of %s undecided (%.1f%%)", terminal.Safe(where+":"), p.tally(r.Findings),
 		undecided, count(conditions, "condition"), 100*float64(undecided)/float64(max(conditions, 1)))
 	if degraded > 0 {
 		p.printf("; %s checked with default values only", count(degraded, "file"))

@@ -57,7 +57,7 @@ func (p printer) paint(text string, attributes ...color.Attribute) string {
 func (p printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
 
 func place(l analyzer.Location) string {
-	return fmt.Sprintf("%s:%d:%d", terminal.Safe(l.File), l.Line, l.Column)
+	return terminal.Safe(fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column))
 }
 
 // maxRelated is how many related places are shown. The JSON report has all.
@@ -80,41 +80,14 @@ func (p printer) finding(f analyzer.Finding) {
 	if more := len(f.Related) - len(shown); more > 0 {
 		p.remark("also", count(more, "more related place"))
 	}
-	if w := f.Witness; w != nil {
-		p.remark("when", circumstances(f))
-		p.remark("show", w.Command)
-		if w.NeedsCluster {
-			p.remark("note", "only a real cluster ("+w.KubeVersion+") shows this; 'helm template' cannot imitate it")
-		}
-		if w.Masked {
-			p.remark("note", "Helm first stops at another finding, or at a missing dependency")
-		}
+	for _, r := range remarks(f) {
+		p.remark(r.label, r.text)
 	}
-	p.remark("help", f.Help)
 	p.printf("\n")
 }
 
-func circumstances(f analyzer.Finding) string {
-	var parts []string
-	if f.Versions != "" {
-		parts = append(parts, "on "+f.Versions)
-	}
-	if f.Witness.HelmVersion != "" {
-		parts = append(parts, "in Helm "+f.Witness.HelmVersion)
-	}
-	switch {
-	case f.Witness.Settings != nil:
-		parts = append(parts, "with "+strings.Join(f.Witness.Settings, " and "))
-	case f.Witness.Command != "":
-		parts = append(parts, "with no value changed")
-	}
-	return strings.Join(parts, ", ")
-}
-
 func (p printer) remark(label, text string) {
-	if text != "" {
-		p.printf("%*s %s %s %s\n", p.gutter+1, "", p.paint("=", color.FgBlue), p.paint(label+":", color.Bold), terminal.Safe(text))
-	}
+	p.printf("%*s %s %s %s\n", p.gutter+1, "", p.paint("=", color.FgBlue), p.paint(label+":", color.Bold), terminal.Safe(text))
 }
 
 // The most that is shown of a long line: before the range, and from its start on.
@@ -131,9 +104,12 @@ func (p printer) excerpt(l analyzer.Location, mark, label string, tint color.Att
 	}
 	cut := min(len(line), start+maxShown)
 	show := func(part []rune) string { return terminal.Safe(strings.ReplaceAll(string(part), "\t", "    ")) }
-	before, marked, after := show(line[:start]), show(line[start:min(end, cut)]), show(line[min(end, cut):cut])
-	if start > maxLead {
-		before = "…" + show(line[start-maxLead:start])
+	// The line is escaped as a whole, since a CI command may straddle an end of the range.
+	from := max(0, start-maxLead)
+	before, through := show(line[from:start]), show(line[from:min(end, cut)])
+	marked, after := through[len(before):], show(line[from:cut])[len(through):]
+	if from > 0 {
+		before = "…" + before
 	}
 	if cut < len(line) {
 		after += "…"

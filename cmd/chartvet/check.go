@@ -7,20 +7,19 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/parser"
-	"github.com/chartvet/chartvet/report"
 )
 
 type checkFlags struct {
 	analyzer.Options
-	format string
-	failOn string
-	stats  bool
+	format  string
+	outputs []string
+	failOn  string
+	stats   bool
 }
 
 func newCheckCommand() *cobra.Command {
@@ -37,12 +36,13 @@ The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and
 for bad usage or an input that could not be analysed.`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return f.check(paths, cmd.InOrStdin(), cmd.OutOrStdout())
+			return f.check(cmd, paths)
 		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.format, "format", "text", "`format` of the report: text or json")
+	flags.StringVar(&f.format, "format", "text", "`format` of the report on standard output: "+formatChoice)
+	flags.StringArrayVar(&f.outputs, "output", nil, "write one more report, given as `FORMAT=FILE` (repeatable)")
 	flags.StringVar(&f.failOn, "fail-on", "error", "lowest `severity` that gives exit status 1: error, warning, note or never")
 	flags.BoolVar(&f.stats, "stats", false, "show what was left undecided, and why (text format)")
 	flags.StringVar(&f.KubeVersion, "kube-version", "", "Kubernetes `versions`: a minor (1.30), an exact version, or a range (\">=1.25 <1.32\")")
@@ -56,15 +56,10 @@ for bad usage or an input that could not be analysed.`,
 	return cmd
 }
 
-func (f *checkFlags) check(paths []string, stdin io.Reader, stdout io.Writer) error {
-	write := map[string]func(analyzer.Report) error{
-		"json": func(r analyzer.Report) error { return report.JSON(stdout, r) },
-		"text": func(r analyzer.Report) error {
-			return report.Text(stdout, r, report.TextOptions{Color: !color.NoColor, Stats: f.stats})
-		},
-	}[f.format]
-	if write == nil {
-		return fmt.Errorf("--format: %q is not text or json", f.format)
+func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
+	outputs, err := parseOutputs(f.format, f.outputs)
+	if err != nil {
+		return err
 	}
 	if !slices.Contains([]string{"error", "warning", "note", "never"}, f.failOn) {
 		return fmt.Errorf("--fail-on: %q is not error, warning, note or never", f.failOn)
@@ -76,8 +71,8 @@ func (f *checkFlags) check(paths []string, stdin io.Reader, stdout io.Writer) er
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	r, err := analyzeAll(a, paths, stdin)
-	if err := errors.Join(err, write(r)); err != nil {
+	r, err := analyzeAll(a, paths, cmd.InOrStdin())
+	if err := errors.Join(err, writeReports(cmd, outputs, r, f.stats)); err != nil {
 		return err
 	}
 	if f.failOn != "never" && slices.ContainsFunc(r.Findings, func(x analyzer.Finding) bool { return x.Severity.AtLeast(analyzer.Severity(f.failOn)) }) {

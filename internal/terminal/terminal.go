@@ -2,12 +2,19 @@
 package terminal
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
-// Safe returns text on one line, with each character that does not print spelt as an escape.
+// commandMark matches what CI runners take for a command: "::" at the start of a line, and "##[" or "##vso[" anywhere.
+// Combining marks may be skipped when a runner compares text.
+var commandMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pZ\pM]*:\pM*:|#\pM*#[\w\pM]*\[`) })
+
+// Safe returns text on one line, with each character that does not print, or that would complete a CI command, spelt as an escape.
+// The result for a prefix of text is a prefix of the result.
 func Safe(text string) string {
 	var b strings.Builder
 	for _, r := range text {
@@ -17,5 +24,11 @@ func Safe(text string) string {
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}
 	}
-	return b.String()
+	if !strings.ContainsAny(text, ":#") {
+		return b.String()
+	}
+	return commandMark().ReplaceAllStringFunc(b.String(), func(mark string) string {
+		last := len(mark) - 1
+		return mark[:last] + `\x` + strconv.FormatInt(int64(mark[last]), 16)
+	})
 }

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/checkout"
+	"github.com/chartvet/chartvet/internal/terminal"
+	"github.com/chartvet/chartvet/report"
+)
+
+var reportFormats = []string{"text", "json", "sarif", "github", "gitlab"}
+
+const formatChoice = "text, json, sarif, github or gitlab"
+
+// An output is one report to write. Without a file, it goes to standard output.
+type output struct{ format, file string }
+
+// parseOutputs reads --format and --output. taken lists the files that other flags use.
+func parseOutputs(format string, flags []string, taken ...string) ([]output, error) {
+	if !slices.Contains(reportFormats, format) {
+		return nil, fmt.Errorf("--format: %q is not %s", format, formatChoice)
+	}
+	outputs := []output{{format: format}}
+	for _, flag := range flags {
+		format, file, _ := strings.Cut(flag, "=")
+		switch {
+		case file == "" || file == "-":
+			return nil, fmt.Errorf("--output: %q is not FORMAT=FILE, such as sarif=chartvet.sarif; --format chooses for standard output", flag)
+		case !slices.Contains(reportFormats, format):
+			return nil, fmt.Errorf("--output: %q is not %s", format, formatChoice)
+		case slices.ContainsFunc(taken, func(other string) bool { return checkout.Resolve(other) == checkout.Resolve(file) }):
+			return nil, fmt.Errorf("--output: %s is named twice, and would be overwritten", file)
+		}
+		outputs, taken = append(outputs, output{format, file}), append(taken, file)
+	}
+	return outputs, nil
+}
+
+// writeReports writes every output that it can.
+func writeReports(cmd *cobra.Command, outputs []output, r analyzer.Report, stats bool) (err error) {
+	for _, o := range outputs {
+		err = errors.Join(err, o.write(cmd, r, stats))
+	}
+	summary := os.Getenv("GITHUB_STEP_SUMMARY")
+	if summary != "" && slices.ContainsFunc(outputs, func(o output) bool { return o.format == "github" }) {
+		if err := appendSummary(summary, r); err != nil { // the annotations and the exit status still hold
+			remark(cmd, "warning: no step summary: %v", err)
+		}
+	}
+	return err
+}
+
+func (o output) write(cmd *cobra.Command, r analyzer.Report, stats bool) error {
+	if o.file == "" {
+		return o.render(cmd, cmd.OutOrStdout(), r, stats)
+	}
+	var data bytes.Buffer
+	if err := o.render(cmd, &data, r, stats); err != nil {
+		return err
+	}
+	if err := os.WriteFile(o.file, data.Bytes(), 0o666); err != nil {
+		return fmt.Errorf("--output: %w", err)
+	}
+	return nil
+}
+
+func (o output) render(cmd *cobra.Command, w io.Writer, r analyzer.Report, stats bool) error {
+	switch o.format {
+	case "json":
+		return report.JSON(w, r)
+	case "sarif":
+		omitted, err := report.SARIF(w, r, report.SARIFOptions{Version: cmd.Root().Version})
+		if omitted > 0 {
+			remark(cmd, "warning: the SARIF report leaves out the %d least grave of %d findings, to fit GitHub's limits", omitted, len(r.Findings))
+		}
+		return err
+	case "github":
+		return report.GitHub(w, r)
+	case "gitlab":
+		return report.GitLab(w, r)
+	}
+	return report.Text(w, r, report.TextOptions{Color: o.file == "" && !color.NoColor, Stats: stats})
+}
+
+func appendSummary(name string, r analyzer.Report) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(report.GitHubSummary(file, r), file.Close())
+}
+
+// remark tells the user something on standard error, where it cannot spoil a report.
+func remark(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln("chartvet: " + terminal.Safe(fmt.Sprintf(format, args...)))
+}

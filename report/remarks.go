@@ -1,0 +1,56 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer"
+)
+
+// A remark is one labelled line of what follows a finding's message. Its text is not escaped.
+type remark struct{ label, text string }
+
+func remarks(f analyzer.Finding) (all []remark) {
+	add := func(label, text string) {
+		if text != "" {
+			all = append(all, remark{label, text})
+		}
+	}
+	if w := f.Witness; w != nil {
+		add("when", circumstances(f))
+		add("show", w.Command)
+		if w.NeedsCluster {
+			add("note", "only a real cluster ("+w.KubeVersion+") shows this; 'helm template' cannot imitate it")
+		}
+		if w.Masked {
+			add("note", "Helm first stops at another finding, or at a missing dependency")
+		}
+	}
+	add("help", f.Help)
+	return all
+}
+
+func circumstances(f analyzer.Finding) string {
+	var parts []string
+	if f.Versions != "" {
+		parts = append(parts, "on "+f.Versions)
+	}
+	if f.Witness.HelmVersion != "" {
+		parts = append(parts, "in Helm "+f.Witness.HelmVersion)
+	}
+	switch {
+	case f.Witness.Settings != nil:
+		parts = append(parts, "with "+strings.Join(f.Witness.Settings, " and "))
+	case f.Witness.Command != "":
+		parts = append(parts, "with no value changed")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// shorten cuts text to at most limit bytes, between two characters.
+func shorten(text string, limit int) string {
+	const more = "…"
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len(more)], "") + more
+}

@@ -86,7 +86,8 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input) (_ *Analysi
 		return nil, err
 	}
 	var report Report
-	for _, f := range rules.Check(rules.NewPass(finder, survey, a.kubes, versions.promised)) {
+	findings := rules.Check(rules.NewPass(finder, survey, a.kubes, versions.promised))
+	for _, f := range suppress(findings, input, finder.Program.Release, finder.Facts.Degraded) {
 		if finding := a.export(input, finder.Subject, f); isWanted(input, finding) {
 			report.Findings = append(report.Findings, finding)
 		}

@@ -86,7 +86,8 @@ func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.C
 	from := in.origins[rawFile(c, manifestName)]
 	out := &chart.Chart{
 		Name: c.Name(), Metadata: accessor.MetadataAsMap(), Library: accessor.IsLibraryChart(), ThirdParty: thirdParty,
-		Files: map[string][]byte{}, Schema: c.Schema, Manifest: from.manifest, ValuesFile: from.values, Defaults: from.defaults,
+		Files: map[string][]byte{}, Schema: c.Schema, Defaults: from.defaults,
+		Manifest: from.manifest, Requirements: from.requirements, ValuesFile: from.values,
 		KubeVersion: c.Metadata.KubeVersion, BasePath: path.Join(c.ChartFullPath(), "templates"),
 	}
 	out.Metadata["IsRoot"] = c.IsRoot()

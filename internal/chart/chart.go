@@ -19,9 +19,10 @@ type Chart struct {
 	Files     map[string][]byte
 	Schema    []byte
 
-	Manifest   *source.File   // Chart.yaml
-	ValuesFile *source.File   // nil if there is none
-	Defaults   map[string]any // its own values.yaml, nulls included
+	Manifest     *source.File   // Chart.yaml
+	Requirements *source.File   // requirements.yaml; nil if there is none
+	ValuesFile   *source.File   // nil if there is none
+	Defaults     map[string]any // its own values.yaml, nulls included
 
 	KubeVersion   string
 	KubeVersionAt source.Span

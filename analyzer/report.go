@@ -26,10 +26,9 @@ const (
 )
 
 // AtLeast reports whether s is as grave as threshold.
-func (s Severity) AtLeast(threshold Severity) bool {
-	order := []Severity{Note, Warning, Error}
-	return slices.Index(order, s) >= slices.Index(order, threshold)
-}
+func (s Severity) AtLeast(threshold Severity) bool { return s.rank() >= threshold.rank() }
+
+func (s Severity) rank() int { return slices.Index([]Severity{Note, Warning, Error}, s) }
 
 // A Finding is one fault, or one piece of dead code. Its texts may quote the chart, and are not escaped for any format.
 type Finding struct {
@@ -112,7 +111,7 @@ type Blindspot struct {
 	Location Location
 }
 
-// Merge joins reports. A finding in a file that several charts share appears once.
+// Merge joins reports. A finding in a file that several charts share appears once, at its gravest.
 func Merge(reports ...Report) Report {
 	merged := Report{Findings: []Finding{}, Charts: []Chart{}}
 	for _, r := range reports {
@@ -122,7 +121,7 @@ func Merge(reports ...Report) Report {
 		return cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,
 			a.Location.Column-b.Location.Column, strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
 	}
-	slices.SortStableFunc(merged.Findings, order)
+	slices.SortStableFunc(merged.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), b.Severity.rank()-a.Severity.rank()) })
 	merged.Findings = slices.CompactFunc(merged.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
 	seen := map[string]int{}
 	for i, f := range merged.Findings {

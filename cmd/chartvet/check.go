@@ -3,12 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/parser"
@@ -16,10 +13,13 @@ import (
 
 type checkFlags struct {
 	analyzer.Options
-	format  string
-	outputs []string
-	failOn  string
-	stats   bool
+	format   string
+	outputs  []string
+	failOn   string
+	config   string
+	noConfig bool
+	baseline baselineFlags
+	stats    bool
 }
 
 func newCheckCommand() *cobra.Command {
@@ -53,49 +53,43 @@ for bad usage or an input that could not be analysed.`,
 	flags.StringArrayVar(&f.Values.SetJSON, "set-json", nil, "hold a `key=json` fixed")
 	flags.StringSliceVarP(&f.APIVersions, "api-versions", "a", nil, "`APIs` that the cluster has for certain")
 	flags.BoolVar(&f.Exact, "exact", false, "hold all other values at their defaults")
+	flags.StringVar(&f.config, "config", "", "use this `file` for every chart (default: the nearest .chartvet.yaml at or above each)")
+	flags.BoolVar(&f.noConfig, "no-config", false, "read no configuration file")
+	flags.StringVar(&f.baseline.read, "baseline", "", "report only the findings that this `file` does not list")
+	flags.StringVar(&f.baseline.write, "write-baseline", "", "accept today's findings, and list them in this `file`")
 	return cmd
 }
 
 func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
-	outputs, err := parseOutputs(f.format, f.outputs)
+	outputs, err := parseOutputs(f.format, f.outputs, append([]string{f.config, f.baseline.read, f.baseline.write}, f.Values.Files...))
 	if err != nil {
 		return err
 	}
 	if !slices.Contains([]string{"error", "warning", "note", "never"}, f.failOn) {
 		return fmt.Errorf("--fail-on: %q is not error, warning, note or never", f.failOn)
 	}
-	a, err := analyzer.New(f.Options)
-	if err != nil {
-		return err
-	}
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	r, err := analyzeAll(a, paths, cmd.InOrStdin())
-	if err := errors.Join(err, writeReports(cmd, outputs, r, f.stats)); err != nil {
+	known, err := f.baseline.open()
+	if err != nil {
+		return err
+	}
+	targets, errs := parser.Find(paths)
+	jobs, err := f.plan(cmd, targets)
+	if err != nil {
+		return err
+	}
+	r, err := analyzeAll(jobs, cmd.InOrStdin())
+	if errs = append(errs, err); known != nil {
+		r.Findings, err = f.baseline.apply(cmd, known, r.Findings, paths, errors.Join(errs...) == nil)
+		errs = append(errs, err)
+	}
+	if err := errors.Join(append(errs, writeReports(cmd, outputs, r, f.stats))...); err != nil {
 		return err
 	}
 	if f.failOn != "never" && slices.ContainsFunc(r.Findings, func(x analyzer.Finding) bool { return x.Severity.AtLeast(analyzer.Severity(f.failOn)) }) {
 		return errFindings
 	}
 	return nil
-}
-
-// analyzeAll reports on every input that it can, and joins the errors of the rest.
-func analyzeAll(a *analyzer.Analyzer, paths []string, stdin io.Reader) (analyzer.Report, error) {
-	targets, notFound := parser.Find(paths)
-	reports, errs := make([]analyzer.Report, len(targets)), make([]error, len(targets))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, target := range targets {
-		group.Go(func() error {
-			var input *parser.Input
-			if input, errs[i] = parser.Load(target, stdin); errs[i] == nil {
-				reports[i], errs[i] = a.Analyze(input)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // errs has them all
-	return analyzer.Merge(reports...), errors.Join(append(notFound, errs...)...)
 }

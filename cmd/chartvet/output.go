@@ -26,7 +26,7 @@ const formatChoice = "text, json, sarif, github or gitlab"
 type output struct{ format, file string }
 
 // parseOutputs reads --format and --output. taken lists the files that other flags use.
-func parseOutputs(format string, flags []string, taken ...string) ([]output, error) {
+func parseOutputs(format string, flags []string, taken []string) ([]output, error) {
 	if !slices.Contains(reportFormats, format) {
 		return nil, fmt.Errorf("--format: %q is not %s", format, formatChoice)
 	}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/config"
+	"github.com/chartvet/chartvet/parser"
+)
+
+// A job is one input with the settings that apply to it.
+type job struct {
+	target   parser.Target
+	config   *config.Config
+	analyzer *analyzer.Analyzer
+}
+
+// plan reads all configuration before any analysis, so that a mistake in it gives no report that looks clean.
+func (f *checkFlags) plan(cmd *cobra.Command, targets []parser.Target) (jobs []job, err error) {
+	configFor, err := f.configSource()
+	if err != nil {
+		return nil, err
+	}
+	analyzers := map[string]*analyzer.Analyzer{} // charts with the same options share one reading of the values files
+	for _, target := range targets {
+		c, err := configFor(target.Path)
+		if err != nil {
+			return nil, err
+		}
+		if c.Excludes(target.Path) {
+			continue
+		}
+		options := f.over(c.Options(target.Path), cmd.Flags().Changed)
+		key := fmt.Sprintf("%#v", options)
+		if analyzers[key] == nil {
+			if analyzers[key], err = analyzer.New(options); err != nil {
+				return nil, err
+			}
+		}
+		jobs = append(jobs, job{target, c, analyzers[key]})
+	}
+	if jobs == nil {
+		if _, err = analyzer.New(f.Options); err == nil && targets != nil {
+			remark(cmd, "the configuration excludes every input")
+		}
+	}
+	return jobs, err
+}
+
+func (f *checkFlags) configSource() (func(path string) (*config.Config, error), error) {
+	c, err := &config.Config{}, error(nil)
+	switch {
+	case f.config != "" && f.noConfig:
+		err = errors.New("give --config or --no-config, not both")
+	case f.config != "":
+		c, err = config.Load(f.config)
+	case !f.noConfig:
+		return new(config.Finder).For, nil
+	}
+	return func(string) (*config.Config, error) { return c, nil }, err
+}
+
+// over lays the flags over configured options.
+func (f *checkFlags) over(configured analyzer.Options, given func(flag string) bool) analyzer.Options {
+	o := f.Options
+	if !given("kube-version") {
+		o.KubeVersion = configured.KubeVersion
+	}
+	if !given("helm-version") {
+		o.HelmVersion = configured.HelmVersion
+	}
+	if !given("exact") {
+		o.Exact = configured.Exact
+	}
+	o.Values.Files = slices.Concat(configured.Values.Files, o.Values.Files)
+	o.APIVersions = slices.Concat(configured.APIVersions, o.APIVersions)
+	o.CustomAPIs = configured.CustomAPIs
+	return o
+}
+
+// analyzeAll reports on every input that it can, and joins the errors of the rest.
+func analyzeAll(jobs []job, stdin io.Reader) (analyzer.Report, error) {
+	reports, errs := make([]analyzer.Report, len(jobs)), make([]error, len(jobs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, j := range jobs {
+		group.Go(func() error {
+			var input *parser.Input
+			if input, errs[i] = parser.Load(j.target, stdin); errs[i] == nil {
+				reports[i], errs[i] = j.analyzer.Analyze(input)
+				reports[i].Findings = j.config.Apply(reports[i].Findings)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // errs has them all
+	return analyzer.Merge(reports...), errors.Join(errs...)
+}

@@ -1,0 +1,83 @@
+package baseline
+
+import (
+	"fmt"
+	"hash/crc32"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer"
+)
+
+// A context is short hashes of a finding's line and of the code around it, nearest first: "line-above-below".
+// Stored baselines hold these, so another way to hash needs another format version.
+type context string
+
+const (
+	reach     = 5 // lines on each side
+	hashWidth = 3
+)
+
+type line struct {
+	number int
+	hash   string
+}
+
+func hashOf(text string) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(text), ""))))[:hashWidth]
+}
+
+// readLines leaves out blank lines and comments. A file in an archive has no lines, so its findings are told apart by their own.
+func readLines(file string) (lines []line) {
+	data, _ := os.ReadFile(file)
+	for i, text := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
+		if start := strings.TrimLeft(text, " \t\r{-"); start != "" && start[0] != '#' && !strings.HasPrefix(start, "/*") {
+			lines = append(lines, line{i + 1, hashOf(text)})
+		}
+	}
+	return lines
+}
+
+func contextOf(l analyzer.Location, lines []line) context {
+	at, found := slices.BinarySearchFunc(lines, l.Line, func(x line, number int) int { return x.number - number })
+	parts := []string{hashOf(l.Source), "-"}
+	for _, above := range slices.Backward(lines[max(0, at-reach):at]) {
+		parts = append(parts, above.hash)
+	}
+	parts = append(parts, "-")
+	if found {
+		at++
+	}
+	for _, below := range lines[at:min(at+reach, len(lines))] {
+		parts = append(parts, below.hash)
+	}
+	return context(strings.Join(parts, ""))
+}
+
+// likeness is higher the more likely two contexts are of one place. The line itself outweighs all around it.
+func (c context) likeness(other context) (score int) {
+	weights, theirs := []int{4*reach + 1, 1, 1}, strings.Split(string(other), "-")
+	for side, ours := range strings.Split(string(c), "-") {
+		if side >= min(len(weights), len(theirs)) {
+			break
+		}
+		for i := 0; i+hashWidth <= len(ours); i += hashWidth {
+			score += weights[side] * presence(ours[i:i+hashWidth], i, theirs[side])
+		}
+	}
+	return score
+}
+
+// presence is 2 if hashes has the hash at that offset, 1 if it has it elsewhere, and otherwise 0.
+func presence(hash string, offset int, hashes string) (n int) {
+	for i := 0; i+hashWidth <= len(hashes); i += hashWidth {
+		if hashes[i:i+hashWidth] != hash {
+			continue
+		}
+		if n = 1; i == offset {
+			return 2
+		}
+	}
+	return n
+}

@@ -1,0 +1,139 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/chartvet/chartvet/analyzer"
+)
+
+// formatVersion is also assumed for a file that names none.
+const formatVersion = "1"
+
+// Load reads a configuration file. Its error has one line for each mistake.
+func Load(file string) (*Config, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, errors.Unwrap(err))
+	}
+	r, c := &reader{file: file}, &Config{dir: filepath.Dir(absolute(file)), layers: make([]layer, 1)}
+	if root := r.document(data); root != nil && r.knowsVersion(root) {
+		var base layer
+		r.mapping(root, "the file", "key", r.fileFields(c, &base))
+		c.layers[0] = base
+	}
+	if r.errs != nil {
+		return nil, errors.Join(r.errs...)
+	}
+	return c, nil
+}
+
+// knowsVersion comes first, since the keys of a later format would only give misleading errors.
+func (r *reader) knowsVersion(root *yaml.Node) bool {
+	for pair := range slices.Chunk(root.Content, 2) {
+		if root.Kind == yaml.MappingNode && pair[0].Value == "version" && pair[1].Value != formatVersion {
+			r.failf(pair[1].Line, "format version %q is unknown: this chartvet reads version %s", pair[1].Value, formatVersion)
+		}
+	}
+	return r.errs == nil
+}
+
+func (r *reader) fileFields(c *Config, base *layer) fields {
+	known := r.layerFields(base)
+	known["version"] = func(*yaml.Node) {}
+	known["exclude"] = func(n *yaml.Node) { c.exclude = r.scalars(n, "exclude", checkPattern) }
+	known["overrides"] = func(n *yaml.Node) {
+		for _, item := range r.list(n, "overrides") {
+			var l layer
+			before := len(r.errs)
+			if r.mapping(item, "an override", "key", r.overrideFields(&l)); l.paths == nil && len(r.errs) == before {
+				r.failf(item.Line, "an override needs paths")
+			}
+			c.layers = append(c.layers, l)
+		}
+	}
+	return known
+}
+
+func (r *reader) overrideFields(l *layer) fields {
+	known := r.layerFields(l)
+	known["paths"] = func(n *yaml.Node) { l.paths = r.scalars(n, "paths", checkPattern) }
+	return known
+}
+
+func (r *reader) layerFields(l *layer) fields {
+	return fields{
+		"kubeVersion": func(n *yaml.Node) {
+			l.kubeVersion = new(r.scalar(n, "kubeVersion", func(text string) (string, error) {
+				return text, checkOptions(analyzer.Options{KubeVersion: text})
+			}))
+		},
+		"helmVersion": func(n *yaml.Node) {
+			l.helmVersion = new(r.scalar(n, "helmVersion", func(text string) (string, error) {
+				return text, checkOptions(analyzer.Options{HelmVersion: text})
+			}))
+		},
+		"exact":       func(n *yaml.Node) { l.exact = new(r.scalar(n, "exact", oneOf("true", "false")) == "true") },
+		"values":      func(n *yaml.Node) { l.values = r.scalars(n, "values", r.checkValuesFile) },
+		"apiVersions": func(n *yaml.Node) { l.apiVersions = r.scalars(n, "apiVersions", checkAPIName) },
+		"customAPIs":  func(n *yaml.Node) { l.customAPIs = r.customAPIs(n) },
+		"rules":       func(n *yaml.Node) { l.rules = r.severities(n) },
+	}
+}
+
+func (r *reader) severities(n *yaml.Node) map[string]analyzer.Severity {
+	severities, known := map[string]analyzer.Severity{}, fields{}
+	for _, rule := range analyzer.Rules() {
+		known[rule.Name] = func(n *yaml.Node) {
+			severities[rule.Name] = analyzer.Severity(r.scalar(n, rule.Name, oneOf("error", "warning", "note", string(off))))
+		}
+	}
+	r.mapping(n, "rules", "rule", known)
+	return severities
+}
+
+// checkOptions returns the analyzer's objection without the name of the flag.
+func checkOptions(o analyzer.Options) error {
+	_, err := analyzer.New(o)
+	return cmp.Or(errors.Unwrap(err), err)
+}
+
+// checkValuesFile returns the file's path from the working directory, as the command of a witness needs it.
+func (r *reader) checkValuesFile(name string) (string, error) {
+	if !filepath.IsAbs(name) {
+		name = filepath.ToSlash(filepath.Join(filepath.Dir(r.file), name))
+	}
+	if info, err := os.Stat(name); err != nil {
+		return "", fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	} else if info.IsDir() {
+		return "", fmt.Errorf("%s is a folder", name)
+	}
+	return name, nil
+}
+
+func checkPattern(pattern string) (string, error) {
+	switch {
+	case pattern == "":
+		return "", errors.New("it is empty")
+	case strings.HasPrefix(pattern, "!"):
+		return "", fmt.Errorf("%q: a pattern cannot be negated", pattern)
+	case strings.Contains(pattern, `\`):
+		return "", fmt.Errorf("%q: write / between folders, on Windows too", pattern)
+	case !doublestar.ValidatePattern(pattern):
+		return "", fmt.Errorf("%q has an unclosed [ or {", pattern)
+	}
+	// A leading slash means the file's folder, as in .gitignore.
+	if pattern = path.Clean("./" + pattern); pattern == "." {
+		return "**", nil
+	}
+	return pattern, nil
+}

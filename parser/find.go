@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/chartvet/chartvet/internal/checkout"
 )
 
 // Stdin is the path that stands for standard input.
@@ -64,8 +66,10 @@ func find(path string) ([]Target, error) {
 	case strings.HasSuffix(path, ".tgz"), strings.HasSuffix(path, ".tar.gz"):
 		return []Target{{Path: relative(path)}}, nil
 	}
-	if dir, ok := enclosingChart(path); ok {
-		return []Target{{Path: relative(dir), Only: []string{relative(path)}}}, nil
+	if dir, inChart, ok := enclosingChart(path); ok {
+		// Findings name a file by way of its chart: ../templates/a.yaml, not a.yaml.
+		dir = relative(dir)
+		return []Target{{Path: dir, Only: []string{filepath.ToSlash(filepath.Join(dir, inChart))}}}, nil
 	}
 	if info.IsDir() {
 		return nil, errors.New("no Chart.yaml in this folder or below it")
@@ -92,14 +96,15 @@ func chartsBelow(root string) (targets []Target, err error) {
 	return targets, err
 }
 
-func enclosingChart(path string) (dir string, ok bool) {
+func enclosingChart(path string) (dir, inChart string, ok bool) {
 	dir, err := filepath.Abs(path)
 	for err == nil && dir != filepath.Dir(dir) {
+		inChart = filepath.Join(filepath.Base(dir), inChart)
 		if dir = filepath.Dir(dir); isChart(dir) {
-			return dir, true
+			return dir, inChart, true
 		}
 	}
-	return "", false
+	return "", "", false
 }
 
 func isChart(dir string) bool {
@@ -112,6 +117,10 @@ func relative(path string) string {
 	if filepath.IsAbs(path) {
 		if here, err := os.Getwd(); err == nil {
 			if short, err := filepath.Rel(here, path); err == nil {
+				// The system reads ".." from the real working directory, which differs if a link leads to it.
+				if resolved := checkout.Resolve(path); checkout.Resolve(short) != resolved {
+					short = checkout.Relative(checkout.Resolve("."), resolved)
+				}
 				path = short
 			}
 		}

@@ -55,15 +55,15 @@ func contextOf(l analyzer.Location, lines []line) context {
 	return context(strings.Join(parts, ""))
 }
 
-// likeness is higher the more likely two contexts are of one place. The line itself outweighs all around it.
+// likeness is higher the more likely two contexts are of one place. A line counts for less the further away it is.
 func (c context) likeness(other context) (score int) {
-	weights, theirs := []int{4*reach + 1, 1, 1}, strings.Split(string(other), "-")
+	weights, theirs := []int{4 << reach, 1 << reach, 1 << reach}, strings.Split(string(other), "-")
 	for side, ours := range strings.Split(string(c), "-") {
 		if side >= min(len(weights), len(theirs)) {
 			break
 		}
 		for i := 0; i+hashWidth <= len(ours); i += hashWidth {
-			score += weights[side] * presence(ours[i:i+hashWidth], i, theirs[side])
+			score += (weights[side] >> (i / hashWidth)) * presence(ours[i:i+hashWidth], i, theirs[side])
 		}
 	}
 	return score

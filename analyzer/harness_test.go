@@ -1,0 +1,51 @@
+package analyzer_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/parser"
+)
+
+// enter writes files to a new folder and makes it the working directory.
+func enter(t *testing.T, files []txtar.File) {
+	t.Helper()
+	dir := t.TempDir()
+	if err := txtar.Write(&txtar.Archive{Files: files}, dir); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+}
+
+// findingsOf analyses paths through the public API.
+func findingsOf(t *testing.T, options analyzer.Options, paths ...string) []analyzer.Finding {
+	t.Helper()
+	a, err := analyzer.New(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	targets, errs := parser.Find(paths)
+	if errs != nil {
+		t.Fatal(errs)
+	}
+	var reports []analyzer.Report
+	for _, target := range targets {
+		input, err := parser.Load(target, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		report, err := a.Analyze(input)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reports = append(reports, report)
+	}
+	return analyzer.Merge(reports...).Findings
+}
+
+func describe(f analyzer.Finding) string {
+	return fmt.Sprintf("%s %s at %s:%d: %s", f.Severity, f.Rule, f.Location.File, f.Location.Line, f.Message)
+}

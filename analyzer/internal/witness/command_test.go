@@ -1,0 +1,121 @@
+package witness
+
+import (
+	"os/exec"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"pgregory.net/rapid"
+
+	"github.com/chartvet/chartvet/parser"
+)
+
+// throughShell returns the words that sh makes of Shell's line.
+func throughShell(t rapid.TB, dir string, words []string) []string {
+	t.Helper()
+	line := Shell(words)
+	if strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		t.Errorf("%q has a character that does not print", line)
+	}
+	sh := exec.Command("sh", "-c", `printf '%s\000' `+line)
+	sh.Dir = dir
+	out, err := sh.Output()
+	if err != nil {
+		t.Fatalf("%s: %v", line, err)
+	}
+	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+}
+
+func needShell(t *testing.T) {
+	t.Helper()
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+}
+
+func TestShellQuotesOnlyWhatNeedsIt(t *testing.T) {
+	got := Shell([]string{"helm", "./a-b", "--set", "a.b=1,c=x@y", "a[0]=b c"})
+	if want := "helm ./a-b --set a.b=1,c=x@y 'a[0]=b c'"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestShellKeepsAwkwardWords(t *testing.T) {
+	needShell(t)
+	for _, word := range []string{
+		"", " ", "it's", `"`, `\`, "$HOME", "$(echo x)", "`echo x`", "a;b", "*", "~", "#", "{a,b}", "!", "größe", "100%s",
+		"a\nb", "\x1b[31m", "\u202e", "\xff", "\t%d\\n", "key=line\n",
+	} {
+		if got := throughShell(t, t.TempDir(), []string{word}); !slices.Equal(got, []string{word}) {
+			t.Errorf("%q comes back as %q", word, got)
+		}
+	}
+}
+
+func TestShellRoundTrip(t *testing.T) {
+	needShell(t)
+	dir, word := t.TempDir(), rapid.StringOf(rapid.RuneFrom([]rune("q0 '\"\\$`*?~#=,%!(){}[]-\t\r\x1b\u00a0é🙂")))
+	rapid.Check(t, func(t *rapid.T) {
+		words := rapid.SliceOfN(word, 1, 5).Draw(t, "words")
+		if got := throughShell(t, dir, words); !slices.Equal(got, words) {
+			t.Errorf("%q comes back as %q", words, got)
+		}
+	})
+}
+
+// checkThroughHelm gives the assignments to Helm's parser of --set and --set-json.
+func checkThroughHelm(t rapid.TB, values map[string]any) {
+	t.Helper()
+	var flags parser.Values
+	for _, a := range Assignments(values) {
+		switch a.Flag {
+		case "--set":
+			flags.Set = append(flags.Set, a.String())
+		case "--set-json":
+			flags.SetJSON = append(flags.SetJSON, a.String())
+		default:
+			t.Fatalf("unknown flag %s", a.Flag)
+		}
+	}
+	if got, err := flags.Merge(); err != nil || !reflect.DeepEqual(got, values) {
+		t.Errorf("%#v\ncomes back from %q\nas %#v, %v", values, flags, got, err)
+	}
+}
+
+func TestAssignmentsKeepTypes(t *testing.T) {
+	for _, v := range []any{
+		true, nil, int64(0), int64(-3), 1.0, 1.5, 1e21, "", "text", "true", "Null", "1", "007", "1.0", "a,b", "{a}", `a\`, "a=b", "a\n",
+		map[string]any{}, []any{}, []any{int64(1), 1.0, nil}, []any{map[string]any{"a.b": int64(1), "c": "d"}}, []any{[]any{"x", int64(2)}},
+	} {
+		checkThroughHelm(t, map[string]any{"outer": map[string]any{"key": v}})
+	}
+}
+
+func TestAssignmentsKeepKeys(t *testing.T) {
+	for _, key := range []string{"kubernetes.io/name", "a,b", "a=b", "a[0]", `a\b`, "a b", "größe", "0", "{a}"} {
+		checkThroughHelm(t, map[string]any{key: true})
+		checkThroughHelm(t, map[string]any{"outer": map[string]any{key: 1.0}})
+	}
+}
+
+func anyTable(depth int) *rapid.Generator[map[string]any] {
+	return rapid.MapOfN(rapid.StringMatching(`[ab][a.,=\[\]\\ /-]{0,3}`), anyValue(depth), 0, 3)
+}
+
+func anyValue(depth int) *rapid.Generator[any] {
+	kinds := []*rapid.Generator[any]{
+		rapid.Bool().AsAny(), rapid.Int64().AsAny(), rapid.Float64Range(-1e9, 1e9).AsAny(), rapid.String().AsAny(), rapid.Just[any](nil),
+	}
+	if depth > 0 {
+		kinds = append(kinds, anyTable(depth-1).AsAny(), rapid.SliceOfN(anyValue(depth-1), 0, 3).AsAny())
+	}
+	return rapid.OneOf(kinds...)
+}
+
+func TestAssignmentsRoundTrip(t *testing.T) {
+	values := anyTable(3)
+	rapid.Check(t, func(t *rapid.T) { checkThroughHelm(t, values.Draw(t, "values")) })
+}

@@ -5,15 +5,20 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"flag"
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/chartvet/chartvet/analyzer"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in scripts")
@@ -29,9 +34,10 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:      *update,
 		RequireUniqueNames: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status":   statusCommand,
-			"pack":     packCommand,
-			"unescape": unescapeCommand,
+			"status":       statusCommand,
+			"pack":         packCommand,
+			"unescape":     unescapeCommand,
+			"fingerprints": fingerprintsCommand,
 		},
 	})
 }
@@ -78,3 +84,20 @@ func unescapeCommand(ts *testscript.TestScript, negated bool, args []string) {
 }
 
 var hexEscape = regexp.MustCompile(`\\x[0-9a-f]{2}`)
+
+// fingerprintsCommand is "fingerprints FILE": it lists those of the JSON report on stdout, and fails if one repeats.
+func fingerprintsCommand(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 1 {
+		ts.Fatalf("usage: fingerprints FILE")
+	}
+	var report analyzer.Report
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &report))
+	var all []string
+	for _, f := range report.Findings {
+		if slices.Contains(all, f.Fingerprint) {
+			ts.Fatalf("two findings have the fingerprint %q", f.Fingerprint)
+		}
+		all = append(all, f.Fingerprint)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Join(all, "\n")+"\n"), 0o644))
+}

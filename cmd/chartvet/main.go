@@ -40,11 +40,12 @@ func run() int {
 	root.Use, root.Short = "chartvet [PATH...]", "Check Helm charts on every branch, for all values, Kubernetes versions and Helm versions"
 	root.Long = root.Short + ".\n\nWithout a command, chartvet runs 'check'."
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.CompletionOptions.DisableDefaultCmd = true
+	root.Version = version()
 	root.AddCommand(newCheckCommand(), newRulesCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
+	addCompletions(root)
 
 	switch err := root.Execute(); {
 	case err == nil:

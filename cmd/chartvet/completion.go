@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/chartvet/chartvet/analyzer"
+)
+
+// flagChoices lists the flags whose values are not files, with those worth offering.
+var flagChoices = map[string][]string{
+	"format":       {"text", "json", "sarif", "github", "gitlab"},
+	"fail-on":      {"error", "warning", "note", "never"},
+	"kube-version": nil,
+	"helm-version": nil,
+	"api-versions": nil,
+	"set":          nil,
+	"set-string":   nil,
+	"set-json":     nil,
+}
+
+// addCompletions teaches the scripts of 'chartvet completion' what follows each command and flag.
+func addCompletions(root *cobra.Command) {
+	// Cobra would offer only commands here, but a path may come first too.
+	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+		if cmd.Name() == "rules" {
+			cmd.ValidArgsFunction = completeRule
+		}
+		for name, choices := range flagChoices {
+			// This fails only for a flag that the command lacks or already completes.
+			_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+		}
+	}
+}
+
+func completeRule(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		for _, r := range analyzer.Rules() {
+			names = append(names, cobra.CompletionWithDesc(r.Name, r.Summary))
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -6,7 +6,13 @@ export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
 CHARTS ?=
 charts = $(if $(CHARTS),charts=$$(CDPATH= cd "$(CHARTS)" && pwd) && CHARTS="$$charts")
 
-.PHONY: build test lint docs example bench conformance clean
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+
+HELM3 ?= $(CURDIR)/.tools/helm3/bin/helm
+HELM4 ?= $(CURDIR)/.tools/main/bin/helm
+
+.PHONY: build test lint docs example bench conformance dist integration clean
 
 build:
 	go build -o bin/ ./cmd/chartvet
@@ -15,9 +21,10 @@ test:
 	go test ./...
 
 lint:
-	go vet ./...
+	go vet -tags integration ./...
+	@# env makes GNU make before 4.3 search the PATH that is set above.
 	env golangci-lint run
-	env shellcheck .ci/*
+	env shellcheck .ci/* scripts/*
 
 docs: build
 	bin/chartvet rules --markdown > docs/rules.md
@@ -32,6 +39,14 @@ bench:
 conformance:
 	$(if $(CHARTS),,$(error name a folder of charts: make conformance CHARTS=dir))
 	$(charts) go test ./analyzer/internal/oracle -run Conformance -count=1 -v -timeout 60m
+
+dist:
+	scripts/dist.sh "$(VERSION)" $(PLATFORMS)
+
+# The tests build without a network, so the modules come first.
+integration:
+	go mod download
+	HELM3="$(HELM3)" HELM4="$(HELM4)" go test -tags integration ./integration -count=1 -timeout 30m
 
 clean:
 	rm -rf bin dist

@@ -22,7 +22,7 @@ func TestScripts(t *testing.T) {
 	source := snapshot(t)
 	vars := map[string]string{"GOPROXY": "off", "GOOS": runtime.GOOS, "GOARCH": runtime.GOARCH}
 	// Scripts get a new home, but share Go's caches: a build from nothing takes minutes.
-	if err := json.Unmarshal([]byte(run(t, "..", "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOFLAGS")), &vars); err != nil {
+	if err := json.Unmarshal([]byte(run(t, "..", "go", "env", "-json", "GOCACHE", "GOMODCACHE")), &vars); err != nil {
 		t.Fatal(err)
 	}
 	vars["SOURCE"], vars["EXAMPLE"] = source, filepath.Join(source, "testdata", "example")

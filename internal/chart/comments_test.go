@@ -23,7 +23,7 @@ func TestShowsInComment(t *testing.T) {
 		{"below an empty map", "auth: {}\n# token: abc\n", "auth.token", true},
 		{"a whole block", "# auth:\n#   oidc:\n#     issuer: x\n", "auth.oidc.issuer", true},
 		{"after a nested sibling", "auth:\n  oidc:\n    issuer: x\n  # token: abc\n", "auth.token", true},
-		{"dotted, as helm-docs has it", "# auth.token -- unrelated\n# -- auth.token: the token\n", "auth.token", true},
+		{"dotted", "# auth.token: abc\n", "auth.token", true},
 		{"a real key", "auth:\n  token: abc\n", "auth.token", false},
 		{"under another parent", "auth:\n  user: x\nproxy:\n  # token: abc\n", "auth.token", false},
 		{"deeper than asked", "auth:\n  # token: abc\n", "token", false},

@@ -42,7 +42,7 @@ var versionGrid = sync.OnceValue(func() (grid []*semver.Version) {
 })
 
 // answersTo returns a function that spells what each constraint says of a version.
-func answersTo(t *rapid.T, constraints []string) func(*semver.Version) string {
+func answersTo(t rapid.TB, constraints []string) func(*semver.Version) string {
 	var parsed []*semver.Constraints
 	for _, text := range constraints {
 		c, err := semver.NewConstraint(text)

@@ -98,16 +98,20 @@ func TestFutureVersionsAreNeverWitnesses(t *testing.T) {
 
 // A proof over Kubes holds for all versions only if each version has a stand-in there.
 func TestKubesGiveEveryCombinationOfAnswers(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		constraints := rapid.SliceOfN(anyConstraint, 1, 3).Draw(t, "constraints")
-		answers, given := answersTo(t, constraints), map[string]bool{}
-		for _, k := range Kubes(constraints, KubeRange{}) {
-			given[answers(k.Semver())] = true
+	// Without a patch, != excludes this suffix on every patch of the minor.
+	checkStandIns(t, []string{">=1.20-r", "!=1.20-gke.5"})
+	rapid.Check(t, func(t *rapid.T) { checkStandIns(t, rapid.SliceOfN(anyConstraint, 1, 3).Draw(t, "constraints")) })
+}
+
+func checkStandIns(t rapid.TB, constraints []string) {
+	t.Helper()
+	answers, given := answersTo(t, constraints), map[string]bool{}
+	for _, k := range Kubes(constraints, KubeRange{}) {
+		given[answers(k.Semver())] = true
+	}
+	for _, v := range versionGrid() {
+		if !given[answers(v)] {
+			t.Fatalf("no version answers %q as %s does", constraints, v)
 		}
-		for _, v := range versionGrid() {
-			if !given[answers(v)] {
-				t.Fatalf("no version answers %q as %s does", constraints, v)
-			}
-		}
-	})
+	}
 }

@@ -42,7 +42,7 @@ func (a *Analysis) Conditions(file string) (all []Condition) {
 				c.Holds = append(c.Holds, text)
 			}
 		}
-		if speaker.DependsOnVersion(anywhere) {
+		if s.DependsOnKube(anywhere) {
 			c.Versions = speaker.Versions(anywhere)
 		}
 		all = append(all, c)

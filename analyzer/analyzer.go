@@ -41,15 +41,16 @@ type CustomAPI struct {
 
 // An Analyzer applies every rule. It is safe for concurrent use on different inputs.
 type Analyzer struct {
-	flags parser.Values
-	given witness.Given
-	kubes cluster.KubeRange
-	helms []cluster.Helm
+	valuesFiles []string
+	inline      map[string]any // the values of --set and its like
+	given       witness.Given
+	kubes       cluster.KubeRange
+	helms       []cluster.Helm
 }
 
 // New checks the options and reads the values files that they name.
 func New(options Options) (*Analyzer, error) {
-	a := &Analyzer{flags: options.Values, given: witness.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
+	a := &Analyzer{valuesFiles: options.Values.Files, given: witness.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
 	for _, c := range options.CustomAPIs {
 		a.given.CustomAPIs = append(a.given.CustomAPIs, cluster.API{
 			APIVersion: c.APIVersion, Kind: c.Kind, Replacement: c.Replacement, OnByDefault: true,
@@ -66,7 +67,9 @@ func New(options Options) (*Analyzer, error) {
 	if a.given.Values, err = options.Values.Merge(); err != nil {
 		return nil, err
 	}
-	return a, nil
+	options.Values.Files = nil
+	a.inline, err = options.Values.Merge()
+	return a, err
 }
 
 // Analyze returns the report for one input.
@@ -81,7 +84,7 @@ func (a *Analyzer) Analyze(input *parser.Input) (Report, error) {
 // Inspect is Analyze for editors: it can be cancelled, and its result answers questions about lines.
 func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input) (_ *Analysis, err error) {
 	defer recoverInto(&err, input)
-	finder, survey, versions, err := a.evaluate(ctx, input)
+	finder, survey, versions, err := a.evaluate(ctx, input, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -97,9 +100,12 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input) (_ *Analysi
 	return &Analysis{Merge(report), finder}, nil
 }
 
-// evaluate runs an input on all values and versions.
-func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input) (*witness.Finder, *rules.Survey, versionGuards, error) {
+// evaluate runs an input on all values and versions. prepare, if set, may change the subject first.
+func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare func(*witness.Subject) error) (*witness.Finder, *rules.Survey, versionGuards, error) {
 	subject, err := witness.NewSubject(input, a.given)
+	if err == nil && prepare != nil {
+		err = prepare(subject)
+	}
 	if err != nil {
 		return nil, nil, versionGuards{}, err
 	}
@@ -132,6 +138,7 @@ func recoverInto(err *error, input *parser.Input) {
 
 // versionGuards say which Kubernetes versions count, and for what.
 type versionGuards struct {
+	admitted  logic.Guard // by Chart.yaml
 	supported logic.Guard // for proofs
 	searched  logic.Guard // for witnesses
 	promised  logic.Guard // for APIs that do not exist yet
@@ -150,7 +157,7 @@ func (a *Analyzer) versionsOf(subject *witness.Subject) (versionGuards, error) {
 		admits = func(k cluster.Kube) bool { return constraint.Check(k.Semver()) }
 	}
 	admitted := s.WhereKube(admits)
-	g := versionGuards{supported: s.And(admitted, s.WhereKube(a.kubes.Supports)), searched: s.And(admitted, s.WhereKube(a.kubes.Searched))}
+	g := versionGuards{admitted: admitted, supported: s.And(admitted, s.WhereKube(a.kubes.Supports)), searched: s.And(admitted, s.WhereKube(a.kubes.Searched))}
 	if a.kubes.HasLowerBound() || !admits(cluster.Kube{Major: 1}) {
 		g.promised = logic.True
 	}

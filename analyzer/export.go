@@ -108,11 +108,8 @@ func (a *Analyzer) command(input *parser.Input, f rules.Finding) []string {
 		}
 	}
 	add("--api-versions", replay.FlagAPIs()...)
-	add("--values", a.flags.Files...)
-	add("--set-json", a.flags.SetJSON...)
-	add("--set", a.flags.Set...)
-	add("--set-string", a.flags.SetString...)
-	for _, assignment := range witness.Assignments(replay.Changes) {
+	add("--values", a.valuesFiles...)
+	for _, assignment := range witness.Assignments(witness.Overlay(a.inline, replay.Changes)) {
 		add(assignment.Flag, assignment.String())
 	}
 	if replay.Upgrade {

@@ -32,6 +32,8 @@ func newCheckCommand() *cobra.Command {
 A PATH is a chart's folder, a packaged chart, a folder with charts below it, a file
 inside a chart, or a plain Go template ("-" is standard input). The default is ".".
 
+Values that flags give are held fixed, and all others stay free.
+
 The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and 2
 for bad usage or an input that could not be analysed.`,
 		Args: cobra.ArbitraryArgs,
@@ -47,11 +49,7 @@ for bad usage or an input that could not be analysed.`,
 	flags.BoolVar(&f.stats, "stats", false, "show what was left undecided, and why (text format)")
 	flags.StringVar(&f.KubeVersion, "kube-version", "", "Kubernetes `versions`: a minor (1.30), an exact version, or a range (\">=1.25 <1.32\")")
 	flags.StringVar(&f.HelmVersion, "helm-version", "", "Helm `versions`: one, a range, or terraform-2.4 (default: the newest Helm 3 and Helm 4)")
-	flags.StringSliceVarP(&f.Values.Files, "values", "f", nil, "hold the values in a YAML `file` fixed")
-	flags.StringArrayVar(&f.Values.Set, "set", nil, "hold a `key=value` fixed, as in Helm")
-	flags.StringArrayVar(&f.Values.SetString, "set-string", nil, "hold a `key=value` fixed as a string")
-	flags.StringArrayVar(&f.Values.SetJSON, "set-json", nil, "hold a `key=json` fixed")
-	flags.StringSliceVarP(&f.APIVersions, "api-versions", "a", nil, "`APIs` that the cluster has for certain")
+	addInputFlags(cmd, &f.Options)
 	flags.BoolVar(&f.Exact, "exact", false, "hold all other values at their defaults")
 	flags.StringVar(&f.config, "config", "", "use this `file` for every chart (default: the nearest .chartvet.yaml at or above each)")
 	flags.BoolVar(&f.noConfig, "no-config", false, "read no configuration file")

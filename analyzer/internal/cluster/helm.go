@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -60,6 +61,18 @@ var terraformProviders = map[string]Helm{
 	"2.5": {3, 8, 1, 18}, "2.6": {3, 9, 0, 18}, "2.7": {3, 9, 4, 18}, "2.8": {3, 9, 4, 18}, "2.9": {3, 11, 1, 18},
 	"2.10": {3, 12, 0, 20}, "2.11": {3, 12, 0, 20}, "2.12": {3, 13, 1, 20}, "2.13": {3, 13, 2, 21}, "2.14": {3, 13, 2, 21},
 	"2.15": {3, 15, 3, 22}, "2.16": {3, 15, 3, 22}, "2.17": {3, 15, 3, 22}, "3.0": {3, 17, 2, 24}, "3.1": {3, 18, 4, 24},
+}
+
+// OldestTerraform returns the oldest minor of the provider from which on all work, or "".
+func OldestTerraform(works func(Helm) bool) (oldest string) {
+	newestFirst := func(a, b string) int { return semver.MustParse(b).Compare(semver.MustParse(a)) }
+	for _, provider := range slices.SortedFunc(maps.Keys(terraformProviders), newestFirst) {
+		if !works(terraformProviders[provider]) {
+			break
+		}
+		oldest = provider
+	}
+	return oldest
 }
 
 // FirstWithGo returns the oldest official release built with at least that Go minor.

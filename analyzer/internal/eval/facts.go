@@ -17,6 +17,7 @@ type Facts struct {
 	Observations []*Observation
 	Branches     []*Branch
 	Operands     []*Operand
+	VersionTests []funcs.VersionTest
 	// CallSites lists the nodes that call each definition.
 	CallSites map[*Definition][]source.Site
 	// Enabled says where each chart of the release is switched on.
@@ -46,6 +47,15 @@ func (p Place) Outermost() source.Site {
 		return p.Calls[0].At
 	}
 	return p.At
+}
+
+// Visible returns the innermost node on the way to the place that is in a file, and not in text given to tpl.
+func (p Place) Visible() source.Site {
+	at := p.At
+	for i := len(p.Calls) - 1; at.File.Path == "" && i >= 0; i-- {
+		at = p.Calls[i].At
+	}
+	return at
 }
 
 // In returns the definition that holds the node.

@@ -41,6 +41,7 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	s.node = node.Pipe
 	s.checkRangeable(collection, len(node.Pipe.Decl))
 	some := s.Widen(s.Truthy(collection))
+	s.watch(node, some)
 	s.visit(l.branch, some, [2]logic.Guard{s.And(l.entry, some), s.And(l.entry, some.Not())}, escapes)
 
 	outerBroken, firstPiece := s.broken, len(s.pieces)

@@ -11,7 +11,7 @@ import (
 
 // The release that 'helm template' pretends to install.
 const (
-	releaseName      = "release-name"
+	ReleaseName      = "release-name"
 	releaseNamespace = "default"
 )
 
@@ -26,7 +26,7 @@ func (r *run) buildRoots() {
 	r.roots = map[*chart.Chart]*root{}
 	upgrade := r.Truthy(r.in.Upgrade)
 	release := r.NewMap(present(map[string]value.Value{
-		"Name":      r.circumstance(".Release.Name", releaseName),
+		"Name":      r.circumstance(".Release.Name", ReleaseName),
 		"Namespace": r.circumstance(".Release.Namespace", releaseNamespace),
 		"Revision":  r.circumstance(".Release.Revision", 1),
 		"Service":   r.circumstance(".Release.Service", "Helm"),

@@ -24,6 +24,8 @@ type Inputs struct {
 	Supported logic.Guard
 	// Reversed is a call of keys or values that gives the opposite order. It may be zero.
 	Reversed source.Site
+	// Watch is a line whose running is observed. It may be zero.
+	Watch source.Span
 	// Texts keeps the texts given to tpl, parsed. Runs that share it agree on their nodes.
 	Texts map[string]*source.Template
 }
@@ -90,7 +92,7 @@ func Run(p *Program, in Inputs) *Facts {
 	}
 	r.generalise()
 	b.dropDoubtfulProofs()
-	r.Where = nil
+	r.Where, facts.VersionTests = nil, r.VersionTests
 	return facts
 }
 

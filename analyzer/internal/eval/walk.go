@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
@@ -15,6 +16,8 @@ func (s *state) walk(dot binding, node parse.Node) {
 	case *parse.ActionNode:
 		if v := s.evalPipeline(dot, node.Pipe); len(node.Pipe.Decl) == 0 {
 			s.printValue(node, v)
+		} else {
+			s.watch(node, logic.True)
 		}
 	case *parse.BreakNode:
 		s.broken, s.path = s.Or(s.broken, s.path), logic.False
@@ -43,7 +46,20 @@ func (s *state) walk(dot binding, node parse.Node) {
 	}
 }
 
+// watch observes that a node runs where g holds, if it has anything on the watched line.
+func (s *state) watch(node parse.Node, g logic.Guard) {
+	if line := s.in.Watch; line.File == s.def.File {
+		at := s.site(node).Span()
+		at.Start, at.End = max(at.Start, line.Start), min(at.End, line.End)
+		if at.Start < at.End && at.Trimmed().Text() != "" {
+			s.node = node
+			s.Observe(funcs.Observation{Guard: g, What: funcs.WatchedLineRuns})
+		}
+	}
+}
+
 func (s *state) printValue(node parse.Node, v value.Value) {
+	s.watch(node, logic.True)
 	if _, isText := v.(*value.Text); !isText { // freezing would flatten it and lose its positions
 		v = s.Freeze(v)
 	}
@@ -64,6 +80,7 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 	}
 	entry := s.path
 	truth = s.Widen(truth)
+	s.watch(node, truth)
 	taken, passed := s.And(entry, truth), s.And(entry, truth.Not())
 	s.visit(branch, truth, [2]logic.Guard{taken, passed}, escapes)
 

@@ -26,6 +26,8 @@ type Env struct {
 	Cluster *Cluster
 	// Volatiles counts the results that chance or the clock went into.
 	Volatiles int
+	// VersionTests lists the calls whose answer depends on the Kubernetes version.
+	VersionTests []VersionTest
 	// Reversed is a call that lists a map in the opposite order, as Go may.
 	Reversed source.Site
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A Cluster is what templates learn from .Capabilities.
@@ -64,6 +65,19 @@ func AnyCluster(s *value.Space, given []string, lifetimes cluster.CustomAPIs) *C
 // FixedCluster returns one cluster.
 func FixedCluster(capabilities *cluster.Capabilities) *Cluster {
 	return &Cluster{Capabilities: capabilities}
+}
+
+// A VersionTest is a call that is true on some Kubernetes versions.
+type VersionTest struct {
+	At    source.Site
+	Guard logic.Guard
+}
+
+func (c *Call) versionTest(answer logic.Guard) value.Value {
+	if c.DependsOnKube(answer) {
+		c.VersionTests = append(c.VersionTests, VersionTest{c.At, c.Reasonable(answer)})
+	}
+	return value.Boolean(answer)
 }
 
 // isPart reports whether v is the named field of a symbolic .Capabilities.
@@ -129,7 +143,7 @@ func (c *Call) hasAPI(name value.Value) logic.Guard {
 			return value.Boolean(installed)
 		}
 		stock := c.whereSome(text, cluster.API.Served)
-		return value.Boolean(c.Or(stock, c.And(c.And(c.Wild, c.whereOptional(text)), unknown())))
+		return c.versionTest(c.Or(stock, c.And(c.And(c.Wild, c.whereOptional(text)), unknown())))
 	}))
 }
 

@@ -49,6 +49,7 @@ const (
 	MinorLosesNumber                      // Detail is the function
 	KeyOrderIsRandom                      // Detail is the function
 	SwitchIsIgnored                       // Detail is the map
+	WatchedLineRuns
 )
 
 // IsMisreading reports whether the phenomenon is a wrong reading of the cluster's version.

@@ -64,6 +64,7 @@ func addLists(r registry) {
 		}
 		return c.lift()
 	})
+	r["until"].op.Truthy = truthyAsLastArgument // it counts down to a negative number
 	r["join"].op.Truthy = joinTruthy
 	r["splitList"].op.Truthy = func(_ *value.Space, t *value.Term) (logic.Guard, bool) {
 		separator, _ := t.Args[0].(string)

@@ -39,7 +39,7 @@ func addVersions(r registry) {
 				answer = c.If(old, c.Truthy(c.Run(opCompareStrictly, args)), answer)
 			}
 			c.observeSuffix(g, text, args[1], answer)
-			return value.Boolean(answer)
+			return c.versionTest(answer)
 		})
 	})
 	opCompareStrictly.Exact = compare.Exact

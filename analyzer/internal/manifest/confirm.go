@@ -36,6 +36,27 @@ func Emits(s *value.Space, text *value.Text, wanted Type) (emits, skipped bool) 
 
 var obsoleteHook = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:.*crd-install`)
 
+// Names returns the names of the objects of a kind in the output of a run on fixed inputs, in order.
+func Names(text *value.Text, kind string) (names []string) {
+	for _, document := range separatorLine.Split(Finished(text, "unknown"), -1) {
+		type object struct {
+			Kind     string
+			Metadata struct{ Name string }
+		}
+		var head struct {
+			object
+			Items []object
+		}
+		_ = yaml.Unmarshal([]byte(document), &head) // what does not parse has no name
+		for _, o := range append(head.Items, head.object) {
+			if o.Kind == kind {
+				names = append(names, o.Metadata.Name)
+			}
+		}
+	}
+	return names
+}
+
 func holds(document json.RawMessage, wanted Type) bool {
 	var head Type
 	var list struct{ Items []json.RawMessage }

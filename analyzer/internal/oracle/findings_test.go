@@ -114,7 +114,7 @@ func (tr *trial) checkWitness(f analyzer.Finding) {
 	if w == nil || w.HelmVersion != "" {
 		tr.Fatalf("%v%s at %v has no witness for the newest Helm", tr.program, f.Rule, at)
 	}
-	in := tr.inputOf(w)
+	in := inputOf(tr, w)
 	s, mended := tr.stopOn(tr.written, in), map[place]bool{}
 	for w.Masked && s != nil && !tr.shows(s, f) { // it must show once what Helm stops at first is mended
 		culprit := s.spot()
@@ -150,7 +150,7 @@ func (p program) shows(s *stop, f analyzer.Finding) bool {
 }
 
 // inputOf reads a witness as a user of the JSON report would.
-func (tr *trial) inputOf(w *analyzer.Witness) witness.Input {
+func inputOf(tr tester, w *analyzer.Witness) witness.Input {
 	version, err := semver.NewVersion(w.KubeVersion)
 	check(tr, err)
 	in := witness.Input{Kube: cluster.KubeOf(version), Helm: cluster.NewestHelm, APIVersions: w.APIVersions, Upgrade: w.Upgrade}

@@ -127,13 +127,11 @@ func (p *Pass) confirmUse(use *apiUse, bad logic.Guard, verdict apiVerdict) *api
 	}
 	for _, entry := range entries {
 		skipped := false
-		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Shown: func(r *witness.Replay) (int, bool) {
-			return 0, slices.ContainsFunc(r.Facts.Outputs, func(o eval.Output) (emits bool) {
-				if o.Entry.Name == entry.Name {
-					emits, skipped = manifest.Emits(r.Space, o.Text, use.Type)
-				}
-				return emits
-			})
+		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Shown: func(r *witness.Replay) (_ int, emits bool) {
+			if text := r.Output(entry); text != nil {
+				emits, skipped = manifest.Emits(r.Space, text, use.Type)
+			}
+			return 0, emits
 		}})
 		if w == nil {
 			continue

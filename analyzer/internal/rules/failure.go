@@ -120,7 +120,7 @@ func merge(failures []*failure, f *failure) []*failure {
 		masked := f.Witness.MaskedBy != nil && slices.Contains(earlier.stops, f.Witness.MaskedBy.At)
 		if f.unset != nil && f.unset == earlier.unset || masked && sameCause(earlier.fault, f.fault) {
 			earlier.relate(f.At, "fails for the same reason")
-			earlier.relate(visible(f.fault.Place).Span(), "fails for the same reason")
+			earlier.relate(f.fault.Visible().Span(), "fails for the same reason")
 			earlier.stops = append(earlier.stops, f.stops...)
 			return failures
 		}
@@ -155,14 +155,14 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
 				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),
 				Shown: func(r *witness.Replay) (int, bool) {
-					if f.replayed = findAgain(fault, r); f.replayed == nil {
+					if f.replayed = r.Again(fault); f.replayed == nil {
 						return 0, false
 					}
 					return f.replayed.Order, true
 				},
 			})
 			if w != nil {
-				f.replayed = findAgain(fault, w.Replay)
+				f.replayed = w.Replay.Again(fault)
 				p.completeFailure(f, s.at, w)
 				return f
 			}
@@ -176,19 +176,10 @@ func mayComeFromSet(operand value.Value) bool {
 	return slot != nil && slot.Kinds&value.Int != 0 && (!slot.Untyped() || slot.Wants&value.Number != 0)
 }
 
-func findAgain(fault *eval.Fault, r *witness.Replay) *eval.Fault {
-	for _, again := range r.Facts.Faults {
-		if again.Guard == logic.True && again.Class == fault.Class && again.Legacy == fault.Legacy && witness.SamePlace(again.Place, fault.Place) {
-			return again
-		}
-	}
-	return nil
-}
-
 func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	fault := f.fault
 	f.Finding = Finding{Severity: Error, At: at.Span(), Witness: w, Versions: p.versionsOf(fault.Guard), Message: f.replayed.Message}
-	f.relate(visible(fault.Place).Span(), "Helm stops here")
+	f.relate(fault.Visible().Span(), "Helm stops here")
 	f.relateCalls(fault.Place)
 	f.cause = p.misreadBehind(w, fault.Entry, fault.Outermost())
 	if slot := fault.Subject; slot != nil && !value.IsTrue(w.World.ValueOf(slot)) && p.isMeantToBeSupplied(slot) {

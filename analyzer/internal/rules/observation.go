@@ -20,7 +20,7 @@ type observationGroup struct {
 func (p *Pass) observations(phenomena ...funcs.Phenomenon) (groups []*observationGroup) {
 	bySite := map[source.Site]*observationGroup{}
 	for _, o := range p.Facts.Observations {
-		if at := visible(o.Place); slices.Contains(phenomena, o.What) && p.Overlap(o.Guard, p.Finder.Searched) {
+		if at := o.Visible(); slices.Contains(phenomena, o.What) && p.Overlap(o.Guard, p.Finder.Searched) {
 			if bySite[at] == nil {
 				bySite[at] = &observationGroup{at: at}
 				groups = append(groups, bySite[at])
@@ -39,8 +39,7 @@ func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
 			}
 		}
 		// A fixed run cannot tell Minor from other text, nor a value from other maps, so there it is enough that the file is run.
-		return 0, o.What != funcs.SuffixChangesAnswer &&
-			slices.ContainsFunc(r.Facts.Outputs, func(out eval.Output) bool { return out.Entry.Name == o.Entry.Name })
+		return 0, o.What != funcs.SuffixChangesAnswer && r.Output(o.Entry) != nil
 	}}
 	if w := p.findDespiteFailures(goal); w != nil {
 		return w

@@ -101,15 +101,6 @@ func code(at source.Span) string {
 	return string(text)
 }
 
-// visible returns the innermost node on the way to a place that is in a file, and not in text given to tpl.
-func visible(place eval.Place) source.Site {
-	at := place.At
-	for i := len(place.Calls) - 1; at.File.Path == "" && i >= 0; i-- {
-		at = place.Calls[i].At
-	}
-	return at
-}
-
 // relateCalls adds the includes that lead to a place.
 func (f *Finding) relateCalls(place eval.Place) {
 	for _, call := range slices.Backward(place.Calls) {

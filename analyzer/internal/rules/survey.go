@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,14 +21,15 @@ type Survey struct {
 
 	unparsed []*source.SyntaxError
 	unknown  []source.Site // functions that no Helm has
-	tooNew   []novelty
+	// TooNew lists what the oldest Helm lacks.
+	TooNew []Novelty
 }
 
-// A novelty is a piece of the language that older Helm lacks.
-type novelty struct {
-	at    source.Span
-	what  string
-	lacks func(cluster.Helm) bool
+// A Novelty is a piece of the language that older Helm lacks.
+type Novelty struct {
+	At    source.Span
+	What  string
+	Lacks func(cluster.Helm) bool
 	since cluster.Helm
 }
 
@@ -53,13 +55,25 @@ func NewSurvey(p *eval.Program, plain *source.Template, oldest cluster.Helm) *Su
 	return s
 }
 
+// Unparsable returns an error if no Helm can parse the program.
+func (s *Survey) Unparsable() error {
+	switch {
+	case s.unparsed != nil:
+		at := s.unparsed[0].At
+		return fmt.Errorf("%s:%d: the template does not parse: %s", at.File.Path, at.Line(), s.unparsed[0].Message)
+	case s.unknown != nil:
+		return fmt.Errorf("%s:%d: function %q is not defined", s.unknown[0].File.Path, s.unknown[0].Span().Line(), s.unknown[0].Node)
+	}
+	return nil
+}
+
 func (s *Survey) add(t *source.Template, oldest cluster.Helm) {
 	if t.Err != nil {
 		s.unparsed = append(s.unparsed, t.Err)
 	}
 	needsGo := func(minor int, what string, at source.Span) {
 		if oldest.Go < minor {
-			s.tooNew = append(s.tooNew, novelty{at, what, func(h cluster.Helm) bool { return h.Go < minor }, cluster.FirstWithGo(minor)})
+			s.TooNew = append(s.TooNew, Novelty{at, what, func(h cluster.Helm) bool { return h.Go < minor }, cluster.FirstWithGo(minor)})
 		}
 	}
 	t.Inspect(func(node parse.Node) {
@@ -106,6 +120,6 @@ func (s *Survey) addFunction(site source.Site, name string, oldest cluster.Helm)
 	}
 	if !oldest.AtLeast(f.Since.Major, f.Since.Minor) {
 		lacks := func(h cluster.Helm) bool { return !h.AtLeast(f.Since.Major, f.Since.Minor) }
-		s.tooNew = append(s.tooNew, novelty{site.Span(), "the function " + name, lacks, f.Since})
+		s.TooNew = append(s.TooNew, Novelty{site.Span(), "the function " + name, lacks, f.Since})
 	}
 }

@@ -40,12 +40,12 @@ func checkSyntax(p *Pass) (findings []Finding) {
 		}
 		findings = append(findings, f)
 	}
-	for _, n := range p.Survey.tooNew {
-		lacking := slices.DeleteFunc(slices.Clone(p.Helms), func(h cluster.Helm) bool { return !n.lacks(h) })
+	for _, n := range p.Survey.TooNew {
+		lacking := slices.DeleteFunc(slices.Clone(p.Helms), func(h cluster.Helm) bool { return !n.Lacks(h) })
 		last := lacking[len(lacking)-1]
 		findings = append(findings, Finding{
-			Severity: Error, At: n.at, Witness: p.Finder.AnyInput(last),
-			Message: fmt.Sprintf("Helm %s does not parse %s, which needs Helm %d.%d", last, n.what, n.since.Major, n.since.Minor),
+			Severity: Error, At: n.At, Witness: p.Finder.AnyInput(last),
+			Message: fmt.Sprintf("Helm %s does not parse %s, which needs Helm %d.%d", last, n.What, n.since.Major, n.since.Minor),
 			Help:    fmt.Sprintf("do without it, or pass --helm-version '>=%d.%d' if older Helm need not work", n.since.Major, n.since.Minor),
 		})
 	}

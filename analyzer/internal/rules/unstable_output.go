@@ -80,10 +80,8 @@ func (p *Pass) confirmVolatile(output eval.Output, g logic.Guard, at source.Site
 
 // lasting returns the documents that a file leaves in the cluster.
 func lasting(r *witness.Replay, entry *eval.Definition, filler func(value.Value) string) []string {
-	for _, output := range r.Facts.Outputs {
-		if output.Entry.Name == entry.Name {
-			return manifest.Lasting(output.Text, filler)
-		}
+	if text := r.Output(entry); text != nil {
+		return manifest.Lasting(text, filler)
 	}
 	return nil
 }

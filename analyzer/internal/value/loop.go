@@ -150,6 +150,9 @@ func (s *Space) invented(t *Term, g logic.Guard, loop Loop, keyed bool, known []
 		entry.view = view
 		key, item := irreducible(opKey, []Value{entry}), irreducible(opItem, []Value{entry})
 		if t.Slot == nil {
+			if number == 0 && known == nil {
+				return Turn{logic.True, key, s.Thaw(item)}
+			}
 			return Turn{s.Truthy(entry), key, s.Thaw(item)}
 		}
 		var element *Slot

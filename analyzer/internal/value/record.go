@@ -99,10 +99,15 @@ func (s *Space) termField(t *Term, key string) Value {
 	switch {
 	case t.Kinds()&Map == 0:
 		return nil
-	case t.Slot != nil && t.view == 0:
-		return t.Slot.Child(key).Term()
 	case t.Slot != nil:
-		return &Term{Slot: t.Slot.Child(key), view: t.view}
+		child := t.Slot.Child(key)
+		if child.ReadAt.File == nil && s.Where != nil {
+			child.ReadAt = s.Where()
+		}
+		if t.view == 0 {
+			return child.Term()
+		}
+		return &Term{Slot: child, view: t.view}
 	case isMerge(t):
 		return s.mergedField(t, key)
 	}

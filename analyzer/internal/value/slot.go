@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/chartvet/chartvet/analyzer/internal/schema"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A Role says what part of the input a Slot is.
@@ -42,6 +43,9 @@ type Slot struct {
 	// How templates use it, as a guide to what a proper value looks like.
 	Wants    Kind
 	Literals []any
+
+	// ReadAt is the node that first read it.
+	ReadAt source.Site
 
 	policy   Policy
 	children map[string]*Slot

@@ -124,6 +124,12 @@ func (s *Space) Distinguishes(constraint string) bool {
 	return true
 }
 
+// DependsOnKube reports whether the Kubernetes version has a say in g, for reasonable inputs.
+func (s *Space) DependsOnKube(g logic.Guard) bool {
+	v, _, _ := s.Split(s.Reasonable(g))
+	return s.Kube.Owns(v)
+}
+
 // DependsOnValues reports whether g tests anything but the versions.
 func (s *Space) DependsOnValues(g logic.Guard) (depends bool) {
 	s.Support(g, map[logic.Guard]bool{}, func(v logic.Var) { depends = depends || s.atoms[v] != nil })

@@ -71,6 +71,12 @@ func (f *Finder) Find(goal Goal) *Witness {
 	return found
 }
 
+// Solvable reports whether an input that the chart accepts meets the goal's guard. Nothing is replayed.
+func (f *Finder) Solvable(goal Goal) bool {
+	goal.Shown = nil
+	return f.find(goal, true) != nil
+}
+
 func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	s := newSearch(f, goal)
 	s.despiteDependencies = despiteDependencies
@@ -140,6 +146,9 @@ func (s *search) run() *Witness {
 			return nil
 		} else if !valid {
 			continue
+		}
+		if s.goal.Shown == nil {
+			return &Witness{World: world}
 		}
 		found, stop := s.confirm(world)
 		if found != nil {
@@ -223,7 +232,7 @@ func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) 
 		return nil, stop
 	}
 	found = &Witness{World: world, Replay: replay, MaskedBy: masked}
-	if offline, differs := replay.offline(); differs {
+	if offline, differs := replay.Nearest(); differs {
 		found.NeedsCluster = true
 		if again := s.Replay(offline); again != nil {
 			shown, stop, _ := s.judge(again)

@@ -7,10 +7,11 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
-// The prices of literals. A change to a value is preferred to one that must be found by trial.
+// The prices of literals. Flipping a switch is the most natural change, and one that must be found by trial the least.
 const (
-	priceOfSetting = 2
-	priceOfTrial   = 3
+	priceOfSwitch  = 4
+	priceOfSetting = 5
+	priceOfTrial   = 7
 )
 
 func (s *search) price(l logic.Literal) int {
@@ -19,10 +20,13 @@ func (s *search) price(l logic.Literal) int {
 	}
 	atom := s.AtomOf(l.Var)
 	if slot := atom.Subject.Slot; slot != nil {
-		if slices.ContainsFunc(s.candidates(slot, atom.Hints), func(c value.Setting) bool { return meets(s.Defaults.With(c), l) }) {
-			return priceOfSetting
+		switch {
+		case !slices.ContainsFunc(s.candidates(slot, atom.Hints), func(c value.Setting) bool { return meets(s.Defaults.With(c), l) }):
+			return logic.Impossible
+		case slot.Kinds == value.Bool:
+			return priceOfSwitch
 		}
-		return logic.Impossible
+		return priceOfSetting
 	}
 	if s.TraitsOf(atom.Subject)&value.Free == 0 || s.isOffLimits(atom) {
 		return logic.Impossible

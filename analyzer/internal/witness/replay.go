@@ -9,6 +9,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
@@ -140,7 +141,7 @@ func (sub *Subject) replay(in Input) *Replay {
 		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
 	}
 	inputs := eval.Inputs{
-		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Reversed: in.Reversed,
+		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed,
 		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
 	}
 	if sub.Space != nil {
@@ -175,6 +176,36 @@ func restoreNulls(values, defaults map[string]any) {
 	}
 }
 
+// Stop returns the fault at which Helm stops, or nil. What a missing dependency may define does not count.
+func (r *Replay) Stop() *eval.Fault {
+	for _, fault := range r.Facts.Faults {
+		if fault.Guard == logic.True && !fault.Legacy && !fault.FromDependency {
+			return fault
+		}
+	}
+	return nil
+}
+
+// Again returns the replay's own record of a fault of the symbolic run, or nil if it does not happen.
+func (r *Replay) Again(fault *eval.Fault) *eval.Fault {
+	for _, again := range r.Facts.Faults {
+		if again.Guard == logic.True && again.Class == fault.Class && again.Legacy == fault.Legacy && SamePlace(again.Place, fault.Place) {
+			return again
+		}
+	}
+	return nil
+}
+
+// Output returns the text of a file, or nil if it is not run.
+func (r *Replay) Output(entry *eval.Definition) *value.Text {
+	for _, output := range r.Facts.Outputs {
+		if output.Entry.Name == entry.Name {
+			return output.Text
+		}
+	}
+	return nil
+}
+
 // FlagAPIs returns what 'helm template' needs in --api-versions to answer as the cluster did, as far as it can.
 func (r *Replay) FlagAPIs() []string {
 	names := slices.Clone(r.APIVersions)
@@ -187,8 +218,8 @@ func (r *Replay) FlagAPIs() []string {
 	return slices.Compact(names)
 }
 
-// offline returns the input that comes nearest with 'helm template', and whether the chart could tell the difference.
-func (r *Replay) offline() (_ Input, differs bool) {
+// Nearest returns the input that comes nearest with 'helm template', and whether the chart could tell the difference.
+func (r *Replay) Nearest() (_ Input, differs bool) {
 	in := r.Input
 	in.Offline, in.APIVersions = true, r.FlagAPIs()
 	return in, r.Kube.Vendor() != "" || slices.ContainsFunc(r.Asked, func(name string) bool {

@@ -21,6 +21,8 @@ type Given struct {
 	APIVersions []string
 	// Exact holds all other values at their defaults.
 	Exact bool
+	// Loose makes Values mere defaults, which a witness may change.
+	Loose bool
 	// CustomAPIs are the lifetimes that the user has declared.
 	CustomAPIs cluster.CustomAPIs
 }
@@ -32,6 +34,8 @@ type Subject struct {
 	Given   Given
 	// Values is the root of the chart's values. It is nil for a program that takes data.
 	Values *value.Slot
+	// Watch is a line whose running is observed, in every run. It may be zero.
+	Watch source.Span
 
 	input      *parser.Input
 	data       map[string]*value.Slot // by entry
@@ -63,7 +67,7 @@ func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 // Run evaluates the program on all inputs. Proofs cover the supported versions.
 func (sub *Subject) Run(supported logic.Guard) *eval.Facts {
 	in := eval.Inputs{
-		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts,
+		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts, Watch: sub.Watch,
 		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
 		Data: func(entry *eval.Definition) value.Value {
 			sub.data[entry.Name] = value.NewSlot(value.Data, "", nil, nil)
@@ -111,8 +115,8 @@ func (sub *Subject) policy() value.Policy {
 			here = enterDependency(slot, outer.owner, here)
 		}
 		// A third party's switches are not this maintainer's to fix, unless the maintainer's chart names them.
-		unnamed := here.owner.ThirdParty && !here.root && here.named == nil && !slot.Invented && !leadsToSwitch(top, slot)
-		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isGiven && value.KindOf(here.given) != value.Map
+		unnamed := !sub.Given.Loose && here.owner.ThirdParty && !here.root && here.named == nil && !slot.Invented && !leadsToSwitch(top, slot)
+		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isGiven && !sub.Given.Loose && value.KindOf(here.given) != value.Map
 		scopes[slot] = here
 	}
 }

@@ -20,6 +20,9 @@ func sayAtom(atom *value.Atom, holds bool) string {
 	case value.Fails:
 		return subject + either(" fails", " works")
 	case value.IsEqual:
+		if atom.About == "true" || atom.About == "false" { // the text of a switch that may be a string
+			return subject + is + value.Print(atom.About)
+		}
 		if value.KindOf(atom.About)&value.Scalar == 0 {
 			return subject + either(" has its default", " is changed")
 		}
@@ -72,6 +75,8 @@ func sayValue(v value.Value, depth int) string {
 		return "…"
 	case t.Op.Traits&(value.Unknown|value.Opaque) != 0 && strings.Contains(t.Op.Name, " "):
 		return "(" + t.Op.Name + ")"
+	case t.Op.Name == "printf" && t.Args[0] == "%v":
+		return sayValue(t.Args[1], depth)
 	case t.Op.Name == "field":
 		return sayValue(t.Args[0], depth) + "." + value.Print(t.Args[1])
 	case len(t.Args) == 1 && strings.Contains(" print toString int int64 float64 finish text ", " "+t.Op.Name+" "):

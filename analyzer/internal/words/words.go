@@ -65,6 +65,7 @@ func (w *Speaker) Say(g logic.Guard, world *value.World) (c Condition) {
 				c.Parts = append(c.Parts, part)
 			}
 		}
+		slices.SortStableFunc(c.Parts, func(a, b Part) int { return strings.Index(c.Text, a.Text) - strings.Index(c.Text, b.Text) })
 		if len(c.Parts) <= maxParts && len(c.Text) <= maxLength {
 			return c
 		}
@@ -82,15 +83,6 @@ func (w *Speaker) Versions(g logic.Guard) string {
 		return Never
 	}
 	return w.sayVersions(w.Kube.Where(func(i int) bool { return w.Kube.Fix(g, i) != logic.False }))
-}
-
-// DependsOnVersion reports whether the Kubernetes version has a say in a guard.
-func (w *Speaker) DependsOnVersion(g logic.Guard) bool {
-	if g = w.settled(g); g.Constant() {
-		return false
-	}
-	v, _, _ := w.Split(g)
-	return w.Kube.Owns(v)
 }
 
 // settled takes out of a guard what a user is not expected to change.
@@ -144,35 +136,6 @@ func (w *Speaker) parts(cube []logic.Literal, versions logic.Guard) (parts []Par
 		parts = slices.Insert(parts, 0, Part{Text: text, Guard: versions})
 	}
 	return parts
-}
-
-// consistency returns what is known of the atoms of g beside g: that a value which is "a" is set, and is not "b".
-func (w *Speaker) consistency(g logic.Guard) logic.Guard {
-	var vars []logic.Var
-	w.Support(g, map[logic.Guard]bool{}, func(v logic.Var) {
-		if w.AtomOf(v) != nil && !slices.Contains(vars, v) {
-			vars = append(vars, v)
-		}
-	})
-	possible := logic.True
-	for _, v := range vars {
-		a := w.AtomOf(v)
-		for _, other := range vars {
-			b := w.AtomOf(other)
-			if v == other || value.Hash(a.Subject) != value.Hash(b.Subject) || b.Holds == nil {
-				continue
-			}
-			// Each of these pins the value down, which answers every other question about it.
-			pinned, isPinned := a.About, a.Asks == value.IsEqual
-			if a.Asks == value.IsOfKind && a.About == value.Nil {
-				pinned, isPinned = nil, true
-			}
-			if isPinned {
-				possible = w.And(possible, w.Guard(logic.Literal{Var: v, Value: true}, logic.Literal{Var: other, Value: !b.Holds(pinned)}).Not())
-			}
-		}
-	}
-	return possible
 }
 
 // deciding returns few parts, all true in the world, that settle g as the world does.

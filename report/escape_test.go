@@ -64,7 +64,7 @@ func TestJSONKeepsChartText(t *testing.T) {
 
 func TestChartTextIsNoMarkup(t *testing.T) {
 	const text = "[a](b) <img> `c` {0} {{- else }}"
-	if got, want := prose(text), "\\[a\\](b) \\<img> \\`c\\` {{0}} \"else\""; got != want {
+	if got, want := prose(text), "\\[a\\](b) \\<img> \"c\" {{0}} \"else\""; got != want {
 		t.Errorf("SARIF has %s, want %s", got, want)
 	}
 	summary := written(t, GitHubSummary, quoting(text))

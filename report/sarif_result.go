@@ -22,9 +22,6 @@ func resultOf(f anchored) sarifResult {
 	// Where space is short, only the first sentence shows.
 	lines := []string{prose(strings.TrimSuffix(f.Message, ".")) + "."}
 	for _, r := range remarks(f.Finding) {
-		if r.label == "help" {
-			r.text = undelimited(r.text)
-		}
 		lines = append(lines, r.label+": "+literal(r.text))
 	}
 	for i, related := range f.Related[:min(len(f.Related), maxLocations-1)] {
@@ -76,10 +73,11 @@ var (
 	markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[][\\\\`*]|<[A-Za-z/!?]") })
 )
 
-func prose(text string) string { return literal(undelimited(text)) }
-
-// undelimited puts actions in quotes, since viewers disagree on how to show braces.
-func undelimited(text string) string { return action().ReplaceAllString(text, `"$1"`) }
+// prose puts code in double quotes, since GitHub drops backquotes and viewers disagree on how to show braces.
+// It is not for text that the user is to copy.
+func prose(text string) string {
+	return literal(action().ReplaceAllString(strings.ReplaceAll(text, "`", `"`), `"$1"`))
+}
 
 // literal keeps text from becoming a link, markup or one of SARIF's placeholders.
 func literal(text string) string {

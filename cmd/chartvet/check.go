@@ -35,9 +35,7 @@ inside a chart, or a plain Go template ("-" is standard input). The default is "
 The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and 2
 for bad usage or an input that could not be analysed.`,
 		Args: cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			return f.check(cmd, paths)
-		},
+		RunE: f.check,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false

@@ -59,7 +59,7 @@ func decode(data []byte) (entries []entry, offset int, err error) {
 		offset += bytes.Index(data[offset:], text)
 		if json.Unmarshal(text, &e) != nil || e.File == "" || e.Rule == "" ||
 			!slices.Contains([]analyzer.Severity{analyzer.Error, analyzer.Warning, analyzer.Note}, e.Severity) {
-			return nil, offset, damaged("an entry needs a file, a rule and a severity, and only text in its fields")
+			return nil, offset, damaged("an entry needs a file, a rule, the severity error, warning or note, and only text in its fields")
 		}
 		entries, offset = append(entries, e), offset+len(text)
 	}

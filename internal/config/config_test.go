@@ -87,6 +87,7 @@ func TestMistakes(t *testing.T) {
 		"exclude:\n  - **/tests":                  "put quotes around a value that starts with > or *",
 		"rules:\n\tsyntax: off":                   "indent with spaces",
 		"exact: true\n# caf\xe9\n":                ":2: not valid YAML",
+		"exact:\u00a0true\nversion: 1":            ":1: not valid YAML: mapping values are not allowed in this context; a no-break space",
 		"kubeVersion: latest":                     `:1: kubeVersion: "latest" is not a Kubernetes version`,
 		"helmVersion: 2":                          `:1: helmVersion: "2" selects none`,
 		"kubeVersion: [1.29, 1.30]":               ":1: kubeVersion must be a single value",

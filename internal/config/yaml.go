@@ -57,6 +57,9 @@ func (r *reader) syntaxError(file *source.File, err error) {
 		line = slices.IndexFunc(strings.Split(file.Text, "\n"), func(l string) bool { return strings.ToValidUTF8(l, "") != l }) + 1
 	case regexp.MustCompile(`[-:,\[]\s*[>*]\S`).MatchString(text):
 		hint = "; put quotes around a value that starts with > or *"
+	case strings.Contains(file.Text, ":\u00a0"):
+		hint = "; a no-break space follows the colon"
+		line, _ = file.Position(strings.Index(file.Text, ":\u00a0"))
 	case strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
 		hint = "; indent with spaces, not tabs"
 	}

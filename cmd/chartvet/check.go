@@ -37,9 +37,7 @@ Values that flags give are held fixed, and all others stay free.
 The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and 2
 for bad usage or an input that could not be analysed.`,
 		Args: cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			return f.check(cmd, paths)
-		},
+		RunE: f.check,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false

@@ -55,7 +55,7 @@ func showsKey(lines []keyLine, path []string, shift int) bool {
 		}
 		if current = append(slices.Clip(above), level{l.key, depth}); !l.commented {
 			written = current
-		} else if l.key == dotted || slices.EqualFunc(current, path, func(l level, key string) bool { return l.key == key }) {
+		} else if len(path) > 1 && l.key == dotted || slices.EqualFunc(current, path, func(l level, key string) bool { return l.key == key }) {
 			return true
 		}
 	}

@@ -15,6 +15,8 @@ type File struct {
 
 	index      sync.Once
 	lineStarts []int
+	scan       sync.Once
+	actions    []Span
 }
 
 // A Span is a range of bytes in a file. The zero Span is nowhere.

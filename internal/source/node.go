@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"sort"
 	"strings"
 	"text/template/parse"
 )
@@ -27,9 +28,34 @@ func (s Site) Span() Span {
 
 // Action returns the {{ … }} that holds the node.
 func (s Site) Action() Span {
-	text, position := s.File.Text, int(s.Node.Position())
-	start := max(0, strings.LastIndex(text[:position], "{{"))
-	for i := start + 2; i < len(text); i++ {
+	actions, position := s.File.Actions(), int(s.Node.Position())
+	if i := sort.Search(len(actions), func(i int) bool { return actions[i].Start >= position }); i > 0 {
+		return actions[i-1]
+	}
+	return Span{s.File, position, position}
+}
+
+// Actions returns each {{ … }} of the file, in order. A parse tree lacks comments, else and end.
+func (f *File) Actions() []Span {
+	f.scan.Do(func() {
+		for end := 0; ; {
+			start := strings.Index(f.Text[end:], "{{")
+			if start < 0 {
+				return
+			}
+			start += end
+			end = actionEnd(f.Text, start+len("{{"))
+			f.actions = append(f.actions, Span{f, start, end})
+		}
+	})
+	return f.actions
+}
+
+func actionEnd(text string, i int) int {
+	if strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(text[i:], "-"), space), "/*") {
+		i += max(0, strings.Index(text[i:], "*/"))
+	}
+	for ; i < len(text); i++ {
 		switch c := text[i]; c {
 		case '"', '\'', '`':
 			for i++; i < len(text) && text[i] != c; i++ {
@@ -39,11 +65,11 @@ func (s Site) Action() Span {
 			}
 		case '}':
 			if strings.HasPrefix(text[i:], "}}") {
-				return Span{s.File, start, i + 2}
+				return i + len("}}")
 			}
 		}
 	}
-	return Span{s.File, start, len(text)}
+	return len(text)
 }
 
 var (

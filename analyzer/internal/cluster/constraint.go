@@ -12,9 +12,13 @@ import (
 const versionPattern = `(\d+)(?:\.([\dxX*]+))?(?:\.([\dxX*]+))?(?:-([0-9A-Za-z][0-9A-Za-z.-]*))?`
 
 var (
-	namedVersion = regexp.MustCompile(versionPattern)
-	comparator   = regexp.MustCompile(`\S+\s+-\s+\S+|[<>=!~^]*\s*[^\s,<>=!~^]+`)
+	namedVersion   = regexp.MustCompile(versionPattern)
+	excludesSuffix = regexp.MustCompile(`!=\s*v?\d+(?:\.[\dxX*]+)?(?:\.[xX*])?-`)
+	comparator     = regexp.MustCompile(`\S+\s+-\s+\S+|[<>=!~^]*\s*[^\s,<>=!~^]+`)
 )
+
+// HasEdges reports whether Edges is complete for a constraint. It is not for "!=1.20-rc", which excludes that suffix on every patch.
+func HasEdges(constraint string) bool { return !excludesSuffix.MatchString(constraint) }
 
 // Edges returns every version at which the answer of a constraint may change, going upward.
 // Releases and pre-releases each have their own, since a constraint may admit only the former.

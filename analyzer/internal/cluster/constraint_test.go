@@ -26,7 +26,7 @@ var anyConstraint = rapid.Custom(func(t *rapid.T) string {
 		return version() + " - " + version()
 	}
 	return bound()
-})
+}).Filter(HasEdges)
 
 // versionGrid lists, oldest first, versions on and around all that anyConstraint names.
 var versionGrid = sync.OnceValue(func() (grid []*semver.Version) {
@@ -75,6 +75,16 @@ func TestAnswersChangeOnlyAtEdges(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestHasEdges(t *testing.T) {
+	for constraint, want := range map[string]bool{
+		"!=1.20-gke.5": false, ">=1.19 != v1.20.x-0": false, "!=1.20.1-gke.5": true, "!=1.20": true, ">=1.20-0": true,
+	} {
+		if HasEdges(constraint) != want {
+			t.Errorf("%q: got %v", constraint, !want)
+		}
+	}
 }
 
 // The answers are those of semver 3.3, which Helm 3.18 has.

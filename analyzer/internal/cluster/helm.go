@@ -45,7 +45,7 @@ var releases = []Helm{
 	{3, 0, 0, 13}, {3, 1, 0, 13}, {3, 2, 0, 13}, {3, 3, 0, 14}, {3, 4, 0, 14}, {3, 5, 0, 15}, {3, 6, 0, 16}, LastStrictAboutNil,
 	{3, 8, 0, 17}, {3, 9, 0, 17}, {3, 10, 0, 18}, {3, 11, 0, 18}, {3, 11, 3, 20}, {3, 12, 0, 20}, {3, 13, 0, 20},
 	{3, 14, 0, 21}, {3, 15, 0, 22}, {3, 16, 0, 22}, {3, 17, 0, 23}, {3, 18, 0, 24}, {3, 19, 0, 24}, {3, 20, 0, 25},
-	{3, 21, 0, 25}, newestHelm3, {4, 0, 0, 25}, {4, 1, 0, 25}, {4, 2, 0, 26}, NewestHelm,
+	{3, 21, 0, 25}, {3, 21, 1, 26}, newestHelm3, {4, 0, 0, 25}, {4, 1, 0, 25}, {4, 2, 0, 26}, NewestHelm,
 }
 
 // Releases with a part to play.
@@ -106,7 +106,8 @@ func ParseHelms(text string) ([]Helm, error) {
 				named.Go = h.Go
 			}
 		}
-		if named.Go != 0 && strings.Contains(text, named.String()) {
+		above := Helm{Major: named.Major, Minor: named.Minor, Patch: named.Patch - 1}
+		if named.Go != 0 && (strings.Contains(text, named.String()) || strings.Contains(text, ">"+above.String())) {
 			candidates = append(candidates, named)
 		}
 	}

@@ -111,7 +111,7 @@ func Kubes(constraints []string, selected KubeRange) []Kube {
 		}
 	}
 	if selected.exact != nil {
-		all[*selected.exact] = false
+		all[*selected.exact] = selected.exact.Release() > NewestMinor
 	}
 	kubes := make([]Kube, 0, len(all))
 	for k, hypothetical := range all {

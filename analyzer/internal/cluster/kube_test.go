@@ -98,8 +98,6 @@ func TestFutureVersionsAreNeverWitnesses(t *testing.T) {
 
 // A proof over Kubes holds for all versions only if each version has a stand-in there.
 func TestKubesGiveEveryCombinationOfAnswers(t *testing.T) {
-	// Without a patch, != excludes this suffix on every patch of the minor.
-	checkStandIns(t, []string{">=1.20-r", "!=1.20-gke.5"})
 	rapid.Check(t, func(t *rapid.T) { checkStandIns(t, rapid.SliceOfN(anyConstraint, 1, 3).Draw(t, "constraints")) })
 }
 

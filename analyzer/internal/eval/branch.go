@@ -39,10 +39,11 @@ func (s *state) visit(b *Branch, truth logic.Guard, paths [2]logic.Guard, escape
 			continue
 		}
 		possible := paths[i] != logic.False
-		if arm.TakenElsewhere = arm.TakenElsewhere || possible; !s.Overlap(s.path, s.in.Supported) {
+		supported := s.Overlap(s.path, s.in.Supported)
+		if arm.TakenElsewhere = arm.TakenElsewhere || possible; possible && !supported {
 			continue
 		}
-		if !arm.Missed {
+		if supported && !arm.Missed {
 			arm.Missed, arm.Condition = true, condition
 		}
 		if possible {

@@ -39,7 +39,10 @@ type deadArm struct {
 
 // deadArms returns the findings for the dead arms that do, or do not, give an apiVersion.
 func (p *Pass) deadArms(givingAPI bool) (findings []Finding) {
-	explained := map[*eval.Branch]bool{}
+	explained, byNode := map[*eval.Branch]bool{}, map[*parse.BranchNode]*eval.Branch{}
+	for _, b := range p.Facts.Branches {
+		byNode[b.Node] = b
+	}
 	for _, operand := range p.Facts.Operands {
 		explained[operand.Branch] = explained[operand.Branch] || constantCause(operand) != nil
 	}
@@ -49,7 +52,12 @@ func (p *Pass) deadArms(givingAPI bool) (findings []Finding) {
 			if d.Taken || !d.Missed || isBlank(body) || !p.isOwn(b.In) || explained[b] || isSwitchedByHand(b.Node.Pipe) {
 				continue
 			}
-			if apiVersion := givenAPIVersion(body); (apiVersion != "") == givingAPI {
+			// An "else if" that no version at all can take is worse than the "else" that the supported ones leave out.
+			if inner := byNode[source.BranchOf(body.Nodes[0])]; d.isElse && inner != nil && inner.Site().IsChained() &&
+				!inner.Arms[0].Taken && !inner.Arms[0].TakenElsewhere && inner.Arms[0].Killer != nil && d.TakenElsewhere {
+				d = deadArm{inner, inner.Arms[0], false, inner.Node.List}
+			}
+			if apiVersion := givenAPIVersion(d.body); (apiVersion != "") == givingAPI {
 				findings = append(findings, p.describeDead(d, apiVersion))
 			}
 		}

@@ -110,6 +110,9 @@ func (s *Space) Satisfies(t *Term, text string, constraint *semver.Constraints) 
 				atom.Hints = append(atom.Hints, edge.String())
 			}
 		}
+		if !cluster.HasEdges(text) {
+			return s.newAtom(atom)
+		}
 		return s.join(&q.version, atom, samples)
 	})
 }

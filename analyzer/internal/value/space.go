@@ -121,7 +121,7 @@ func (s *Space) Distinguishes(constraint string) bool {
 			return false
 		}
 	}
-	return true
+	return cluster.HasEdges(constraint)
 }
 
 // DependsOnKube reports whether the Kubernetes version has a say in g, for reasonable inputs.

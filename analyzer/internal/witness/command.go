@@ -84,10 +84,13 @@ func Shell(words []string) string {
 			quoted[i] = word
 		case strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsPrint(r) }):
 			var b strings.Builder
-			for _, c := range []byte(word) {
+			body := strings.TrimRight(word, "\n")
+			for _, c := range []byte(body) {
 				fmt.Fprintf(&b, `\%03o`, c)
 			}
 			quoted[i] = `"$(printf '` + b.String() + `')"`
+			// A substitution drops its final newlines, so these come from the one that ends a fresh shell's IFS.
+			quoted[i] += strings.Repeat(`"${IFS#??}"`, len(word)-len(body))
 		default:
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}

@@ -19,6 +19,9 @@ func (a *Analyzer) export(input *parser.Input, subject *witness.Subject, f rules
 	for _, related := range f.Related {
 		out.Related = append(out.Related, Related{related.Message, locate(related.At), related.Call})
 	}
+	for _, fix := range f.Fixes {
+		out.Fixes = append(out.Fixes, exportFix(fix))
+	}
 	if f.API != nil {
 		out.API = &API{f.API.APIVersion, f.API.Kind}
 	}
@@ -33,6 +36,14 @@ func (a *Analyzer) export(input *parser.Input, subject *witness.Subject, f rules
 	out.identity = fmt.Sprintf("%q %q %q %q %v", f.Rule, owner, file, strings.Fields(f.At.Text()), f.API)
 	if f.Witness != nil {
 		out.Witness = a.exportWitness(input, subject, f)
+	}
+	return out
+}
+
+func exportFix(fix rules.Fix) Fix {
+	out := Fix{Title: fix.Title}
+	for _, edit := range fix.Edits {
+		out.Edits = append(out.Edits, Edit{locate(edit.At), edit.NewText})
 	}
 	return out
 }

@@ -43,6 +43,8 @@ type Finding struct {
 	Witness  *Witness  `json:"witness,omitempty"`
 	// Fingerprint is unique in a report, and stays the same when lines move.
 	Fingerprint string `json:"fingerprint"`
+	// Fixes are alternatives, the best first. They are proposals: nothing has analysed their results.
+	Fixes []Fix `json:"-"`
 
 	identity string // what the fingerprint is made from, beside a count of its like
 }
@@ -56,6 +58,18 @@ type Location struct {
 	EndColumn int    `json:"endColumn"`
 	// Source is the first line of the range, whole. The file may lie in an archive.
 	Source string `json:"-"`
+}
+
+// A Fix is a change that is meant to remove a finding.
+type Fix struct {
+	Title string // a verb phrase
+	Edits []Edit // they do not overlap, and each is located in the text as it was before any of them
+}
+
+// An Edit replaces a range of text. An empty range makes it an insertion. A byte order mark is no part of the text.
+type Edit struct {
+	Location Location
+	NewText  string
 }
 
 // A Related is another place that explains a finding.

@@ -60,6 +60,7 @@ type Finding struct {
 	Message  string
 	Help     string // how to mend it
 	Related  []Related
+	Fixes    []Fix
 	API      *manifest.Type
 	Witness  *witness.Witness
 	// Versions says in words on which Kubernetes versions it happens.

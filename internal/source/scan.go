@@ -1,0 +1,25 @@
+package source
+
+import (
+	"iter"
+	"regexp"
+	"sync"
+)
+
+var actionOrComment = sync.OnceValue(func() *regexp.Regexp {
+	const quoted = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`"
+	return regexp.MustCompile(`\{\{(?:-\s)?/\*(?s:.*?)\*/(?:\s-)?\}\}|\{\{(?:` + quoted + `|[^{}])*\}\}`)
+})
+
+// ActionsFrom yields each {{ … }} from an offset that lies in none. A parse tree lacks comments, else and end.
+func (f *File) ActionsFrom(offset int) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for from := offset; ; {
+			m := actionOrComment().FindStringIndex(f.Text[from:])
+			if m == nil || !yield(Span{f, from + m[0], from + m[1]}) {
+				return
+			}
+			from += m[1]
+		}
+	}
+}

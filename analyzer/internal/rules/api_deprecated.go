@@ -47,6 +47,7 @@ func (p *Pass) judgeDeprecated(use *apiUse, api cluster.API) *apiProblem {
 			problem.Help += fmt.Sprintf(" from 1.%d on", successor.First)
 		}
 		problem.Message = fmt.Sprintf("%s is emitted as %s on %s, where that is deprecated", use.Kind, use.APIVersion, problem.Versions)
+		p.proposeSuccessor(&problem.Finding, use, api)
 	}
 	return problem
 }

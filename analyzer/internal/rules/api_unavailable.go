@@ -57,6 +57,9 @@ func (p *Pass) judgeUnavailable(use *apiUse, api cluster.API) *apiProblem {
 			problem.Help += ", as " + lifetimes(use.Kind)
 		}
 	}
+	if minor > api.Last {
+		p.proposeSuccessor(&problem.Finding, use, api)
+	}
 	if instead == "" && p.isOptInWithoutSuccessor(use, p.And(p.And(p.anywhere(use.emissions), bad), p.Finder.Searched)) {
 		problem.Severity = Warning
 	}

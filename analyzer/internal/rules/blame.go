@@ -75,13 +75,7 @@ func handsOnArgument(call parse.Node) bool {
 
 // lostRoot reports whether a fault comes from reading .Values, .Release or the like from something that is no root.
 func lostRoot(fault *eval.Fault) bool {
-	var names []string
-	switch node := fault.At.Node.(type) {
-	case *parse.FieldNode:
-		names = node.Ident
-	case *parse.VariableNode:
-		names = node.Ident
-	}
+	names := namesOf(fault.At.Node)
 	i := slices.IndexFunc(names, func(name string) bool { return slices.Contains(funcs.RootFields, name) })
 	if i < 0 || fault.Operands == nil {
 		return false

@@ -110,6 +110,9 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 		reason += p.whyConstant(d)
 	}
 	f.Message = subject + ": " + reason
+	if apiVersion == "" || d.TakenElsewhere { // otherwise the branch is likely the right one, and the tests are in the wrong order
+		p.proposeRemoval(&f, d)
+	}
 	return f
 }
 

@@ -212,6 +212,7 @@ func (p *Pass) failuresOf(class funcs.Class, describe func(*Pass, *failure, *Fin
 		}
 		finding := f.Finding
 		describe(p, f, &finding)
+		finding.proposeRoot(f)
 		if f.fault.At.File.Path == "" {
 			finding.Message = "in the text given to tpl, " + finding.Message
 		}

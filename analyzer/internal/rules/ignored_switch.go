@@ -32,6 +32,7 @@ func checkIgnoredSwitches(p *Pass) (findings []Finding) {
 					Message: fmt.Sprintf("%s is a map, so this is true even with enabled: false", o.Detail),
 				}
 				f.relateCalls(o.Place)
+				f.proposeEnabled(group.at)
 				findings = append(findings, f)
 				break
 			}

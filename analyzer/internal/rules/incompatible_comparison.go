@@ -25,7 +25,8 @@ Helm before 3.8 also rejects a comparison with nil. That is a note, unless ` + "
 	check: func(p *Pass) []Finding { return p.failuresOf(funcs.Comparison, describeComparison) },
 })
 
-func describeComparison(_ *Pass, f *failure, out *Finding) {
+func describeComparison(p *Pass, f *failure, out *Finding) {
+	p.proposeConversion(f, out)
 	operands, name := f.replayed.Operands, "the comparison"
 	if command, ok := f.fault.At.Node.(*parse.CommandNode); ok {
 		name = command.Args[0].String()

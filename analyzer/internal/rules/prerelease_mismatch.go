@@ -30,6 +30,7 @@ func checkPrereleases(p *Pass) []Finding {
 	findings := p.misreadings(func(o *eval.Observation, f *Finding) {
 		f.Message = fmt.Sprintf("%q gives the wrong answer on EKS and GKE, whose versions count as pre-releases", o.Detail)
 		f.Help = prereleaseHelp(o.Detail)
+		f.proposeInCall(o.At, o.Detail)
 	}, funcs.SuffixChangesAnswer)
 	return append(findings, p.checkKubeVersionField()...)
 }
@@ -59,10 +60,12 @@ func (p *Pass) checkKubeVersionField() []Finding {
 			if k.Vendor() == "" || admitted || !p.Range.Searched(k) || !constraint.Check(semver.MustParse(k.Plain())) {
 				continue
 			}
-			return []Finding{{
+			f := Finding{
 				Severity: Warning, At: c.KubeVersionAt, Witness: p.Finder.AnyInputOn(k, h), OnlyOnInstall: true, Help: prereleaseHelp(c.KubeVersion),
 				Message: fmt.Sprintf("kubeVersion %q refuses EKS and GKE, whose versions count as pre-releases", c.KubeVersion),
-			}}
+			}
+			f.proposePrereleases(c.KubeVersionAt, c.KubeVersion)
+			return []Finding{f}
 		}
 	}
 	return nil

@@ -127,6 +127,7 @@ func (p *Pass) checkKeyOrders() (findings []Finding) {
 					Message: o.Detail + " gives another order on each render, and that reaches a manifest",
 				}
 				f.relateCalls(o.Place)
+				f.proposeSorting(group.at)
 				findings = append(findings, f)
 				break
 			}

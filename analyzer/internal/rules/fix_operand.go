@@ -1,0 +1,33 @@
+package rules
+
+import (
+	"slices"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// proposeEnabled tests the switch of a map that is named by its whole path. A variable or a dot may hold other things at other times.
+func (f *Finding) proposeEnabled(operand source.Site) {
+	if slices.Contains(namesOf(operand.Node), "Values") {
+		f.propose("Test "+operand.Node.String()+".enabled", insertAfter(operand.Span(), ".enabled"))
+	}
+}
+
+// proposeSorting sorts the result of keys. That of values is left alone, as sortAlpha would turn each item into text.
+func (f *Finding) proposeSorting(call source.Site) {
+	if command, ok := call.Node.(*parse.CommandNode); ok && command.Args[0].String() == "keys" {
+		f.propose("Sort the keys with sortAlpha", insertAfter(call.Span(), " | sortAlpha"))
+	}
+}
+
+// namesOf returns the parts of a field or a variable, and nil for other nodes.
+func namesOf(node parse.Node) []string {
+	switch node := node.(type) {
+	case *parse.FieldNode:
+		return node.Ident
+	case *parse.VariableNode:
+		return node.Ident
+	}
+	return nil
+}

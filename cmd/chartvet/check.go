@@ -19,6 +19,7 @@ type checkFlags struct {
 	config   string
 	noConfig bool
 	baseline baselineFlags
+	fix      fixFlags
 	stats    bool
 }
 
@@ -57,6 +58,8 @@ for bad usage or an input that could not be analysed.`,
 	flags.BoolVar(&f.noConfig, "no-config", false, "read no configuration file")
 	flags.StringVar(&f.baseline.read, "baseline", "", "report only the findings that this `file` does not list")
 	flags.StringVar(&f.baseline.write, "write-baseline", "", "accept today's findings, and list them in this `file`")
+	flags.BoolVar(&f.fix.write, "fix", false, "apply the safe fixes to the files, and report what is left")
+	flags.BoolVar(&f.fix.diff, "diff", false, "print what --fix would change in place of the report, and change nothing")
 	return cmd
 }
 
@@ -67,6 +70,12 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	}
 	if !slices.Contains([]string{"error", "warning", "note", "never"}, f.failOn) {
 		return fmt.Errorf("--fail-on: %q is not error, warning, note or never", f.failOn)
+	}
+	if err := f.fix.validate(cmd, paths); err != nil {
+		return err
+	}
+	if f.fix.diff {
+		outputs = outputs[1:] // the first is standard output
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -80,6 +89,7 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	errs = append(errs, f.fix.run(cmd, jobs))
 	r, err := analyzeAll(jobs, cmd.InOrStdin())
 	if errs = append(errs, err); known != nil {
 		r.Findings, err = f.baseline.apply(cmd, known, r.Findings, paths, errors.Join(errs...) == nil)

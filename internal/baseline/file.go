@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/atomicfile"
 	"github.com/chartvet/chartvet/internal/checkout"
 )
 
@@ -68,7 +69,7 @@ func decode(data []byte) (entries []entry, offset int, err error) {
 
 // Save replaces the file in one step, so that no reader and no crash can leave half of it.
 func (b *Baseline) Save() error {
-	if err := replaceFile(checkout.Resolve(b.file), b.encode()); err != nil {
+	if err := atomicfile.Replace(checkout.Resolve(b.file), b.encode()); err != nil {
 		return fmt.Errorf("%s: %w", b.file, cmp.Or(errors.Unwrap(err), err))
 	}
 	return nil

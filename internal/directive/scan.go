@@ -11,16 +11,9 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-var (
-	// The file's parse tree will not do: it has no comments, and a file that does not parse has none.
-	action = sync.OnceValue(func() *regexp.Regexp {
-		const quoted = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`"
-		return regexp.MustCompile(`\{\{(?:-\s)?/\*((?s:.*?))\*/(?:\s-)?\}\}|\{\{(?:` + quoted + `|[^{}])*\}\}`)
-	})
-	hashComment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*(#+([^\r\n]*))|[ \t](#+[ \t]*(` + prefix + `[^\r\n]*))`)
-	})
-)
+var hashComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*(#+([^\r\n]*))|[ \t](#+[ \t]*(` + prefix + `[^\r\n]*))`)
+})
 
 // InTemplate returns the directives of a Go template.
 func InTemplate(file *source.File) []Directive {
@@ -29,11 +22,12 @@ func InTemplate(file *source.File) []Directive {
 	}
 	var comments []comment
 	var actions []source.Span
-	for _, m := range action().FindAllStringSubmatchIndex(file.Text, -1) {
-		if at := (source.Span{File: file, Start: m[0], End: m[1]}); m[2] < 0 {
-			actions = append(actions, at)
+	// The file's parse tree will not do: it has no comments, and a file that does not parse has none.
+	for at := range file.ActionsFrom(0) {
+		if body, ok := at.Comment(); ok {
+			comments = append(comments, comment{at, body})
 		} else {
-			comments = append(comments, comment{at, file.Text[m[2]:m[3]]})
+			actions = append(actions, at)
 		}
 	}
 	all := parseAll(comments, actions)

@@ -31,7 +31,7 @@ func filesOf(input *parser.Input) (map[string]file, error) {
 		for _, t := range c.Templates {
 			files[t.Path] = file{t.File, true, foreign}
 		}
-		for _, f := range []*source.File{c.Manifest, c.ValuesFile} {
+		for _, f := range []*source.File{c.Manifest, c.Requirements, c.ValuesFile} {
 			if f != nil {
 				files[f.Path] = file{f, false, foreign}
 			}

@@ -41,26 +41,34 @@ func (d *draft) try(ctx context.Context, f analyzer.Finding, fix analyzer.Fix) *
 	if !ok || ctx.Err() != nil {
 		return nil
 	}
-	texts, files := map[string]string{}, maps.Clone(d.files)
+	texts := map[string]string{}
 	for path, p := range patches {
-		edited := files[path]
-		texts[path] = p.apply(edited.Text)
-		edited.File = &source.File{Path: path, Text: texts[path]}
-		files[path] = edited
+		texts[path] = p.apply(d.files[path].Text)
 	}
-	input, err := d.input.With(texts)
-	if err != nil {
-		return nil
-	}
-	analysis, err := d.analyzer.Inspect(ctx, input)
-	if err != nil {
-		return nil
-	}
-	next := &draft{d.analyzer, input, files, analysis.Report}
-	if next.degraded() > d.degraded() || !d.accountsFor(next, f, patches) {
+	next, err := d.with(ctx, texts)
+	if err != nil || next.degraded() > d.degraded() || !d.accountsFor(next, f, patches) {
 		return nil
 	}
 	return next
+}
+
+// with analyses the input as it would be if some of its files had other texts.
+func (d *draft) with(ctx context.Context, texts map[string]string) (*draft, error) {
+	input, err := d.input.With(texts)
+	if err != nil {
+		return nil, err
+	}
+	analysis, err := d.analyzer.Inspect(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	files := maps.Clone(d.files)
+	for path, text := range texts {
+		edited := files[path]
+		edited.File = &source.File{Path: path, Text: text}
+		files[path] = edited
+	}
+	return &draft{d.analyzer, input, files, analysis.Report}, nil
 }
 
 // degraded counts the files in which a finding may be missing without being mended.

@@ -3,6 +3,7 @@ package source
 import (
 	"iter"
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -22,4 +23,11 @@ func (f *File) ActionsFrom(offset int) iter.Seq[Span] {
 			from += m[1]
 		}
 	}
+}
+
+// Comment returns the text of an action that is a comment.
+func (s Span) Comment() (body string, ok bool) {
+	body, opens := strings.CutPrefix(strings.TrimLeft(s.Text(), "{-"+space), "/*")
+	body, closes := strings.CutSuffix(strings.TrimRight(body, "}-"+space), "*/")
+	return body, opens && closes
 }

@@ -33,6 +33,8 @@ func (p *Pass) removeBody(d deadArm, m markers) []Edit {
 		return []Edit{cut(m.open, m.end)}
 	case isChained(m.next):
 		return []Edit{takePlace(m.open, m.next, true)}
+	case d.Node.NodeType == parse.NodeRange && strings.Contains(d.Node.ElseList.String(), "{{break}}"):
+		return nil // there, it ends this range and not the one around it
 	case canStandAlone(d.Node.ElseList, m.end):
 		return []Edit{cut(m.open, m.next), cut(m.end, m.end)}
 	}

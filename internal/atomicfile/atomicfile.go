@@ -1,4 +1,5 @@
-package baseline
+// Package atomicfile writes files so that no reader, and no crash, finds one half written.
+package atomicfile
 
 import (
 	"cmp"
@@ -6,9 +7,9 @@ import (
 	"os"
 )
 
-// replaceFile writes beside the file and then renames. An existing file keeps its permissions.
-func replaceFile(name string, data []byte) error {
-	// os.CreateTemp would ignore the umask, and make a new baseline private.
+// Replace writes beside the file and then renames. An existing file keeps its permissions.
+func Replace(name string, data []byte) error {
+	// os.CreateTemp would ignore the umask, and make a new file private.
 	file, err := os.OpenFile(name+"."+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

@@ -15,41 +15,6 @@ type Analysis struct {
 	finder *witness.Finder
 }
 
-// A Condition is that of an if, a with or a range.
-type Condition struct {
-	Action Location
-	// Holds says in words when it is true. It has several entries if that differs between calls or turns.
-	Holds []string
-	// Versions says in words which Kubernetes versions can take the branch. It is empty if all can.
-	Versions string
-}
-
-// Conditions returns those that are reached in a file, named as reports name it.
-func (a *Analysis) Conditions(file string) (all []Condition) {
-	s := a.finder.Space
-	speaker := words.NewSpeaker(s, a.finder.Searched)
-	for _, b := range a.finder.Facts.Branches {
-		if b.In.File.Path != file || b.Holds == nil {
-			continue
-		}
-		c, anywhere := Condition{Action: locate(b.Site().Action())}, logic.False
-		for _, g := range b.Holds {
-			text := "too many things to list"
-			if said := speaker.Say(g, s.Defaults); !said.Partial {
-				text = said.Text
-			}
-			if anywhere = s.Or(anywhere, g); !slices.Contains(c.Holds, text) {
-				c.Holds = append(c.Holds, text)
-			}
-		}
-		if speaker.DependsOnVersion(anywhere) {
-			c.Versions = speaker.Versions(anywhere)
-		}
-		all = append(all, c)
-	}
-	return all
-}
-
 // An Emission is an apiVersion and a kind that a line gives.
 type Emission struct {
 	API

@@ -3,6 +3,7 @@ package parser
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 
 // With returns the input as it would be if some files had other texts. The keys are paths as reports show them.
 // If only templates change, the rest is shared and nothing is read again.
+// An Input of which only a chart's Target is set is loaded, so the files that are replaced need not be valid.
 func (in *Input) With(texts map[string]string) (*Input, error) {
 	out := *in
 	out.edits = map[string]string{}
@@ -42,7 +44,7 @@ func (in *Input) With(texts map[string]string) (*Input, error) {
 		delete(others, t.Path)
 	}
 	maps.DeleteFunc(others, func(name, _ string) bool { return in.hasEdit(name, out.edits[name]) })
-	if len(others) == 0 {
+	if len(others) == 0 && in.root != nil {
 		return &out, nil
 	}
 	out.origins, out.templates = map[*common.File]*origin{}, map[*common.File]*source.Template{}
@@ -60,7 +62,8 @@ func (in *Input) hasEdit(name, text string) bool {
 
 // loadEdited loads a folder again with the edits that lie in it. Helm keeps the files of one that it failed to load.
 func (in *Input) loadEdited(dir string, c *helmchart.Chart, loadErr error) (*helmchart.Chart, error) {
-	if c == nil || c.Raw == nil {
+	// At a Chart.yaml that does not parse, it stops before it has listed the rest.
+	if c == nil || c.Raw == nil || loadErr != nil && strings.HasPrefix(loadErr.Error(), "cannot load "+manifestName) {
 		return c, loadErr
 	}
 	contents := map[string][]byte{}
@@ -69,7 +72,11 @@ func (in *Input) loadEdited(dir string, c *helmchart.Chart, loadErr error) (*hel
 	}
 	for name, text := range in.edits {
 		if inChart, err := filepath.Rel(dir, name); err == nil && filepath.IsLocal(inChart) {
-			contents[path.Clean(filepath.ToSlash(inChart))] = []byte(text)
+			inChart = path.Clean(filepath.ToSlash(inChart))
+			_, loaded := contents[inChart]
+			if _, err := os.Lstat(name); loaded || err != nil { // or else .helmignore leaves it out
+				contents[inChart] = []byte(text)
+			}
 		}
 	}
 	var files []*archive.BufferedFile

@@ -160,7 +160,10 @@ func (in *Input) addLocalDependencies(c *helmchart.Chart, dir string, loading []
 		if !isChart(folder) {
 			continue // reported as missing
 		}
-		sub, err := in.loadChart(relative(folder), loading)
+		if !filepath.IsAbs(in.Path) { // all files of an input are named alike
+			folder = relative(folder)
+		}
+		sub, err := in.loadChart(filepath.ToSlash(filepath.Clean(folder)), loading)
 		if err != nil {
 			return fmt.Errorf("dependency %s: %w", dependency.Repository, err)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -36,8 +37,8 @@ func GitHub(w io.Writer, r analyzer.Report) error {
 // annotation repeats the place, since the job's log shows only the message.
 func annotation(f analyzer.Finding) string {
 	lines := []string{fmt.Sprintf("%s: %s [%s]", place(f.Location), terminal.Safe(f.Message), f.Rule)}
-	for _, r := range remarks(f) {
-		lines = append(lines, r.label+": "+terminal.Safe(r.text))
+	for _, r := range remark.For(f) {
+		lines = append(lines, r.Label+": "+terminal.Safe(r.Text))
 	}
 	for _, related := range f.Related[:min(len(f.Related), maxRelated)] {
 		lines = append(lines, "also: "+place(related.Location)+": "+terminal.Safe(related.Message))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -25,8 +26,8 @@ func GitHubSummary(w io.Writer, r analyzer.Report) error {
 			break
 		}
 		fmt.Fprintf(&b, "- **%s** %s in %s: %s\n", f.Severity, f.Rule, codeSpan(place(f.Location)), codeSpan(f.Message))
-		for _, remark := range remarks(f.Finding) {
-			fmt.Fprintf(&b, "  - %s: %s\n", remark.label, codeSpan(remark.text))
+		for _, r := range remark.For(f.Finding) {
+			fmt.Fprintf(&b, "  - %s: %s\n", r.Label, codeSpan(r.Text))
 		}
 	}
 	_, err := io.WriteString(w, b.String()+"\n")

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -26,8 +27,8 @@ func GitLab(w io.Writer, r analyzer.Report) error {
 	issues := []gitlabIssue{}
 	for _, f := range anchorAll(r.Findings) {
 		description := f.Message
-		for _, remark := range remarks(f.Finding) {
-			description += "; " + remark.label + ": " + remark.text
+		for _, r := range remark.For(f.Finding) {
+			description += "; " + r.Label + ": " + r.Text
 		}
 		issue := gitlabIssue{Description: terminal.Safe(description), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: severities[f.Severity]}
 		issue.Location.Path, issue.Location.Lines.Begin = f.Location.File, f.Location.Line

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -21,11 +22,11 @@ func resultOf(f anchored) sarifResult {
 	}
 	// Where space is short, only the first sentence shows.
 	lines := []string{prose(strings.TrimSuffix(f.Message, ".")) + "."}
-	for _, r := range remarks(f.Finding) {
-		if r.label == "help" {
-			r.text = undelimited(r.text)
+	for _, r := range remark.For(f.Finding) {
+		if r.Label == "help" {
+			r.Text = undelimited(r.Text)
 		}
-		lines = append(lines, r.label+": "+literal(r.text))
+		lines = append(lines, r.Label+": "+literal(r.Text))
 	}
 	for i, related := range f.Related[:min(len(f.Related), maxLocations-1)] {
 		l := sarifPlace(related.Location, related.Message)

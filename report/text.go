@@ -11,6 +11,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -80,8 +81,8 @@ func (p printer) finding(f analyzer.Finding) {
 	if more := len(f.Related) - len(shown); more > 0 {
 		p.remark("also", count(more, "more related place"))
 	}
-	for _, r := range remarks(f) {
-		p.remark(r.label, r.text)
+	for _, r := range remark.For(f) {
+		p.remark(r.Label, r.Text)
 	}
 	p.printf("\n")
 }

@@ -1,4 +1,5 @@
-package report
+// Package remark words the witness and the help of a finding, for reports and editors alike.
+package remark
 
 import (
 	"strings"
@@ -6,13 +7,14 @@ import (
 	"github.com/chartvet/chartvet/analyzer"
 )
 
-// A remark is one labelled line of what follows a finding's message. Its text is not escaped.
-type remark struct{ label, text string }
+// A Remark is one labelled line of what follows a finding's message. Its text is not escaped.
+type Remark struct{ Label, Text string }
 
-func remarks(f analyzer.Finding) (all []remark) {
+// For returns the remarks on a finding.
+func For(f analyzer.Finding) (all []Remark) {
 	add := func(label, text string) {
 		if text != "" {
-			all = append(all, remark{label, text})
+			all = append(all, Remark{label, text})
 		}
 	}
 	if w := f.Witness; w != nil {
@@ -44,13 +46,4 @@ func circumstances(f analyzer.Finding) string {
 		parts = append(parts, "with no value changed")
 	}
 	return strings.Join(parts, ", ")
-}
-
-// shorten cuts text to at most limit bytes, between two characters.
-func shorten(text string, limit int) string {
-	const more = "…"
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len(more)], "") + more
 }

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartvet/chartvet/internal/lsp"
+)
+
+func newLSPCommand() *cobra.Command {
+	var options lsp.Options
+	cmd := &cobra.Command{
+		Use:   "lsp",
+		Short: "Serve editors on standard input and output",
+		Long: `Serve editors on standard input and output, with the Language Server Protocol.
+
+Each chart is checked as 'check' would, with the nearest .chartvet.yaml, and with
+unsaved buffers in place of their files.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Version, options.Log = cmd.Root().Version, cmd.ErrOrStderr()
+			if err := lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), options); err != nil {
+				remark(cmd, "%v", err)
+				return errFindings // the protocol asks for status 1
+			}
+			return nil
+		},
+	}
+	cmd.Flags().DurationVar(&options.Debounce, "debounce", 100*time.Millisecond, "how long to wait after an edit for the next one")
+	cmd.Flags().Bool("stdio", true, "accepted because some editors pass it; there is no other transport")
+	return cmd
+}

@@ -1,0 +1,93 @@
+package lsp
+
+import (
+	"context"
+
+	"github.com/sourcegraph/jsonrpc2"
+)
+
+// A query answers a request about an open document of a chart that could be analysed.
+type query func(s *snapshot, ctx context.Context, d *document, params documentParams) (any, error)
+
+var queries = map[string]query{
+	"textDocument/hover":      (*snapshot).hover,
+	"textDocument/definition": (*snapshot).definition,
+	"textDocument/inlayHint":  (*snapshot).inlayHints,
+	"textDocument/codeAction": (*snapshot).codeActions,
+}
+
+var (
+	errCancelled = &jsonrpc2.Error{Code: codeCancelled, Message: "the request was cancelled"}
+	errModified  = &jsonrpc2.Error{Code: codeContentModified, Message: "the document has changed"}
+)
+
+// ask ties a request to the text that the client had when it asked, and answers in the background.
+func (s *server) ask(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Request) error {
+	var params documentParams
+	if err := decode(r, &params); err != nil {
+		return err
+	}
+	name, _ := pathOf(params.TextDocument.URI)
+	d, _, _ := s.workspace.current(name)
+	asked, cancel := context.WithCancel(s.workspace.ctx)
+	s.pending.Store(r.ID, cancel)
+	s.replies.Go(func() {
+		defer cancel()
+		var result any
+		err := guarded(func() (err error) {
+			result, err = s.workspace.answer(asked, queries[r.Method], d, params)
+			return err
+		})
+		if s.pending.Delete(r.ID); asked.Err() != nil {
+			err = errCancelled
+		}
+		s.reply(ctx, conn, r, result, err)
+	})
+	return nil
+}
+
+func (s *server) cancelRequest(r *jsonrpc2.Request) error {
+	var params struct{ ID jsonrpc2.ID }
+	if err := decode(r, &params); err != nil {
+		return err
+	}
+	if cancel, ok := s.pending.Load(params.ID); ok {
+		cancel.(context.CancelFunc)()
+	}
+	return nil
+}
+
+// answer starts again if another file changes meanwhile, since the question still stands.
+func (w *workspace) answer(ctx context.Context, q query, d *document, params documentParams) (any, error) {
+	for d != nil && ctx.Err() == nil {
+		now, u, r := w.current(d.file.Path)
+		switch {
+		case now != d:
+			return nil, errModified
+		case u == nil:
+			return nil, nil
+		}
+		select {
+		case <-ctx.Done():
+		case <-r.ctx.Done():
+		case <-r.done:
+			if result, err := u.consult(ctx, r, q, d, params); r.ctx.Err() == nil {
+				return result, err
+			}
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// consult gives way to a newer run, which waits for the same lock.
+func (u *unit) consult(ctx context.Context, r *run, q query, d *document, params documentParams) (any, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.ctx, cancel)()
+	u.work.Lock()
+	defer u.work.Unlock()
+	if r.snapshot == nil || ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return q(r.snapshot, ctx, d, params)
+}

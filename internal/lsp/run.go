@@ -1,0 +1,90 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+)
+
+// A run analyses one state of a unit.
+type run struct {
+	ctx     context.Context // ends when a newer run takes over
+	cancel  context.CancelFunc
+	buffers map[string]*document
+	disk    int
+
+	done     chan struct{}
+	snapshot *snapshot // set before done is closed; nil if there is no analysis
+}
+
+func (r *run) finished() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// start replaces a unit's run. The caller holds the workspace's lock.
+func (w *workspace) start(u *unit, delay time.Duration) {
+	if u.run != nil {
+		u.run.cancel()
+	}
+	r := &run{buffers: w.buffersOf(u), disk: u.disk, done: make(chan struct{})}
+	r.ctx, r.cancel = context.WithCancel(w.ctx)
+	u.run, u.released = r, false
+	go func() {
+		select {
+		case <-r.ctx.Done():
+		case <-time.After(delay):
+			w.perform(u, r)
+		}
+	}()
+}
+
+func (w *workspace) perform(u *unit, r *run) {
+	u.work.Lock()
+	defer u.work.Unlock()
+	if r.ctx.Err() != nil {
+		return
+	}
+	s := newSnapshot(w, u.root, r.buffers)
+	var diagnostics map[string][]diagnostic
+	err := guarded(func() (err error) {
+		if err = u.loader.update(u, r); err == nil && u.loader.input != nil {
+			if err = s.analyze(r.ctx, &u.loader); err == nil {
+				diagnostics = s.diagnostics()
+			}
+		}
+		return err
+	})
+	if err != nil && r.ctx.Err() == nil {
+		diagnostics, s.analysis = s.failure(err, u.plain), nil
+	}
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if r.ctx.Err() != nil {
+		return
+	}
+	for _, source := range u.loader.sources {
+		if !slices.Contains(u.sources, source) {
+			u.sources = append(u.sources, source)
+		}
+	}
+	if !maps.Equal(r.buffers, w.buffersOf(u)) { // a dependency has come to light in which a buffer is open
+		w.start(u, 0)
+		return
+	}
+	u.diagnostics, u.failed, u.released = diagnostics, err != nil, !w.isOpen(u)
+	if u.released {
+		u.loader = loader{}
+	} else if s.analysis != nil {
+		r.snapshot = s
+	}
+	close(r.done)
+	w.publish()
+	w.client.refreshHints()
+}

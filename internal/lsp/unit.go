@@ -1,0 +1,66 @@
+package lsp
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A unit is what is analysed as one: a chart, or a plain template.
+type unit struct {
+	root  string
+	plain bool
+
+	// These belong to the workspace's lock.
+	run         *run
+	disk        int      // counts the changes on disk
+	sources     []string // the root, file:// dependencies and configured values files
+	failed      bool
+	released    bool // no buffer was open in it, so only the diagnostics were kept
+	diagnostics map[string][]diagnostic
+
+	// work lets one run or query at a time use the loader and the snapshots, which share the loaded chart.
+	work   sync.Mutex
+	loader loader
+}
+
+func newUnit(root string, plain bool) *unit {
+	return &unit{root: root, plain: plain, sources: []string{root}}
+}
+
+// rootOf returns the nearest chart above a file, or else the file itself if it is named like a Go template.
+// Other files are left alone: much YAML has braces that are not Go's.
+func rootOf(name string) (root string, plain bool) {
+	for below, dir := name, folderOf(name); dir != below; below, dir = dir, folderOf(dir) {
+		if isChart(dir) {
+			return dir, false
+		}
+	}
+	if slices.Contains([]string{".tmpl", ".gotmpl", ".tpl"}, path.Ext(name)) {
+		return name, true
+	}
+	return "", false
+}
+
+const manifestName = "Chart.yaml"
+
+func isChart(dir string) bool { return exists(dir + "/" + manifestName) }
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+func (u *unit) reads(name string) bool {
+	return slices.ContainsFunc(u.sources, func(source string) bool { return within(name, source) })
+}
+
+// dependsOn reports whether a change on disk to a file or a folder can matter. What failed to load has unknown sources.
+func (u *unit) dependsOn(name string) bool {
+	if strings.HasPrefix(path.Base(name), ".chartvet.") {
+		name = folderOf(name)
+	}
+	return u.failed || u.reads(name) || slices.ContainsFunc(u.sources, func(source string) bool { return within(source, name) })
+}

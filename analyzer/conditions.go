@@ -77,7 +77,7 @@ func (a *Analysis) condition(speaker *words.Speaker, at source.Span, holds, arou
 			c.Holds = append(c.Holds, text)
 		}
 	}
-	if taken := a.anyOf(holds); speaker.DependsOnVersion(taken) {
+	if taken := a.anyOf(holds); speaker.DependsOnKube(taken) {
 		for _, g := range around {
 			taken = speaker.And(taken, g)
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -21,8 +22,8 @@ func resultOf(f anchored) sarifResult {
 	}
 	// Where space is short, only the first sentence shows.
 	lines := []string{prose(strings.TrimSuffix(f.Message, ".")) + "."}
-	for _, r := range remarks(f.Finding) {
-		lines = append(lines, r.label+": "+literal(r.text))
+	for _, r := range remark.For(f.Finding) {
+		lines = append(lines, r.Label+": "+literal(r.Text))
 	}
 	for i, related := range f.Related[:min(len(f.Related), maxLocations-1)] {
 		l := sarifPlace(related.Location, related.Message)

@@ -1,18 +1,14 @@
 package parser
 
 import (
-	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
-	helmchart "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -27,30 +23,33 @@ func (in *Input) With(texts map[string]string) (*Input, error) {
 	for name, text := range texts {
 		out.edits[name] = strings.TrimPrefix(text, "\ufeff")
 	}
-	reparse := func(t *source.Template) *source.Template {
+	reparse := func(t *source.Template) (*source.Template, error) {
 		if text, edited := out.edits[t.Path]; edited && text != t.Text {
-			return source.Parse(&source.File{Path: t.Path, Text: text})
+			return parseTemplate(&source.File{Path: t.Path, Text: text})
 		}
-		return t
+		return t, nil
 	}
+	var err error
 	if in.template != nil {
-		out.template = reparse(in.template)
+		if out.template, err = reparse(in.template); err != nil {
+			return nil, err
+		}
 		return &out, nil
 	}
 	out.templates = make(map[*common.File]*source.Template, len(in.templates))
 	others := maps.Clone(texts)
 	for file, t := range in.templates {
-		out.templates[file] = reparse(t)
+		if out.templates[file], err = reparse(t); err != nil {
+			return nil, err
+		}
 		delete(others, t.Path)
 	}
 	maps.DeleteFunc(others, func(name, _ string) bool { return in.hasEdit(name, out.edits[name]) })
 	if len(others) == 0 && in.root != nil {
 		return &out, nil
 	}
-	out.origins, out.templates = map[*common.File]*origin{}, map[*common.File]*source.Template{}
-	var err error
-	if out.root, err = out.loadChart(in.Path, nil); err != nil {
-		return nil, fmt.Errorf("%s: %w", in.Path, cause(err))
+	if err := out.loadRoot(); err != nil {
+		return nil, err
 	}
 	return &out, nil
 }
@@ -60,28 +59,19 @@ func (in *Input) hasEdit(name, text string) bool {
 	return ok && old == text
 }
 
-// loadEdited loads a folder again with the edits that lie in it. Helm keeps the files of one that it failed to load.
-func (in *Input) loadEdited(dir string, c *helmchart.Chart, loadErr error) (*helmchart.Chart, error) {
-	// At a Chart.yaml that does not parse, it stops before it has listed the rest.
-	if c == nil || c.Raw == nil || loadErr != nil && strings.HasPrefix(loadErr.Error(), "cannot load "+manifestName) {
-		return c, loadErr
-	}
-	contents := map[string][]byte{}
-	for _, f := range c.Raw {
-		contents[f.Name] = f.Data
-	}
-	for name, text := range in.edits {
-		if inChart, err := filepath.Rel(dir, name); err == nil && filepath.IsLocal(inChart) {
-			inChart = path.Clean(filepath.ToSlash(inChart))
-			_, loaded := contents[inChart]
-			if _, err := os.Lstat(name); loaded || err != nil { // or else .helmignore leaves it out
-				contents[inChart] = []byte(text)
-			}
+// edited lays the edits that lie in a folder over its files.
+func (in *Input) edited(dir string, files []*archive.BufferedFile) []*archive.BufferedFile {
+	for _, name := range slices.Sorted(maps.Keys(in.edits)) {
+		inChart, err := filepath.Rel(dir, name)
+		if err != nil || !filepath.IsLocal(inChart) {
+			continue
+		}
+		file := &archive.BufferedFile{Name: filepath.ToSlash(inChart), Data: []byte(in.edits[name])}
+		if i := slices.IndexFunc(files, func(f *archive.BufferedFile) bool { return f.Name == file.Name }); i >= 0 {
+			files[i] = file
+		} else if _, err := os.Lstat(name); err != nil { // or else .helmignore leaves it out
+			files = append(files, file)
 		}
 	}
-	var files []*archive.BufferedFile
-	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		files = append(files, &archive.BufferedFile{Name: name, Data: contents[name]})
-	}
-	return loader.LoadFiles(files)
+	return files
 }

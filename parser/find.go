@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/checkout"
 )
 
@@ -24,19 +24,22 @@ type Target struct {
 	// Only lists the files and folders of a chart whose findings are wanted. Empty means all.
 	Only []string
 
-	plain bool
+	plain   bool
+	foundIn string // the folder that was searched, if any
 }
 
 // Find resolves paths to targets, each once. It returns one error for each path that leads to none.
 func Find(paths []string) (targets []Target, errs []error) {
+	index := map[string]int{}
 	for _, path := range paths {
 		found, err := find(path)
 		if err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", path, cause(err)))
+			errs = append(errs, fmt.Errorf("%s: %w", path, bounded.Cause(err)))
 		}
 		for _, t := range found {
-			switch i := slices.IndexFunc(targets, func(old Target) bool { return old.Path == t.Path }); {
-			case i < 0:
+			switch i, seen := index[t.Path]; {
+			case !seen:
+				index[t.Path] = len(targets)
 				targets = append(targets, t)
 			case t.Only == nil || targets[i].Only == nil:
 				targets[i].Only = nil
@@ -88,7 +91,7 @@ func chartsBelow(root string) (targets []Target, err error) {
 		case entry.Name() == ".git":
 			return fs.SkipDir
 		case isChart(path):
-			targets = append(targets, Target{Path: relative(path)})
+			targets = append(targets, Target{Path: relative(path), foundIn: filepath.Clean(root)})
 			return fs.SkipDir
 		}
 		return nil
@@ -126,12 +129,4 @@ func relative(path string) string {
 		}
 	}
 	return filepath.ToSlash(filepath.Clean(path))
-}
-
-// cause drops the name of the system call, which means nothing to users.
-func cause(err error) error {
-	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // a wrapped one names a file that the caller does not
-		return pathErr.Err
-	}
-	return err
 }

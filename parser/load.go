@@ -1,13 +1,13 @@
 package parser
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -15,14 +15,12 @@ import (
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
+	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-const (
-	manifestName = "Chart.yaml"
-	// maxPlainSize is Helm 3's limit for one file of a chart.
-	maxPlainSize = 5 << 20
-)
+const manifestName = "Chart.yaml"
 
 // An Input is a loaded chart or plain template. It does not change.
 type Input struct {
@@ -43,133 +41,142 @@ type origin struct {
 	defaults                       map[string]any
 }
 
+func (in *Input) originOf(c *helmchart.Chart) *origin { return in.origins[rawFile(c, manifestName)] }
+
 // Load reads a target. stdin is read only for the path Stdin.
-func Load(target Target, stdin io.Reader) (*Input, error) {
-	in := &Input{Target: target, origins: map[*common.File]*origin{}, templates: map[*common.File]*source.Template{}}
-	var err error
+func Load(target Target, stdin io.Reader) (in *Input, err error) {
+	in = &Input{Target: target}
 	if target.plain {
-		err = in.loadPlain(stdin)
+		in.template, err = loadPlain(target.Path, stdin)
 	} else {
-		in.root, err = in.loadChart(target.Path, nil)
+		err = in.loadRoot()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", target.Path, cause(err))
+		return nil, err
 	}
 	return in, nil
 }
 
-func (in *Input) loadPlain(reader io.Reader) error {
-	name := "<stdin>"
-	if in.Path != Stdin {
-		file, err := os.Open(in.Path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		name, reader = in.Path, file
-	}
-	data, err := io.ReadAll(io.LimitReader(reader, maxPlainSize+1))
-	switch {
-	case err != nil:
-		return err
-	case len(data) > maxPlainSize:
-		return fmt.Errorf("larger than %d MiB, the limit for a template", maxPlainSize>>20)
-	case bytes.IndexByte(data, 0) >= 0:
-		return errors.New("neither a chart nor a Go template: it is not UTF-8 text")
-	case !bytes.Contains(data, []byte("{{")):
-		return errors.New("neither a chart nor a Go template: it has no {{ action }}, and no Chart.yaml is above it")
-	}
-	in.template = source.Parse(&source.File{Path: name, Text: strings.TrimPrefix(string(data), "\ufeff")})
-	return nil
+// An intake is the loading of one chart with all its dependencies.
+type intake struct {
+	*Input
+	quotas quotas
+	// links is where the symbolic links of the chart at hand may lead.
+	links   checkout.Boundary
+	waiting []fs.FileInfo // the charts that need the one at hand as a file:// dependency
+	// The templates are parsed last, all at once.
+	unparsed []*common.File
+	sources  []*source.File
 }
 
-// loadChart loads a folder or an archive. loading lists the folders that wait for it as a file:// dependency.
-func (in *Input) loadChart(location string, loading []os.FileInfo) (*helmchart.Chart, error) {
+func (in *Input) loadRoot() (err error) {
+	defer recoverInto(&err, in.Path)
+	in.origins, in.templates = map[*common.File]*origin{}, map[*common.File]*source.Template{}
+	t := &intake{Input: in, quotas: newQuotas(), links: in.boundary()}
+	if err := t.links.Check(in.Path); err != nil {
+		return fmt.Errorf("%s: %w", in.Path, err)
+	}
+	if in.root, err = t.loadChart(in.Path, 0); err != nil {
+		return err
+	}
+	parsed, err := parseAll(t.sources)
+	if err != nil {
+		return err
+	}
+	for i, f := range t.unparsed {
+		in.templates[f] = parsed[i]
+	}
+	_, err = in.checkBulk(in.root, 0)
+	return err
+}
+
+// recoverInto turns a panic into an error, so that one input does not take the others with it.
+func recoverInto(err *error, name string) {
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("%s: internal error in chartvet: %v\n%s", name, r, debug.Stack())
+	}
+}
+
+// loadChart loads a folder or an archive. depth counts the charts above it.
+func (t *intake) loadChart(location string, depth int) (*helmchart.Chart, error) {
 	info, err := os.Stat(location)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", location, bounded.Cause(err))
 	}
-	if slices.ContainsFunc(loading, func(outer os.FileInfo) bool { return os.SameFile(outer, info) }) {
-		return nil, errors.New("the chart depends on itself")
+	if slices.ContainsFunc(t.waiting, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }) {
+		return nil, fmt.Errorf("%s: the chart depends on itself", location)
 	}
-	c, err := loader.Load(location)
-	if info.IsDir() && in.edits != nil {
-		c, err = in.loadEdited(location, c, err)
+	l, err := t.read(location, info)
+	if err == nil {
+		err = t.survey(l, depth)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !info.IsDir() {
-		location = path.Join(location, c.Name())
+	c, err := loader.LoadFiles(l.files)
+	if err != nil {
+		return nil, cmp.Or(l.firstFault(), fmt.Errorf("%s: %w", location, err))
 	}
-	return c, in.adopt(c, location, !info.IsDir(), append(loading, info))
+	t.waiting = append(t.waiting, info)
+	defer func() { t.waiting = t.waiting[:len(t.waiting)-1] }()
+	return c, t.adopt(c, l, location, false, depth)
 }
 
-// adopt parses the files of a chart and its subcharts, and adds its file:// dependencies.
-func (in *Input) adopt(c *helmchart.Chart, dir string, packaged bool, loading []os.FileInfo) error {
-	sourceOf := func(f *common.File) *source.File {
-		if f == nil {
-			return nil
-		}
-		return &source.File{Path: path.Join(dir, f.Name), Text: string(f.Data)}
+func (t *intake) read(location string, info fs.FileInfo) (*layout, error) {
+	if info.IsDir() {
+		files, err := t.readFolder(location, info)
+		return &layout{location: location, files: t.edited(location, files)}, err
 	}
+	data, err := bounded.ReadFile(location, maxChartSize)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", location, err)
+	}
+	files, err := t.unpack(location, data)
+	return &layout{location: location, isArchive: true, files: files}, err
+}
+
+// adopt names the files of a chart and its subcharts, and adds its file:// dependencies.
+func (t *intake) adopt(c *helmchart.Chart, l *layout, dir string, packaged bool, depth int) error {
 	if rawFile(c, manifestName) == nil {
 		return fmt.Errorf("%s has no %s", dir, manifestName)
 	}
-	in.origins[rawFile(c, manifestName)] = &origin{
+	if l.isArchive {
+		dir, packaged = path.Join(dir, c.Name()), true
+	}
+	yamlSource := func(name string) *source.File {
+		if f := rawFile(c, name); f != nil {
+			return &source.File{Path: path.Join(dir, name), Text: source.Decode(f.Data)}
+		}
+		return nil
+	}
+	t.origins[rawFile(c, manifestName)] = &origin{
 		dir: dir, packaged: packaged, defaults: c.Values,
-		manifest:     sourceOf(rawFile(c, manifestName)),
-		requirements: sourceOf(rawFile(c, "requirements.yaml")),
-		values:       sourceOf(rawFile(c, "values.yaml")),
+		manifest: yamlSource(manifestName), requirements: yamlSource("requirements.yaml"), values: yamlSource("values.yaml"),
 	}
 	for _, f := range c.Templates {
-		if runs(c, f) {
-			in.templates[f] = source.Parse(sourceOf(f))
+		if !runs(c, f) {
+			continue
 		}
+		file := &source.File{Path: path.Join(dir, f.Name), Text: string(f.Data)}
+		if err := t.quotas.actions.spend(file.Path, bounded.Size(actionsSize(file))); err != nil {
+			return err
+		}
+		t.unparsed, t.sources = append(t.unparsed, f), append(t.sources, file)
 	}
-	// Helm's order is that of a Go map.
-	slices.SortFunc(c.Dependencies(), func(a, b *helmchart.Chart) int {
-		return strings.Compare(a.Name()+" "+a.Metadata.Version, b.Name()+" "+b.Metadata.Version)
-	})
-	for _, sub := range c.Dependencies() {
-		folder, inArchive := subchartFolder(c, sub)
-		if err := in.adopt(sub, path.Join(dir, folder), packaged || inArchive, loading); err != nil {
+	for _, sub := range l.place(c) {
+		if err := t.adopt(sub.chart, sub.layout, path.Join(dir, "charts", path.Base(sub.location)), packaged, depth+1); err != nil {
 			return err
 		}
 	}
 	if packaged {
 		return nil
 	}
-	return in.addLocalDependencies(c, dir, loading)
+	return t.addLocalDependencies(c, dir, depth)
 }
 
 // runs reports whether Helm parses a template: of a library that others use, it takes only the helpers.
 func runs(c *helmchart.Chart, f *common.File) bool {
 	return c.Metadata.Type != "library" || strings.HasPrefix(path.Base(f.Name), "_")
-}
-
-func (in *Input) addLocalDependencies(c *helmchart.Chart, dir string, loading []os.FileInfo) error {
-	for _, dependency := range c.Metadata.Dependencies {
-		folder, local := strings.CutPrefix(dependency.Repository, "file://")
-		if !local || hasSubchart(c, dependency.Name) {
-			continue
-		}
-		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(dir, folder)
-		}
-		if !isChart(folder) {
-			continue // reported as missing
-		}
-		if !filepath.IsAbs(in.Path) { // all files of an input are named alike
-			folder = relative(folder)
-		}
-		sub, err := in.loadChart(filepath.ToSlash(filepath.Clean(folder)), loading)
-		if err != nil {
-			return fmt.Errorf("dependency %s: %w", dependency.Repository, err)
-		}
-		c.AddDependency(sub)
-	}
-	return nil
 }
 
 func hasSubchart(c *helmchart.Chart, name string) bool {
@@ -181,19 +188,4 @@ func rawFile(c *helmchart.Chart, name string) *common.File {
 		return c.Raw[i]
 	}
 	return nil
-}
-
-// subchartFolder finds where a subchart lies in its parent, which need not be under its own name.
-func subchartFolder(parent, sub *helmchart.Chart) (folder string, inArchive bool) {
-	usual := "charts/" + sub.Name() + "-" + sub.Metadata.Version + ".tgz"
-	archive, manifest := usual, rawFile(sub, manifestName)
-	for _, f := range parent.Raw {
-		if ok, _ := path.Match("charts/*/"+manifestName, f.Name); ok && manifest != nil && bytes.Equal(f.Data, manifest.Data) {
-			return path.Dir(f.Name), false
-		}
-		if strings.HasPrefix(f.Name, "charts/"+sub.Name()) && path.Ext(f.Name) == ".tgz" && rawFile(parent, usual) == nil {
-			archive = f.Name
-		}
-	}
-	return path.Join(archive, sub.Name()), true
 }

@@ -83,7 +83,7 @@ func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.C
 	if err != nil {
 		return nil, err
 	}
-	from := in.origins[rawFile(c, manifestName)]
+	from := in.originOf(c)
 	out := &chart.Chart{
 		Name: c.Name(), Metadata: accessor.MetadataAsMap(), Library: accessor.IsLibraryChart(), ThirdParty: thirdParty,
 		Files: map[string][]byte{}, Schema: c.Schema, Defaults: from.defaults,

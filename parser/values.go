@@ -1,13 +1,16 @@
 package parser
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/strvals"
+
+	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/checkout"
 )
 
 // Values holds Helm's flags for giving values.
@@ -24,7 +27,7 @@ func (v Values) Merge() (map[string]any, error) {
 	for _, name := range v.Files {
 		values, err := readValues(name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, cause(err))
+			return nil, err
 		}
 		merged = loader.MergeMaps(merged, values)
 	}
@@ -55,10 +58,25 @@ func (v Values) Merge() (map[string]any, error) {
 }
 
 func readValues(name string) (map[string]any, error) {
-	file, err := os.Open(name)
+	if err := checkout.CheckLinks(name); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	data, err := bounded.ReadStream(name, maxYAMLSize)
 	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if _, err := yamlSize(name, data); err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	return loader.LoadValues(file)
+	values, err := loader.LoadValues(bytes.NewReader(data))
+	if err != nil {
+		return nil, yamlFault(name, data, err.Error())
+	}
+	switch count, err := bounded.Entries(values); {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case count > maxValues:
+		return nil, fmt.Errorf("%s: more than the limit of %d values", name, maxValues)
+	}
+	return values, nil
 }

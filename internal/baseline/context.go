@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A context is short hashes of a finding's line and of the code around it, nearest first: "line-above-below".
@@ -31,7 +32,7 @@ func hashOf(text string) string {
 // readLines leaves out blank lines and comments. A file in an archive has no lines, so its findings are told apart by their own.
 func readLines(file string) (lines []line) {
 	data, _ := os.ReadFile(file)
-	for i, text := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
+	for i, text := range strings.Split(source.Decode(data), "\n") {
 		if start := strings.TrimLeft(text, " \t\r{-"); start != "" && start[0] != '#' && !strings.HasPrefix(start, "/*") {
 			lines = append(lines, line{i + 1, hashOf(text)})
 		}

@@ -6,24 +6,31 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/internal/atomicfile"
+	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/checkout"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
-const formatVersion = 1
+const (
+	formatVersion = 1
+	maxSize       = 32 * bounded.MiB
+)
 
 // Load reads a baseline. If there is no such file, the error is fs.ErrNotExist.
 func Load(file string) (*Baseline, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, errors.Unwrap(err))
+	if err := checkout.CheckLinks(file); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data, err := bounded.ReadStream(file, maxSize)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	data = []byte(source.Decode(data))
 	b := New(file)
 	var offset int
 	if b.entries, offset, err = decode(data); err != nil {

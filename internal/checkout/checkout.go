@@ -38,12 +38,7 @@ func Relative(dir, path string) string {
 // FromRoot returns a file's path from the root of its repository, or from the working directory if it is in none.
 func FromRoot(file string) string {
 	here, path := Resolve("."), Resolve(file)
-	// The working directory's repository comes first, since the file may lie in a submodule of it.
-	// A CI job without git gets its files with no .git beside them.
-	for _, root := range []string{gitRoot(here), gitRoot(path), os.Getenv("GITHUB_WORKSPACE"), os.Getenv("CI_PROJECT_DIR")} {
-		if root == "" {
-			continue
-		}
+	for _, root := range roots(here, path) {
 		if relative := Relative(Resolve(root), path); filepath.IsLocal(relative) {
 			return relative
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -65,8 +66,9 @@ var (
 
 // shaped returns a check whose result is the first group of the pattern.
 func shaped(pattern, wanted string) func(string) (string, error) {
+	shape := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 	return func(text string) (string, error) {
-		if m := regexp.MustCompile(pattern).FindStringSubmatch(text); m != nil {
+		if m := shape().FindStringSubmatch(text); m != nil {
 			return m[1], nil
 		}
 		return "", fmt.Errorf("%q is not %s", text, wanted)

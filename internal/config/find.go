@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/checkout"
 )
 
@@ -35,6 +36,9 @@ func (f *Finder) from(dir string) (c *Config, err error) {
 	case len(found) > 1:
 		return nil, fmt.Errorf("%s: %s is beside it; keep one of the two", found[0], filepath.Base(found[1]))
 	case len(found) == 1:
+		if info, err := os.Stat(found[0]); err == nil && !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s: %w", found[0], bounded.ErrIrregular)
+		}
 		c, err = Load(found[0])
 	case dir == filepath.Dir(dir):
 		c = &Config{}

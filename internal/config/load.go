@@ -14,17 +14,31 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/checkout"
 )
 
-// formatVersion is also assumed for a file that names none.
-const formatVersion = "1"
+const (
+	// formatVersion is also assumed for a file that names none.
+	formatVersion = "1"
+	maxSize       = 256 * bounded.KiB
+	// maxAlternatives bounds matching, which tries every combination of a pattern's {a,b} groups.
+	maxAlternatives = 1000
+)
 
 // Load reads a configuration file. Its error has one line for each mistake.
 func Load(file string) (*Config, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, errors.Unwrap(err))
+	if err := checkout.CheckLinks(file); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
+	data, err := bounded.ReadStream(file, maxSize)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return parse(file, data)
+}
+
+func parse(file string, data []byte) (*Config, error) {
 	r, c := &reader{file: file}, &Config{dir: filepath.Dir(absolute(file)), layers: make([]layer, 1)}
 	if root := r.document(data); root != nil && r.knowsVersion(root) {
 		var base layer
@@ -112,10 +126,22 @@ func (r *reader) checkValuesFile(name string) (string, error) {
 	if !filepath.IsAbs(name) {
 		name = filepath.ToSlash(filepath.Join(filepath.Dir(r.file), name))
 	}
-	if info, err := os.Stat(name); err != nil {
-		return "", fmt.Errorf("%s: %w", name, errors.Unwrap(err))
-	} else if info.IsDir() {
+	boundary, ok := checkout.Repository(r.file)
+	if !ok && filepath.IsLocal(r.file) {
+		boundary = checkout.Folder(".")
+	} else if !ok {
+		boundary = checkout.Folder(filepath.Dir(r.file))
+	}
+	if err := boundary.Check(name); err != nil {
+		return "", fmt.Errorf("%s: %w; give it with --values", name, err)
+	}
+	switch info, err := os.Stat(name); {
+	case err != nil:
+		return "", fmt.Errorf("%s: %w", name, bounded.Cause(err))
+	case info.IsDir():
 		return "", fmt.Errorf("%s is a folder", name)
+	case !info.Mode().IsRegular():
+		return "", fmt.Errorf("%s: %w", name, bounded.ErrIrregular)
 	}
 	return name, nil
 }
@@ -130,10 +156,21 @@ func checkPattern(pattern string) (string, error) {
 		return "", fmt.Errorf("%q: write / between folders, on Windows too", pattern)
 	case !doublestar.ValidatePattern(pattern):
 		return "", fmt.Errorf("%q has an unclosed [ or {", pattern)
+	case alternatives(pattern) > maxAlternatives:
+		return "", fmt.Errorf("%q has more than the limit of %d combinations of {…}; split it", pattern, maxAlternatives)
 	}
 	// A leading slash means the file's folder, as in .gitignore.
 	if pattern = path.Clean("./" + pattern); pattern == "." {
 		return "**", nil
 	}
 	return pattern, nil
+}
+
+// alternatives is exact for groups that do not nest, and otherwise too high.
+func alternatives(pattern string) int {
+	count := 1
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		count = min(count*(1+strings.Count(group, ",")), maxAlternatives+1)
+	}
+	return count
 }

@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/near"
-	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/internal/yamlerror"
 )
 
 // A reader takes a YAML tree apart, and collects all that is wrong with it.
@@ -34,9 +33,13 @@ func (r *reader) document(data []byte) (root *yaml.Node) {
 		var n yaml.Node
 		switch err := decoder.Decode(&n); {
 		case errors.Is(err, io.EOF):
+			if _, err := bounded.YAMLSize(data, maxSize); err != nil {
+				r.failf(1, "%v", err)
+				return nil
+			}
 			return root
 		case err != nil:
-			r.syntaxError(&source.File{Text: string(data)}, err)
+			r.errs = append(r.errs, yamlerror.Find(r.file, data))
 			return nil
 		case isNull(n.Content[0]):
 		case root != nil:
@@ -45,25 +48,6 @@ func (r *reader) document(data []byte) (root *yaml.Node) {
 			root = n.Content[0]
 		}
 	}
-}
-
-func (r *reader) syntaxError(file *source.File, err error) {
-	m := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`).FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(m[1])
-	hint := ""
-	switch text := file.Line(line).Text(); {
-	case strings.Contains(m[2], "UTF-8"):
-		hint = "; save the file as UTF-8"
-		line = slices.IndexFunc(strings.Split(file.Text, "\n"), func(l string) bool { return strings.ToValidUTF8(l, "") != l }) + 1
-	case regexp.MustCompile(`[-:,\[]\s*[>*]\S`).MatchString(text):
-		hint = "; put quotes around a value that starts with > or *"
-	case strings.Contains(file.Text, ":\u00a0"):
-		hint = "; a no-break space follows the colon"
-		line, _ = file.Position(strings.Index(file.Text, ":\u00a0"))
-	case strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
-		hint = "; indent with spaces, not tabs"
-	}
-	r.failf(max(line, 1), "not valid YAML: %s%s", m[2], hint)
 }
 
 func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" }

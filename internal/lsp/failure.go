@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -37,16 +36,11 @@ func (s *snapshot) failure(err error, plain bool) map[string][]diagnostic {
 	return all
 }
 
-// blame finds the file and the line in an error, which Helm and the configuration give only as text.
+// blame finds the file and the line in an error, which the parser and the configuration give only as text.
 func (s *snapshot) blame(message string) (name string, line int, rest string) {
-	if m := regexp.MustCompile(`^(.+?\.ya?ml):(\d+): (.*)`).FindStringSubmatch(message); m != nil {
+	if m := regexp.MustCompile(`^(.+?):(\d+): (.*)`).FindStringSubmatch(message); m != nil {
 		line, _ = strconv.Atoi(m[2])
 		return absolute(m[1]), line, m[3]
 	}
-	m := regexp.MustCompile(`cannot load (\S+\.yaml): (?:.*?yaml: line (\d+):)?`).FindStringSubmatch(message)
-	if m == nil || strings.Contains(message, "subchart") || strings.Contains(message, "dependency ") {
-		return "", 0, message
-	}
-	line, _ = strconv.Atoi(cmp.Or(m[2], "1"))
-	return s.root + "/" + m[1], line, message
+	return "", 0, message
 }

@@ -52,17 +52,14 @@ func (f *File) Actions() []Span {
 }
 
 func actionEnd(text string, i int) int {
-	if strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(text[i:], "-"), space), "/*") {
-		i += max(0, strings.Index(text[i:], "*/"))
+	if comment, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(text[i:], "-"), space), "/*"); ok {
+		_, rest, _ := strings.Cut(comment, "*/")
+		i = len(text) - len(rest)
 	}
 	for ; i < len(text); i++ {
-		switch c := text[i]; c {
+		switch text[i] {
 		case '"', '\'', '`':
-			for i++; i < len(text) && text[i] != c; i++ {
-				if text[i] == '\\' && c != '`' {
-					i++
-				}
-			}
+			i = closingQuote(text, i)
 		case '}':
 			if strings.HasPrefix(text[i:], "}}") {
 				return i + len("}}")
@@ -70,6 +67,17 @@ func actionEnd(text string, i int) int {
 		}
 	}
 	return len(text)
+}
+
+// closingQuote returns the offset of the quote that ends a literal, or one past the text.
+func closingQuote(text string, opening int) int {
+	i, quote := opening+1, text[opening]
+	for ; i < len(text) && text[i] != quote; i++ {
+		if text[i] == '\\' && quote != '`' {
+			i++
+		}
+	}
+	return i
 }
 
 var (
@@ -97,9 +105,8 @@ func (f *File) extent(node parse.Node) (start, end int) {
 	start = int(node.Position())
 	switch n := node.(type) {
 	case *parse.PipeNode:
-		start, _ = f.extent(n.Cmds[0])
 		_, end = f.extent(n.Cmds[len(n.Cmds)-1])
-		return start, end
+		return int(n.Cmds[0].Pos), end
 	case *parse.CommandNode:
 		_, end = f.operandExtent(n.Args[len(n.Args)-1])
 		return start, end

@@ -21,6 +21,8 @@ type Template struct {
 type SyntaxError struct {
 	At      Span
 	Message string
+	// PastLimit is set if chartvet refuses the file, which Go may well accept.
+	PastLimit bool
 }
 
 // bodyName cannot be the name of a define, and has no % that the parser's messages would expand.
@@ -29,6 +31,9 @@ const bodyName = "\x00"
 // Parse parses a file as a Go template.
 func Parse(file *File) *Template {
 	t := &Template{File: file}
+	if t.Err = checkNesting(file); t.Err != nil {
+		return t
+	}
 	tree, trees := parse.New(bodyName), map[string]*parse.Tree{}
 	tree.Mode = parse.SkipFuncCheck
 	if _, err := tree.Parse(file.Text, "", "", trees); err != nil {
@@ -54,7 +59,7 @@ var (
 func locate(file *File, message string) *SyntaxError {
 	m := errorLine.FindStringSubmatch(message)
 	if m == nil {
-		return &SyntaxError{file.Line(1), message}
+		return &SyntaxError{At: file.Line(1), Message: message}
 	}
 	number, _ := strconv.Atoi(m[1])
 	if m[3] != "" {
@@ -74,7 +79,7 @@ func locate(file *File, message string) *SyntaxError {
 			at.End = at.Start + len(text)
 		}
 	}
-	return &SyntaxError{at, strings.TrimPrefix(m[2], "template: ")}
+	return &SyntaxError{At: at, Message: strings.TrimPrefix(m[2], "template: ")}
 }
 
 // IntendedDefines returns the names that a file which does not parse seems to define.

@@ -8,7 +8,7 @@ import (
 
 // flagChoices lists the flags whose values are not files, with those worth offering.
 var flagChoices = map[string][]string{
-	"format":       {"text", "json", "sarif", "github", "gitlab"},
+	"format":       {"text", "json"},
 	"fail-on":      {"error", "warning", "note", "never"},
 	"kube-version": nil,
 	"helm-version": nil,
@@ -27,6 +27,9 @@ func addCompletions(root *cobra.Command) {
 			cmd.ValidArgsFunction = completeRule
 		}
 		for name, choices := range flagChoices {
+			if name == "format" && (cmd == root || cmd.Name() == "check") {
+				choices = reportFormats
+			}
 			// This fails only for a flag that the command lacks or already completes.
 			_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 		}

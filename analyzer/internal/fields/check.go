@@ -48,6 +48,9 @@ func Check(object *yaml.Node, apiVersion, kind string, oldest, newest int) []Pro
 	}
 	c := checker{root: recordOf(apiVersion, kind)}
 	c.checkEntries(object, &shape{form: structForm, record: c.root}, served)
+	if len(c.problems) == 0 {
+		return nil
+	}
 	return c.problems
 }
 

@@ -2,6 +2,7 @@ package fields
 
 import (
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -62,7 +63,9 @@ func belongs(p path, value *yaml.Node) string {
 		p = p[:len(p)-1].toField()
 	}
 	children := inside(outward[0])
-	for _, ring := range [][]place{outward[1], children, inside(outward[1]), outward[2], inside(children)} {
+	// Below lists lie too many structs, such as every kind of volume, for a shared name to mean anything.
+	grandchildren := inside(slices.DeleteFunc(slices.Clone(children), func(at place) bool { return strings.HasSuffix(at.path, "[]") }))
+	for _, ring := range [][]place{outward[1], children, inside(outward[1]), outward[2], grandchildren} {
 		takers := slices.DeleteFunc(slices.Clone(ring), func(at place) bool {
 			f := at.record.field(name)
 			return f == nil || f.last != cluster.Never || judge(value, f.shape.form) == mistyped

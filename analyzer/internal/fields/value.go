@@ -64,31 +64,40 @@ func judge(n *yaml.Node, f form) verdict {
 		t == jsonArray && (f == listForm || f == bytesForm && !slices.ContainsFunc(n.Content, isNoByte)):
 		return accepted
 	case t == jsonString:
-		return judgeString(n, f)
+		return judgeString(textOf(n), f)
 	case t == jsonNumber:
 		return judgeNumber(n, f)
 	}
 	return mistyped
 }
 
-func judgeString(n *yaml.Node, f form) verdict {
+func judgeString(text string, f form) verdict {
 	var err error
 	switch f {
 	case stringForm, intOrStringForm:
 	case quantityForm:
-		return wellFormed(isQuantity(n.Value))
+		return wellFormed(isQuantity(text))
 	case bytesForm:
-		_, err = base64.StdEncoding.DecodeString(n.Value)
+		_, err = base64.StdEncoding.DecodeString(text)
 	case timeForm:
-		_, err = time.Parse(time.RFC3339, n.Value)
+		_, err = time.Parse(time.RFC3339, text)
 	case microTimeForm:
-		_, err = time.Parse("2006-01-02T15:04:05.000000Z07:00", n.Value)
+		_, err = time.Parse("2006-01-02T15:04:05.000000Z07:00", text)
 	case durationForm:
-		_, err = time.ParseDuration(n.Value)
+		_, err = time.ParseDuration(text)
 	default:
 		return mistyped
 	}
 	return wellFormed(err == nil)
+}
+
+// textOf returns the string that JSON gets for a scalar.
+func textOf(n *yaml.Node) string {
+	if n.Tag == "!!binary" {
+		decoded, _ := base64.StdEncoding.DecodeString(n.Value) // if this fails, the document is not YAML to Helm
+		return string(decoded)
+	}
+	return n.Value
 }
 
 func judgeNumber(n *yaml.Node, f form) verdict {
@@ -103,7 +112,8 @@ func judgeNumber(n *yaml.Node, f form) verdict {
 	case f == int32Form, f == intOrStringForm:
 		return wellFormed(math.MinInt32 <= x && x <= math.MaxInt32)
 	case f == int64Form:
-		return wellFormed(math.MinInt64 <= x && x <= math.MaxInt64)
+		_, err := strconv.ParseInt(digitsOf(n), 0, 64) // a float64 is too coarse at the limits
+		return wellFormed(err == nil || math.Abs(x) < 1<<63)
 	}
 	return mistyped
 }
@@ -117,13 +127,20 @@ func wellFormed(ok bool) verdict {
 
 // number fails on .inf and .nan, which JSON cannot hold.
 func number(n *yaml.Node) (float64, bool) {
-	text := strings.ReplaceAll(n.Value, "_", "")
-	if i, err := strconv.ParseInt(text, 0, 64); err == nil {
-		return float64(i), true
+	text := digitsOf(n)
+	if !strings.Contains(text, ".") { // a parse that fails allocates its error
+		if i, err := strconv.ParseInt(text, 0, 64); err == nil {
+			return float64(i), true
+		}
+		if u, err := strconv.ParseUint(text, 0, 64); err == nil {
+			return float64(u), true
+		}
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	return x, err == nil
 }
+
+func digitsOf(n *yaml.Node) string { return strings.ReplaceAll(n.Value, "_", "") }
 
 // isNoByte serves []byte, which also decodes from a list of small numbers.
 func isNoByte(n *yaml.Node) bool {

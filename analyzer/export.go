@@ -22,6 +22,9 @@ func (a *Analyzer) export(input *parser.Input, subject *witness.Subject, f rules
 	for _, fix := range f.Fixes {
 		out.Fixes = append(out.Fixes, exportFix(fix))
 	}
+	if f.Output != nil {
+		out.Output = &Output{f.Output, f.BadLine}
+	}
 	if f.API != nil {
 		out.API = &API{f.API.APIVersion, f.API.Kind}
 	}
@@ -126,7 +129,7 @@ func (a *Analyzer) command(input *parser.Input, f rules.Finding) []string {
 	if replay.Upgrade {
 		words = append(words, "--is-upgrade")
 	}
-	if f.Emitter != nil {
+	if f.Emitter != nil && !f.ShowsAll {
 		_, inChart, _ := strings.Cut(f.Emitter.Name, "/")
 		add("--show-only", inChart)
 	}

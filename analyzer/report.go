@@ -40,6 +40,7 @@ type Finding struct {
 	Location Location  `json:"location"`
 	Related  []Related `json:"related,omitempty"`
 	API      *API      `json:"api,omitempty"`
+	Output   *Output   `json:"output,omitempty"`
 	Witness  *Witness  `json:"witness,omitempty"`
 	// Fingerprint is unique in a report, and stays the same when lines move.
 	Fingerprint string `json:"fingerprint"`
@@ -70,6 +71,12 @@ type Fix struct {
 type Edit struct {
 	Location Location
 	NewText  string
+}
+
+// An Output is a few lines of what a template gives for the witness, without blank ones and comments.
+type Output struct {
+	Lines []string `json:"lines"`
+	Bad   int      `json:"bad"` // the index of the line at fault
 }
 
 // A Related is another place that explains a finding.

@@ -81,10 +81,24 @@ func (p printer) finding(f analyzer.Finding) {
 	if more := len(f.Related) - len(shown); more > 0 {
 		p.remark("also", count(more, "more related place"))
 	}
+	if f.Output != nil {
+		p.output(f.Output, tint)
+	}
 	for _, r := range remark.For(f) {
 		p.remark(r.Label, r.Text)
 	}
 	p.printf("\n")
+}
+
+func (p printer) output(o *analyzer.Output, tint color.Attribute) {
+	p.printf("%*s %s %s\n", p.gutter+1, "", p.paint("=", color.FgBlue), p.paint("output:", color.Bold))
+	for i, line := range o.Lines {
+		mark := " "
+		if i == o.Bad {
+			mark = p.paint(">", tint, color.Bold)
+		}
+		p.printf("%*s %s %s %s\n", p.gutter+1, "", mark, p.paint("|", color.FgBlue), terminal.Safe(runewidth.Truncate(line, maxShown, "…")))
+	}
 }
 
 func (p printer) remark(label, text string) {

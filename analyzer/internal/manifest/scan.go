@@ -18,6 +18,9 @@ const (
 	separator     = "---"
 )
 
+// GivesAPIVersion reports whether a line of output has that key.
+func GivesAPIVersion(line string) bool { return strings.Contains(line, apiVersionKey) }
+
 // unknownText stands in a line for what could not be worked out. No template holds it.
 const unknownText = "\x00"
 

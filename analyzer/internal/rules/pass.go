@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/screen"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -30,13 +31,24 @@ type Pass struct {
 
 	failures    func() []*failure
 	apiProblems func() []*apiProblem
+	flaws       func() []*screen.Flaw
+	keys        func() *chart.Key
 }
 
 // NewPass returns the pass for the facts of a finder.
 func NewPass(finder *witness.Finder, survey *Survey, kubes cluster.KubeRange, promised logic.Guard) *Pass {
 	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: finder.Facts, Range: kubes, Promised: promised, Survey: survey}
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
+	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
 	return p
+}
+
+// defaultAt returns the key of the chart's own values.yaml that gives a slot its default, or nowhere.
+func (p *Pass) defaultAt(slot *value.Slot) source.Span {
+	if key := p.keys().Find(slot.Path()...); key != nil {
+		return key.At
+	}
+	return source.Span{}
 }
 
 // root returns the chart that was asked for, or nil for a plain template.
@@ -92,9 +104,11 @@ func (p *Pass) versionsOf(g logic.Guard) string {
 }
 
 // code returns the text of a span on one line, short enough for a message.
-func code(at source.Span) string {
+func code(at source.Span) string { return shortened(at.Text()) }
+
+func shortened(whole string) string {
 	const limit = 60
-	text := []rune(strings.Join(strings.Fields(at.Text()), " "))
+	text := []rune(strings.Join(strings.Fields(whole), " "))
 	if len(text) > limit {
 		return string(text[:limit-1]) + "…"
 	}

@@ -67,6 +67,11 @@ type Finding struct {
 	Versions string
 	// Emitter is the file whose output shows it.
 	Emitter *eval.Definition
+	// ShowsAll is set if Helm fails before it could show that file alone.
+	ShowsAll bool
+	// Output is the broken part of that output, and BadLine the index of the line at fault.
+	Output  []string
+	BadLine int
 	// OnlyOnInstall is set if only a real install shows it.
 	OnlyOnInstall bool
 	// NoCommand is set if Helm renders it but never prints it.

@@ -2,7 +2,6 @@ package value
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
@@ -14,14 +13,9 @@ type World struct {
 	Settings   []Setting
 
 	space   *Space
+	touched map[*Slot]touch // made on first use
 	results map[Value]result
 	answers map[logic.Var]logic.Guard
-}
-
-// A Setting gives a slot a plain value.
-type Setting struct {
-	Slot  *Slot
-	Value any
 }
 
 type result struct {
@@ -31,21 +25,7 @@ type result struct {
 
 // NewWorld returns the world in which every slot has its default.
 func (s *Space) NewWorld(kube, helm int) *World {
-	return &World{Kube: kube, Helm: helm, space: s, results: map[Value]result{}, answers: map[logic.Var]logic.Guard{}}
-}
-
-// With returns a world that differs by one setting.
-func (w *World) With(setting Setting) *World {
-	next := w.Without(setting.Slot)
-	next.Settings = append(next.Settings, setting)
-	return next
-}
-
-// Without returns a world in which a slot has no setting.
-func (w *World) Without(slot *Slot) *World {
-	next := w.space.NewWorld(w.Kube, w.Helm)
-	next.Settings = slices.DeleteFunc(slices.Clone(w.Settings), func(s Setting) bool { return s.Slot == slot })
-	return next
+	return &World{Kube: kube, Helm: helm, space: s}
 }
 
 // Holds evaluates a guard. known is false if that rests on something that is not modelled.
@@ -74,6 +54,9 @@ func (w *World) Atom(v logic.Var) (truth, known bool) {
 		default:
 			answer = logic.Of(atom.Holds(subject))
 		}
+		if w.answers == nil {
+			w.answers = map[logic.Var]logic.Guard{}
+		}
 		w.answers[v] = answer
 	}
 	return answer == logic.True, answer != open
@@ -92,6 +75,9 @@ func (w *World) Eval(v Value) (any, error) {
 		w.space.Spend(stepsPerEval)
 		if r.value, r.err = w.compute(v); r.err != nil {
 			r.value = nil
+		}
+		if w.results == nil {
+			w.results = map[Value]result{}
 		}
 		w.results[v] = r
 	}
@@ -242,48 +228,4 @@ func (s *Space) runSlow(op *Op, args []any) (any, error) {
 		s.Spend(textLength(args[0]) + textLength(r.value))
 	}
 	return r.value, r.err
-}
-
-// ValueOf returns what a slot holds, with the settings below it applied.
-func (w *World) ValueOf(slot *Slot) any {
-	current := slot.Default
-	var changed []*Slot // the children that a setting lies in
-	for _, setting := range w.Settings {
-		if setting.Slot == slot {
-			current = setting.Value
-		}
-		for below := setting.Slot; below != nil; below = below.Parent {
-			if below.Parent == slot && !slices.Contains(changed, below) {
-				changed = append(changed, below)
-			}
-		}
-	}
-	if changed == nil {
-		return current
-	}
-	if changed[0].Index >= 0 {
-		return w.listOf(slot, changed)
-	}
-	table := map[string]any{}
-	if inherited, ok := current.(map[string]any); ok {
-		maps.Copy(table, inherited)
-	}
-	for _, child := range changed {
-		if child.Index < 0 {
-			table[child.Key] = w.ValueOf(child)
-		}
-	}
-	return table
-}
-
-// listOf builds a list up to its last changed element. An element without a value repeats that one.
-func (w *World) listOf(slot *Slot, changed []*Slot) []any {
-	last := slices.MaxFunc(changed, func(a, b *Slot) int { return a.Index - b.Index })
-	list := make([]any, last.Index+1)
-	for i := range list {
-		if list[i] = w.ValueOf(slot.Element(i)); list[i] == nil {
-			list[i] = w.ValueOf(last)
-		}
-	}
-	return list
 }

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	sampleText = "example"
+	// SampleText is the string that witnesses make up, and what the keys that they make up start with.
+	SampleText = "example"
 	// maxHints bounds the constants of a term that are tried as values.
 	maxHints = 8
 	// maxNesting bounds how deep a made-up structure goes.
@@ -102,10 +103,17 @@ func entriesToTry(slot *value.Slot, hints []any) (entries []*value.Slot) {
 }
 
 var (
-	plainWord    = regexp.MustCompile(`^[\w./:@-]{1,63}$`)
-	namesOfMaps  = strings.Fields("labels annotations selector affinity context resources strategy probe")
-	namesOfLists = strings.Fields("volumes mounts containers tolerations args env envs envvars envfrom secrets rules hosts ports constraints relabelings")
+	plainWord   = regexp.MustCompile(`^[\w./:@-]{1,63}$`)
+	namesOfMaps = strings.Fields("labels annotations selector affinity context resources strategy probe")
+	// The items of the first lists are maps.
+	namesOfTables = strings.Fields("volumes mounts containers sidecars tolerations env envs envvars envfrom rules ports constraints relabelings")
+	namesOfLists  = append(strings.Fields("args secrets hosts"), namesOfTables...)
 )
+
+func endsIn(slot *value.Slot, words []string) bool {
+	name := strings.ToLower(slot.Key)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(name, word) })
+}
 
 // kindsToTry orders a slot's kinds: that of its default, those that the chart needs of it, and what its name suggests.
 func kindsToTry(slot *value.Slot) (order []value.Kind) {
@@ -113,14 +121,12 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 		return []value.Kind{slot.Kinds}
 	}
 	name := strings.ToLower(slot.Key)
-	endsIn := func(words []string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(name, word) })
-	}
 	guess := value.String
 	switch {
-	case endsIn(namesOfMaps), slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
+	case endsIn(slot, namesOfMaps), slot.Index >= 0 && endsIn(slot.Parent, namesOfTables),
+		slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
 		guess = value.Map
-	case endsIn(namesOfLists):
+	case endsIn(slot, namesOfLists):
 		guess = value.Slice
 	case strings.Contains(name, "enable"), strings.HasPrefix(name, "disable"), strings.HasPrefix(name, "create"):
 		guess = value.Bool
@@ -142,17 +148,17 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 func texts(slot *value.Slot, known []any) []any {
 	var values []any
 	if len(slot.Schema.Examples()) == 0 {
-		values = append(values, sampleText)
+		values = append(values, SampleText)
 	}
 	for _, v := range known {
 		if text, ok := v.(string); ok && text != "" && !strings.ContainsAny(text, "{<%\n") {
 			if !strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r >= 'A' && r <= 'z' }) {
-				text = sampleText + text + sampleText // a separator that the chart looks for
+				text = SampleText + text + SampleText // a separator that the chart looks for
 			}
 			values = append(values, text)
 		}
 	}
-	return append(values, sampleText, "1.0.0", "v1.0.0", "1", "")
+	return append(values, SampleText, "1.0.0", "v1.0.0", "1", "")
 }
 
 func (s *search) numbers(slot *value.Slot, known []any) (values []any) {

@@ -18,6 +18,8 @@ type Goal struct {
 	Guard logic.Guard
 	// Keep lists inputs that must have their defaults.
 	Keep []*value.Slot
+	// Seeds are settings that the witness needs for more than its guard says.
+	Seeds []value.Setting
 	// Hasty forbids finding settings by trial for opaque terms, which is slow.
 	Hasty bool
 	// WithSet lets numbers come from --set.
@@ -119,14 +121,14 @@ type search struct {
 	guard  logic.Guard
 	prices *logic.Search
 
-	demanded            []value.Setting // by the schema
+	demanded            []value.Setting // by the goal or the schema
 	banned              []value.Setting // by the schema
 	unsure              bool
 	despiteDependencies bool
 }
 
 func newSearch(f *Finder, goal Goal) *search {
-	s := &search{Finder: f, Space: f.Space, goal: goal}
+	s := &search{Finder: f, Space: f.Space, goal: goal, demanded: slices.Clone(goal.Seeds)}
 	s.guard = s.And(s.Reasonable(goal.Guard), f.Searched)
 	s.prices = s.NewSearch(s.price)
 	return s

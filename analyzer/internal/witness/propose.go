@@ -122,10 +122,9 @@ func (s *search) realise(world *value.World, wanted logic.Literal, earlier []log
 	if s.isOffLimits(atom) {
 		return nil, conflict
 	}
-	slots, constants := s.Influences(atom.Subject)
-	hints := slices.Concat(atom.Hints, constants[:min(len(constants), maxHints)])
-	for _, slot := range likeliestFirst(slots, atom.Subject) {
-		for _, setting := range s.candidates(slot, hints) {
+	in := s.influenceOn(atom)
+	for _, slot := range in.slots {
+		for _, setting := range s.candidates(slot, in.hints) {
 			if trials++; trials > maxTrials {
 				s.unsure = true
 				return nil, conflict
@@ -142,6 +141,11 @@ func (s *search) realise(world *value.World, wanted logic.Literal, earlier []log
 		}
 	}
 	return nil, conflict
+}
+
+func (s *search) influenceOn(atom *value.Atom) influence {
+	slots, constants := s.Influences(atom.Subject)
+	return influence{likeliestFirst(slots, atom.Subject), slices.Concat(atom.Hints, constants[:min(len(constants), maxHints)])}
 }
 
 // likeliestFirst puts first the inputs that are named like the field which a term reads, and then the switches.

@@ -1,0 +1,189 @@
+package manifest
+
+import (
+	"sort"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A Layout is a symbolic text as it comes out in one world, with the piece that gave each byte.
+type Layout struct {
+	Text string
+	// Leaves are the parts that hold no others and are not empty, or that print an input. They are in order.
+	Leaves []*Part
+}
+
+// A Part is a piece of a text, or an alternative of one, in a Layout.
+type Part struct {
+	Outer *Part // nil for the file
+	// Guard holds where the part is there, given that Outer is.
+	Guard logic.Guard
+	At    source.Site
+
+	// The rest is set for leaves.
+	Value      value.Value
+	Start, End int
+	// Unknown marks a leaf whose text is not modelled, for which a word stands in.
+	Unknown bool
+}
+
+// filler stands in for what is not known. It is also proper base64.
+const filler = "unknown0"
+
+// Lay evaluates the text of a file, which is run where g holds.
+func Lay(s *value.Space, w *value.World, text *value.Text, g logic.Guard) *Layout {
+	l := layer{Space: s, world: w}
+	l.write(&Part{Guard: s.Reasonable(g)}, text, "")
+	s.Spend(l.out.Len() / bytesPerStep)
+	return &Layout{l.out.String(), l.leaves}
+}
+
+// bytesPerStep charges for parsing the text too.
+const bytesPerStep = 4
+
+type layer struct {
+	*value.Space
+	world  *value.World
+	out    strings.Builder
+	leaves []*Part
+}
+
+// write prints the value of a part, with pad behind each line break.
+func (l *layer) write(part *Part, v value.Value, pad string) {
+	if l.Spend(1); l.out.Len() > value.MaxText {
+		panic(logic.OverBudget{})
+	}
+	switch v := v.(type) {
+	case *value.Text:
+		for _, piece := range v.Pieces {
+			l.writeIf(part, piece, pad)
+		}
+		return
+	case *value.Choice:
+		for _, alt := range v.Alts {
+			if truth, _ := l.world.Holds(alt.Guard); truth {
+				l.writeIf(part, value.Piece{Guard: alt.Guard, Value: alt.Value}, pad)
+				return
+			}
+		}
+	case *value.Term:
+		if l.writeThrough(part, v, pad) {
+			return
+		}
+	}
+	plain, err := l.world.Eval(v)
+	if part.Unknown = err != nil; part.Unknown {
+		plain = filler
+	}
+	l.leaf(part, v, strings.ReplaceAll(value.Print(plain), value.NoValue, ""), pad)
+}
+
+func (l *layer) writeIf(outer *Part, piece value.Piece, pad string) {
+	truth, known := l.world.Holds(piece.Guard)
+	if known && !truth {
+		return
+	}
+	part := &Part{Outer: outer, Guard: l.Reasonable(piece.Guard), At: piece.At, Unknown: !known}
+	if piece.At.File == nil || piece.At.File.Path == "" {
+		part.At = outer.At
+	}
+	if known {
+		l.write(part, piece.Value, pad)
+	} else {
+		l.leaf(part, piece.Value, "\n"+filler+"\n", pad)
+	}
+}
+
+// writeThrough follows the functions that keep the lines of their text apart.
+func (l *layer) writeThrough(part *Part, t *value.Term, pad string) bool {
+	if inner, ok := eval.Unfinished(t); ok {
+		l.write(part, inner, pad)
+		return true
+	}
+	if t.Op != nil && t.Op.Name == "sha256sum" { // most often of a whole other file
+		l.leaf(part, filler, filler, pad)
+		return true
+	}
+	if t.Op == nil || t.Op.Name != "indent" && t.Op.Name != "nindent" {
+		return false
+	}
+	width, ok := t.Args[0].(int)
+	if !ok || width < 0 || width > maxIndent {
+		return false
+	}
+	more := strings.Repeat(" ", width)
+	l.leaf(&Part{Outer: part, Guard: logic.True, At: part.At}, "", map[string]string{"nindent": "\n"}[t.Op.Name]+more, pad)
+	l.write(&Part{Outer: part, Guard: logic.True, At: part.At}, t.Args[1], pad+more)
+	return true
+}
+
+const maxIndent = 200
+
+func (l *layer) leaf(part *Part, v value.Value, text, pad string) {
+	if text == "" && value.IsPlain(v) {
+		return
+	}
+	if pad != "" {
+		text = strings.ReplaceAll(text, "\n", "\n"+pad)
+	}
+	part.Value, part.Start, part.End = v, l.out.Len(), l.out.Len()+len(text)
+	l.out.WriteString(text)
+	l.leaves = append(l.leaves, part)
+}
+
+// LeafAt returns the leaf that gave a byte of the text.
+func (l *Layout) LeafAt(offset int) *Part {
+	return l.Leaves[min(l.firstEndingAfter(offset), len(l.Leaves)-1)]
+}
+
+func (l *Layout) firstEndingAfter(offset int) int {
+	return sort.Search(len(l.Leaves), func(i int) bool { return l.Leaves[i].End > offset })
+}
+
+// LeavesOf returns the leaves that have a share in a range of the text, with the empty ones at its ends.
+func (l *Layout) LeavesOf(r Range) []*Part {
+	first := l.firstEndingAfter(r.Start - 1)
+	if first < len(l.Leaves) && l.Leaves[first].Start < r.Start && l.Leaves[first].End == r.Start {
+		first++
+	}
+	last := first
+	for last < len(l.Leaves) && (l.Leaves[last].Start < r.End || l.Leaves[last].End == r.End) {
+		last++
+	}
+	return l.Leaves[first:last]
+}
+
+// Where returns the guard under which a part is there.
+func (p *Part) Where(s *value.Space) logic.Guard {
+	if p.Outer == nil {
+		return p.Guard
+	}
+	return s.And(p.Outer.Where(s), p.Guard)
+}
+
+// IsLiteral reports whether a leaf is text of a template, and not printed by an action.
+func (p *Part) IsLiteral() bool { return p.At.Node.Type() == parse.NodeText }
+
+// SourceOf returns the line of a template that gave a byte of the text, or the action that printed it.
+func (l *Layout) SourceOf(offset int) source.Span {
+	leaf := l.LeafAt(offset)
+	if !leaf.IsLiteral() {
+		return leaf.At.Action()
+	}
+	return leaf.At.File.Line(leaf.At.Span().Line() + strings.Count(l.Text[leaf.Start:offset], "\n")).Trimmed()
+}
+
+// Doubts reports whether a range holds lines that are not known. A word in the middle of a line is taken to stay there.
+func (l *Layout) Doubts(r Range) bool {
+	for _, leaf := range l.LeavesOf(r) {
+		if leaf.Unknown && (l.Text[leaf.Start] == '\n' || strings.TrimSpace(l.Text[LineAt(l.Text, leaf.Start).Start:leaf.Start]) == "") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,105 @@
+package manifest
+
+import (
+	"iter"
+	"strings"
+)
+
+// A Range is some bytes of an output.
+type Range struct{ Start, End int }
+
+// In returns what the range covers.
+func (r Range) In(text string) string { return text[r.Start:r.End] }
+
+const blank = " \t\r\n"
+
+// Trimmed returns the range without the white space at its ends.
+func (r Range) Trimmed(text string) Range {
+	rest := strings.TrimLeft(r.In(text), blank)
+	return Range{r.End - len(rest), r.End - len(rest) + len(strings.TrimRight(rest, blank))}
+}
+
+// LineAt returns the line that holds a byte, without its line break.
+func LineAt(text string, offset int) Range {
+	line := Range{strings.LastIndexByte(text[:offset], '\n') + 1, len(text)}
+	if i := strings.IndexByte(text[offset:], '\n'); i >= 0 {
+		line.End = offset + i
+	}
+	return line
+}
+
+// Lines yields the lines of a range, without their line breaks.
+func (r Range) Lines(text string) iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		start := r.Start
+		for line := range strings.SplitSeq(r.In(text), "\n") {
+			if !yield(Range{start, start + len(line)}) {
+				return
+			}
+			start += len(line) + 1
+		}
+	}
+}
+
+// HasContent reports whether a line is neither blank nor a comment.
+func (r Range) HasContent(text string) bool {
+	rest := strings.TrimLeft(r.In(text), blank)
+	return rest != "" && rest[0] != '#'
+}
+
+// Split cuts the output of a file into documents as Helm does: at each --- that starts a line, and without the white space around them.
+func Split(text string) (documents []Range) {
+	add := func(r Range) {
+		if r = r.Trimmed(text); r.Start < r.End {
+			documents = append(documents, r)
+		}
+	}
+	rest := Range{0, len(text)}.Trimmed(text)
+	if strings.HasPrefix(rest.In(text), separator) {
+		rest.Start += len(separator)
+	}
+	for {
+		i := strings.Index(rest.In(text), "\n"+separator)
+		if i < 0 {
+			add(rest)
+			return documents
+		}
+		add(Range{rest.Start, rest.Start + i})
+		rest.Start += i + len("\n"+separator)
+	}
+}
+
+// Parents yields, trimmed, each line of a document that stands below a key or an item, with the line of that.
+// It goes by indentation alone, so it serves for documents that do not parse. It leaves out the insides of block scalars.
+func (r Range) Parents(text string) iter.Seq2[Range, Range] {
+	type level struct {
+		line    Range
+		depth   int
+		isBlock bool
+	}
+	return func(yield func(line, parent Range) bool) {
+		var open []level
+		for line := range r.Lines(text) {
+			if !line.HasContent(text) {
+				continue
+			}
+			here := level{line: line.Trimmed(text)}
+			content := here.line.In(text)
+			// An item may stand in the column of its key.
+			if here.depth = 2 * (here.line.Start - line.Start); content[0] == '-' {
+				here.depth++
+			}
+			for len(open) > 0 && open[len(open)-1].depth >= here.depth {
+				open = open[:len(open)-1]
+			}
+			if last := len(open) - 1; last >= 0 && open[last].isBlock {
+				continue
+			} else if last >= 0 && !yield(here.line, open[last].line) {
+				return
+			}
+			indicator := strings.TrimRight(content, "+-")
+			here.isBlock = strings.HasSuffix(indicator, " |") || strings.HasSuffix(indicator, " >")
+			open = append(open, here)
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/screen"
+)
+
+var _ = register(&Rule{
+	Name:     "duplicate-key",
+	Summary:  "A mapping gets one key twice.",
+	Severity: "warning",
+	Text: `Helm keeps the last value and drops the first without a word. Kustomize, and so Flux and most post-renderers, refuse the document.
+
+Keys that a user would add to a map are not compared with the chart's own.`,
+	Example: Example{
+		Values:   "debug: false\n",
+		Template: "level: info\n{{- if .Values.debug }}\nlevel: debug\n{{- end }}\n",
+		Mended:   "level: {{ ternary \"debug\" \"info\" .Values.debug }}\n",
+	},
+	check: func(p *Pass) []Finding { return p.flawsOf(manifest.DuplicateKey, describeDuplicate) },
+})
+
+func describeDuplicate(flaw *screen.Flaw, f *Finding) {
+	f.Severity, f.Message = Warning, fmt.Sprintf("the key %q is given twice, and the first value is lost", flaw.Name)
+	f.Help = "remove one of the two, or make their conditions exclude each other"
+	if flaw.Twin == flaw.At {
+		f.Help = "each turn of the loop gives it again; make the turns items of a list, or separate them with ---"
+	}
+	f.relate(flaw.Twin, "the first one")
+}

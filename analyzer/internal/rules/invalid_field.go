@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/fields"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/screen"
+)
+
+var _ = register(&Rule{
+	Name:     "invalid-field",
+	Summary:  "A built-in kind gets a field that it lacks, or a value of the wrong type.",
+	Severity: "error; warning if a key that the user is meant to supply is left empty",
+	Text: `The API server refuses a value of the wrong type. It drops an unknown field, or with strict validation refuses that too.
+The fields are those of ` + "`k8s.io/api`" + ` at each minor from 1.16 on; custom resources are not checked.
+
+A field that is newer than a version which ` + "`kubeVersion` or `--kube-version`" + ` promises is reported too, unless the user asks for it by
+setting its value. Keys and values that a user would supply are not judged; the defaults of values.yaml are.`,
+	Example: Example{
+		Values:   "port: 8080\n",
+		Template: "apiVersion: v1\nkind: ConfigMap\ndata:\n  port: {{ .Values.port }}\n",
+		Mended:   "apiVersion: v1\nkind: ConfigMap\ndata:\n  port: {{ .Values.port | quote }}\n",
+	},
+	check: func(p *Pass) []Finding { return p.flawsOf(manifest.BadField, p.describeField) },
+})
+
+func (p *Pass) describeField(flaw *screen.Flaw, f *Finding) {
+	field := flaw.Field
+	f.API = &flaw.Type
+	switch field.Fault {
+	case fields.Unknown:
+		f.Message = fmt.Sprintf("%s %s has no field %s", flaw.Type.APIVersion, flaw.Type.Kind, field.Path)
+		f.Help = helpForUnknown(field)
+	case fields.WrongType:
+		f.Message, f.Help = describeWrongType(flaw.Type.Kind, field)
+	case fields.TooNew:
+		f.Message = fmt.Sprintf("%s has %s only from Kubernetes 1.%d, but older versions are promised to work", flaw.Type.Kind, field.Path, field.Minor)
+		f.Help = fmt.Sprintf("emit it only on 1.%d and later, or raise kubeVersion", field.Minor)
+		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k cluster.Kube) bool { return k.Minor < field.Minor })))
+		f.relate(p.root().KubeVersionAt, "the supported versions are set here")
+	case fields.Removed:
+		f.Message = fmt.Sprintf("%s lost the field %s in Kubernetes 1.%d", flaw.Type.Kind, field.Path, field.Minor)
+		f.Help = "remove it"
+		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k cluster.Kube) bool { return k.Minor >= field.Minor })))
+	}
+	if len(flaw.Prints) == 1 && flaw.Unset == nil {
+		f.relate(p.defaultAt(flaw.Prints[0]), "it comes from this default")
+	}
+}
+
+func helpForUnknown(field fields.Problem) string {
+	meant := nearest(field.Key.Value, field.Siblings)
+	switch {
+	case field.Elsewhere != nil:
+		return "it is a field of " + strings.Join(field.Elsewhere, " and ")
+	case field.Belongs == fields.TopLevel:
+		return "it belongs at the top level; check the indentation"
+	case field.Belongs != "":
+		return "it belongs in " + field.Belongs + "; check the indentation"
+	case meant != "":
+		return "did you mean " + meant + "?"
+	}
+	return "remove it: " + field.Owner + " has no such field"
+}
+
+func describeWrongType(kind string, field fields.Problem) (message, help string) {
+	got := map[yaml.Kind]string{yaml.MappingNode: "a map", yaml.SequenceNode: "a list"}[field.Value.Kind]
+	if got == "" {
+		got = shortened(field.Value.Value)
+		if field.Value.Style != 0 {
+			got = fmt.Sprintf("the string %q", got)
+		}
+	}
+	switch {
+	case field.Value.Kind != yaml.ScalarNode, field.Malformed:
+	case field.Want == "a string":
+		help = "quote it"
+	case field.Value.Style != 0:
+		help = "do not quote it"
+	}
+	return fmt.Sprintf("%s of %s must be %s, but gets %s", field.Path, kind, field.Want, got), help
+}

@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/screen"
+)
+
+var _ = register(&Rule{
+	Name:     "invalid-yaml",
+	Summary:  "A document does not parse.",
+	Severity: "error; warning if a key that the user is meant to supply is left empty",
+	Text: `Each piece of each template is tried, alone and with its neighbours, and empty lists and maps are tried filled. The finding stands
+on the template line that most likely causes the error, and shows the broken output.
+
+Text that a user supplies is taken to be proper: only its layout is judged.`,
+	Example: Example{
+		Values:   "labels: {}\n",
+		Template: "labels:\n  app: demo\n  {{- with .Values.labels }}\n  {{- toYaml . | indent 2 }}\n  {{- end }}\n",
+		Mended:   "labels:\n  app: demo\n  {{- with .Values.labels }}\n  {{- toYaml . | nindent 2 }}\n  {{- end }}\n",
+	},
+	check: func(p *Pass) []Finding { return p.flawsOf(manifest.Unparsable, describeBreak) },
+})
+
+func describeBreak(flaw *screen.Flaw, f *Finding) {
+	f.Message, f.ShowsAll = "the output is not valid YAML: "+flaw.Name, true
+	switch action := flaw.At.Text(); {
+	case flaw.Glued && strings.Contains(action, " indent "):
+		f.Help = "use nindent: the line break before this is trimmed away"
+	case flaw.Glued:
+		f.Help = "this lands on the line before; remove the - that trims the line break between them"
+	case strings.Contains(action, "indent "):
+		f.Help = "check the width against the lines around it; indent adds to any spaces before the action"
+	case strings.Contains(action, "toYaml"):
+		f.Help = "pipe it through nindent, as it may have several lines"
+	}
+}

@@ -1,0 +1,166 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/fields"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A Flaw is a defect that is the chart's fault, traced to its source.
+type Flaw struct {
+	manifest.Defect
+	Entry *eval.Definition
+	// At is where the fix goes. Twin is where the first of two equal keys comes from.
+	At, Twin source.Span
+	// Via lists the actions that print At, innermost first.
+	Via []source.Span
+	// Prints lists the values whose defaults give the key or the value at fault.
+	Prints []*value.Slot
+	// Unset is an empty key that the defect goes away with, or nil.
+	Unset *value.Slot
+	// Glued is set if the line at fault has lost its line break.
+	Glued bool
+	// Lines is the output around the defect, and Bad the index of its own line.
+	Lines []string
+	Bad   int
+
+	// Guard holds where the lines at fault are there.
+	Guard  logic.Guard
+	world  *value.World
+	minors manifest.Minors
+}
+
+func (sc *screener) record(s sighting, unset *value.Slot) {
+	f := &Flaw{Defect: s.Defect, Entry: s.file.Entry, Unset: unset, Guard: sc.where(s), world: s.world}
+	f.minors.Current = sc.Kubes[s.world.Kube].Minor
+	f.minors.Oldest = f.minors.Current
+	offset := s.keyOffset()
+	part := s.LeafAt(offset)
+	switch {
+	case s.Class == manifest.Unparsable:
+		offset, part, f.Glued = sc.blameBreak(s, unset)
+	case s.Class == manifest.DuplicateKey:
+		f.Twin = s.SourceOf(s.otherOffset())
+		// A helper is right to give the key, if it is the caller that has another.
+		part = below(commonOuter(part, s.LeafAt(s.otherOffset())), part)
+	case s.Field.Fault == fields.WrongType:
+		f.Prints = sc.operandsOf(s.LeafAt(s.otherOffset()))
+	default:
+		f.Prints = sc.operandsOf(part)
+	}
+	if f.At = s.SourceOf(offset); part.At != s.LeafAt(offset).At {
+		f.At = part.At.Action()
+	}
+	for outer := part.Outer; outer.Outer != nil; outer = outer.Outer {
+		if outer.At != part.At {
+			f.Via = append(f.Via, outer.At.Action())
+		}
+	}
+	f.Lines, f.Bad = excerpt(s)
+	sc.flaws = append(sc.flaws, f)
+}
+
+// blameBreak chooses among the pieces on the bad line and the one before it. The part holds the byte at the offset.
+func (sc *screener) blameBreak(s sighting, unset *value.Slot) (offset int, part *manifest.Part, glued bool) {
+	for _, leaf := range slices.Backward(s.leaves()) {
+		if unset != nil && leaf.Start < len(s.Text) && slices.Contains(sc.operandsOf(leaf), unset) {
+			return leaf.Start, leaf, false
+		}
+	}
+	for _, start := range []int{s.keyOffset(), s.otherOffset()} {
+		if offset, part := gluedOn(s.view, start); part != nil {
+			return offset, part, true
+		}
+	}
+	bad, before := s.LeafAt(s.keyOffset()), s.LeafAt(s.otherOffset())
+	common := commonOuter(bad, before)
+	bad, before = below(common, bad), below(common, before)
+	// A line that is there without the one before it, and parses then, is the victim of that.
+	if !sc.Implies(bad.Guard, before.Guard) && sc.Implies(before.Guard, bad.Guard) || bad.IsLiteral() && !before.IsLiteral() && before.Guard == bad.Guard {
+		return s.otherOffset(), before, false
+	}
+	return s.keyOffset(), bad, false
+}
+
+// gluedOn finds, in the line that starts at an offset, a key or an item that has a line of its own in the template.
+func gluedOn(v *view, start int) (offset int, part *manifest.Part) {
+	line := manifest.Range{Start: start, End: manifest.LineAt(v.Text, start).End}
+	var previous *manifest.Part
+	for _, leaf := range v.LeavesOf(line) {
+		share := manifest.Range{Start: max(leaf.Start, line.Start), End: min(leaf.End, line.End)}.Trimmed(v.Text)
+		if share.Start == share.End {
+			continue
+		}
+		rest := v.Text[share.Start:line.End]
+		if previous != nil && (strings.HasPrefix(rest, "- ") || strings.Contains(rest+" ", ": ")) {
+			common := commonOuter(leaf, previous)
+			part = below(common, leaf)
+			if earlier := below(common, previous).At.Span(); part.At.Span().Trimmed().Line() > (source.Span{File: earlier.File, Start: earlier.End}).Line() {
+				return share.Start, part
+			}
+		}
+		previous = leaf
+	}
+	return 0, nil
+}
+
+// commonOuter returns the innermost part that holds both.
+func commonOuter(a, b *manifest.Part) *manifest.Part {
+	for outer := a.Outer; ; outer = outer.Outer {
+		if below(outer, b) != nil {
+			return outer
+		}
+	}
+}
+
+// below returns the part directly inside outer that is or holds inner, or nil.
+func below(outer, inner *manifest.Part) *manifest.Part {
+	for inner != nil && inner.Outer != outer {
+		inner = inner.Outer
+	}
+	return inner
+}
+
+// The lines of output that are shown on each side of the one at fault.
+const linesBefore, linesAfter = 2, 1
+
+func excerpt(s sighting) (lines []string, bad int) {
+	for line := range s.document.Lines(s.Text) {
+		if line.Start <= s.keyOffset() && s.keyOffset() <= line.End {
+			lines = lines[max(0, len(lines)-linesBefore):]
+			bad = len(lines)
+		} else if !line.HasContent(s.Text) {
+			continue
+		} else if line.Start > s.keyOffset() && len(lines) > bad+linesAfter {
+			break
+		}
+		lines = append(lines, strings.TrimRight(line.In(s.Text), " \r"))
+	}
+	return lines, bad
+}
+
+// Goal returns what a witness for the flaw must show.
+func (f *Flaw) Goal(s *value.Space) witness.Goal {
+	versions := s.And(s.Kube.Is(f.world.Kube), s.Helm.Is(f.world.Helm))
+	goal := witness.Goal{Guard: s.And(f.Guard, versions), Seeds: f.world.Settings, Shown: func(r *witness.Replay) (int, bool) {
+		text := r.Output(f.Entry)
+		return 0, text != nil && f.isIn(manifest.Lay(r.Space, r.Space.Defaults, text, logic.True))
+	}}
+	if f.Unset != nil {
+		goal.Keep = []*value.Slot{f.Unset}
+	}
+	return goal
+}
+
+func (f *Flaw) isIn(layout *manifest.Layout) bool {
+	return slices.ContainsFunc(manifest.Split(layout.Text), func(r manifest.Range) bool {
+		return !layout.Doubts(r) && slices.ContainsFunc(manifest.Inspect(r.In(layout.Text), f.minors), f.Same)
+	})
+}

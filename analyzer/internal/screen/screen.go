@@ -1,0 +1,246 @@
+// Package screen looks for broken documents in the symbolic output. It lays each file out in a few worlds that between them
+// cover its pieces, reads the result with a real parser, and cuts each defect down to the settings and the line that cause it.
+package screen
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+)
+
+// Limits on the work, in steps and in counts.
+const (
+	maxWorlds  = 24
+	fileBudget = 150_000
+	packBudget = 100_000
+	// maxBreaks is how many syntax errors of one file are followed up. Each hides the rest of its document.
+	maxBreaks = 8
+	// maxAttempts is how often a target is taken up again after a world that was built for it has missed it.
+	maxAttempts = 2
+)
+
+type screener struct {
+	*value.Space
+	finder *witness.Finder
+	packer *witness.Packer
+	// oldest is the oldest minor of Kubernetes that the chart promises to work on, or 0.
+	oldest int
+
+	files     []*file
+	walked    map[any]bool // texts and sites that have their targets
+	printed   map[value.Value][]*value.Slot
+	inspected map[inspection]func() []manifest.Defect
+	examined  map[suspicion]bool
+	flaws     []*Flaw
+}
+
+// A file is the output of one template, with what is left to do for it.
+type file struct {
+	eval.Output
+	targets []*target
+	known   map[logic.Guard]*target
+	// avoid holds where the file is known not to parse.
+	avoid  logic.Guard
+	breaks int
+	budget int
+}
+
+// Run returns the flaws of a chart's output. They are suspicions until a replay shows them.
+func Run(finder *witness.Finder, promised logic.Guard) []*Flaw {
+	sc := &screener{
+		Space: finder.Space, finder: finder, packer: finder.NewPacker(), walked: map[any]bool{}, printed: map[value.Value][]*value.Slot{},
+		inspected: map[inspection]func() []manifest.Defect{}, examined: map[suspicion]bool{},
+	}
+	for i, k := range slices.Backward(sc.Kubes) {
+		if sc.Kube.Fix(sc.And(promised, finder.Searched), i) != logic.False {
+			sc.oldest = k.Minor
+		}
+	}
+	for _, output := range finder.Facts.Outputs {
+		if !output.Entry.IsNotes() {
+			f := &file{Output: output, known: map[logic.Guard]*target{}, budget: fileBudget}
+			sc.files = append(sc.files, f)
+			sc.charge(f, func() { sc.collectTargets(f) })
+		}
+	}
+	for round := range maxWorlds {
+		pack := sc.nextWorld(round)
+		if pack == nil {
+			break
+		}
+		sc.survey(pack.World)
+	}
+	for _, f := range sc.files {
+		if f.budget <= 0 || slices.ContainsFunc(f.targets, (*target).isPending) {
+			finder.GaveUp++
+		}
+	}
+	return sc.flaws
+}
+
+// charge runs work within what is left of a file's budget.
+func (sc *screener) charge(f *file, work func()) {
+	if before := sc.Left(); f.budget > 0 {
+		sc.Within(f.budget, work)
+		f.budget -= before - sc.Left()
+	}
+}
+
+// nextWorld returns a world that meets as many pending targets as it can, or nil if there are none. The first is the defaults.
+func (sc *screener) nextWorld(round int) (pack *witness.Pack) {
+	if round < 2 {
+		if pack = sc.packer.Start(logic.True); round == 0 || pack == nil {
+			return pack
+		}
+	}
+	for _, f := range sc.files {
+		finished := f.budget <= 0 || sc.Within(packBudget, func() {
+			for _, t := range f.targets {
+				if t.isPending() {
+					pack = sc.add(pack, t, sc.And(t.guard, f.avoid.Not()))
+				}
+			}
+		})
+		if !finished {
+			f.budget = 0
+		}
+	}
+	if pack != nil {
+		sc.Within(packBudget, func() { sc.fill(pack) })
+	}
+	return pack
+}
+
+// add tries to make a pack meet a target. The first target of a pack chooses its versions.
+func (sc *screener) add(pack *witness.Pack, t *target, g logic.Guard) *witness.Pack {
+	first := pack == nil
+	if g != logic.False && first {
+		pack = sc.packer.Start(g)
+	}
+	switch {
+	case g != logic.False && pack != nil && pack.Meet(g):
+		t.attempts++
+	case first:
+		t.attempts = maxAttempts // nothing stood in its way
+		return nil
+	case g == logic.False:
+		t.attempts = maxAttempts
+	}
+	return pack
+}
+
+// fill completes what a user would have written: the keys of made-up elements, and a second entry in each collection.
+func (sc *screener) fill(pack *witness.Pack) {
+	var slots []*value.Slot
+	for _, f := range sc.files {
+		for _, t := range f.targets {
+			if t.prints != nil && f.budget > 0 && holds(pack.World, t.guard) {
+				slots = append(slots, t.prints...)
+			}
+		}
+	}
+	for _, slot := range slots {
+		if isHole(pack.World, slot) {
+			if samples := sc.packer.Samples(slot); samples != nil {
+				pack.Offer(samples[0])
+			}
+		}
+		if second, ok := sc.packer.SecondEntry(pack.World, slot); ok {
+			pack.Offer(second)
+		}
+	}
+}
+
+// isHole reports whether a slot is a key that is missing from a structure which the world makes up.
+func isHole(w *value.World, slot *value.Slot) bool {
+	if w.ValueOf(slot) != nil {
+		return false
+	}
+	for above := slot.Parent; above != nil && above.Parent != nil && !value.IsTrue(above.Default); above = above.Parent {
+		if w.Changes(above) {
+			return true
+		}
+	}
+	return slot.Invented
+}
+
+func holds(w *value.World, g logic.Guard) bool {
+	truth, _ := w.Holds(g)
+	return truth
+}
+
+// survey lays out the files for which a world meets a new target, and examines their defects.
+func (sc *screener) survey(w *value.World) {
+	type visit struct {
+		*view
+		met []*target
+	}
+	var visits []visit
+	for _, f := range sc.files {
+		sc.charge(f, func() {
+			met := slices.DeleteFunc(slices.Clone(f.targets), func(t *target) bool { return t.covered || !holds(w, t.guard) })
+			if len(met) > 0 && !holds(w, f.avoid) {
+				visits = append(visits, visit{sc.view(f, w), met})
+			}
+		})
+	}
+	for _, v := range visits {
+		sc.charge(v.file, func() {
+			sc.addNeighbourTargets(v.view)
+			parses := sc.examineAll(v.view)
+			for _, t := range v.met {
+				if t.covered = parses; !parses {
+					t.attempts = 0
+				}
+			}
+		})
+	}
+}
+
+// A view is a file as it comes out in one world.
+type view struct {
+	*manifest.Layout
+	file      *file
+	world     *value.World
+	documents []document
+}
+
+type document struct {
+	manifest.Range
+	defects func() []manifest.Defect
+}
+
+type inspection struct {
+	text   string
+	minors manifest.Minors
+}
+
+// view leaves out the documents that are not known well enough. It starts to parse the others on any idle core.
+func (sc *screener) view(f *file, w *value.World) *view {
+	v := &view{Layout: manifest.Lay(sc.Space, w, f.Text, f.Guard), file: f, world: w}
+	minors := manifest.Minors{Oldest: sc.oldest, Current: sc.Kubes[w.Kube].Minor}
+	if sc.oldest == 0 {
+		minors.Oldest = minors.Current
+	}
+	for _, r := range manifest.Split(v.Text) {
+		if v.Doubts(r) {
+			continue
+		}
+		key := inspection{r.In(v.Text), minors}
+		if sc.inspected[key] == nil {
+			defects := sync.OnceValue(func() []manifest.Defect { return manifest.Inspect(key.text, key.minors) })
+			sc.inspected[key] = defects
+			go func() {
+				defer func() { _ = recover() }() // whoever asks for the result panics again
+				defects()
+			}()
+		}
+		v.documents = append(v.documents, document{r, sc.inspected[key]})
+	}
+	return v
+}

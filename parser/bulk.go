@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -13,7 +14,7 @@ import (
 
 // A bulk is about what a chart grows to when Helm copies subcharts for aliases, and values for globals and imports.
 // Each of those multiplies at every level, so a few small files can ask for billions.
-type bulk struct{ charts, values, actions int }
+type bulk struct{ charts, values, actions, subschemas int }
 
 // checkBulk returns the bulk of a chart that inherits so many global values.
 func (in *Input) checkBulk(c *helmchart.Chart, globals int) (bulk, error) {
@@ -25,7 +26,7 @@ func (in *Input) checkBulk(c *helmchart.Chart, globals int) (bulk, error) {
 	if err != nil {
 		return bulk{}, fmt.Errorf("%s: %w", from.values.Path, err)
 	}
-	total := bulk{values: own + globals}
+	total := bulk{values: own + globals, subschemas: subschemas(c.Schema)}
 	for _, f := range c.Templates {
 		if t := in.templates[f]; t != nil {
 			total.actions += actionsSize(t.File)
@@ -39,7 +40,7 @@ func (in *Input) checkBulk(c *helmchart.Chart, globals int) (bulk, error) {
 			if err != nil {
 				return bulk{}, err
 			}
-			total = bulk{total.charts + 1 + below.charts, total.values + below.values, total.actions + below.actions}
+			total = bulk{total.charts + 1 + below.charts, total.values + below.values, total.actions + below.actions, total.subschemas + below.subschemas}
 			total.values += importedValues(c, sub, d, below.values-entriesAt(sub.Values, ""))
 			if err := total.check(from.dir); err != nil {
 				return bulk{}, err
@@ -57,8 +58,15 @@ func (b bulk) check(dir string) error {
 		return fmt.Errorf("%s: the chart passes the limit of %d values, with those of its subcharts", dir, maxValues)
 	case b.actions > int(maxActionsSize):
 		return fmt.Errorf("%s: the chart passes the limit of %v within {{ and }}, with each alias counted", dir, maxActionsSize)
+	case b.subschemas > maxSubschemas:
+		return fmt.Errorf("%s: the chart passes the limit of %d objects and booleans in values.schema.json, with those of its subcharts", dir, maxSubschemas)
 	}
 	return nil
+}
+
+// subschemas counts, without decoding it, all that may be a schema within a schema. Compiling takes the square of that.
+func subschemas(schema []byte) int {
+	return bytes.Count(schema, []byte("{")) + bytes.Count(schema, []byte("true")) + bytes.Count(schema, []byte("false"))
 }
 
 // importedValues estimates what import-values copies. inherited is how many values the subchart gets from elsewhere.

@@ -78,9 +78,6 @@ func (t *intake) admit(name string, f *archive.BufferedFile) error {
 		}
 		return t.quotas.yaml.spend(name, size)
 	case f.Name == "values.schema.json":
-		if size > maxSchemaSize {
-			return fmt.Errorf("%s: larger than the limit of %v", name, maxSchemaSize)
-		}
 		return t.quotas.schemas.spend(name, size)
 	case strings.HasPrefix(f.Name, "templates/"):
 		if size > maxTemplateSize {

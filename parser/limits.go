@@ -11,16 +11,16 @@ const (
 	maxChartSize    = 100 * bounded.MiB // as in Helm
 	maxTemplateSize = 5 * bounded.MiB   // as in Helm 3
 	maxYAMLSize     = 4 * bounded.MiB
-	maxSchemaSize   = 5 * bounded.MiB
 	maxIgnoreSize   = 16 * bounded.KiB
 
 	maxTemplatesSize = 32 * bounded.MiB
 	maxActionsSize   = 6 * bounded.MiB
-	maxSchemasSize   = 16 * bounded.MiB
+	maxSchemasSize   = 8 * bounded.MiB
 
 	maxFiles        = 10_000
 	maxSubcharts    = 500
 	maxSubchartNest = 10
+	maxSubschemas   = 30_000
 	maxValues       = 200_000
 )
 

@@ -86,7 +86,7 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	errs = append(errs, f.fix.run(cmd, jobs))
-	r, err := analyzeAll(jobs, cmd.InOrStdin())
+	r, err := analyzeAll(jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
 	if errs = append(errs, err); known != nil {
 		r.Findings, err = f.baseline.apply(cmd, known, r.Findings, paths, errors.Join(errs...) == nil)
 		errs = append(errs, err)

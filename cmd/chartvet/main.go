@@ -8,11 +8,11 @@ import (
 	"log"
 	"log/slog"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/chartvet/chartvet/cmd/chartvet/internal/gctune"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -32,9 +32,6 @@ func run() int {
 	// Helm logs as it loads charts and merges values, which happens once for each witness.
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	log.SetOutput(io.Discard)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400) // runs are short, and most of what they allocate lives to the end
-	}
 
 	root := newCheckCommand()
 	root.Use, root.Short = "chartvet [PATH...]", "Check Helm charts on every branch, for all values, Kubernetes versions and Helm versions"

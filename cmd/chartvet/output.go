@@ -5,14 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/atomicfile"
+	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/terminal"
 	"github.com/chartvet/chartvet/report"
@@ -48,14 +52,14 @@ func parseOutputs(format string, flags []string, taken []string) ([]output, erro
 
 // writeReports writes every output that it can.
 func writeReports(cmd *cobra.Command, outputs []output, r analyzer.Report, stats bool) (err error) {
-	for _, o := range outputs {
-		err = errors.Join(err, o.write(cmd, r, stats))
-	}
 	summary := os.Getenv("GITHUB_STEP_SUMMARY")
 	if summary != "" && slices.ContainsFunc(outputs, func(o output) bool { return o.format == "github" }) {
 		if err := appendSummary(summary, r); err != nil { // the annotations and the exit status still hold
 			remark(cmd, "warning: no step summary: %v", err)
 		}
+	}
+	for _, o := range slices.Backward(outputs) { // standard output comes last, as a closed pipe ends the process
+		err = errors.Join(o.write(cmd, r, stats), err)
 	}
 	return err
 }
@@ -68,10 +72,24 @@ func (o output) write(cmd *cobra.Command, r analyzer.Report, stats bool) error {
 	if err := o.render(cmd, &data, r, stats); err != nil {
 		return err
 	}
-	if err := os.WriteFile(o.file, data.Bytes(), 0o666); err != nil {
-		return fmt.Errorf("--output: %w", err)
+	if err := save(o.file, data.Bytes()); err != nil {
+		return fmt.Errorf("--output: %s: %w", o.file, bounded.Cause(err))
 	}
 	return nil
+}
+
+// save replaces a file in one step. A link or a device, such as /dev/stderr, is written through.
+func save(name string, data []byte) error {
+	if err := checkout.CheckLinks(name); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(name); err != nil || info.Mode().IsRegular() {
+		// A file that is mounted, or lies in a folder that is not writable, cannot be replaced.
+		if err := atomicfile.Replace(name, data); !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EBUSY) {
+			return err
+		}
+	}
+	return os.WriteFile(name, data, 0o666)
 }
 
 func (o output) render(cmd *cobra.Command, w io.Writer, r analyzer.Report, stats bool) error {

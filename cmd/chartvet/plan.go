@@ -3,24 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/internal/config"
 	"github.com/chartvet/chartvet/parser"
 )
-
-// A job is one input with the settings that apply to it.
-type job struct {
-	target   parser.Target
-	config   *config.Config
-	analyzer *analyzer.Analyzer
-}
 
 // plan reads all configuration before any analysis, so that a mistake in it gives no report that looks clean.
 func (f *checkFlags) plan(cmd *cobra.Command, targets []parser.Target) (jobs []job, err error) {
@@ -83,23 +73,4 @@ func (f *checkFlags) over(configured analyzer.Options, given func(flag string) b
 	o.APIVersions = slices.Concat(configured.APIVersions, o.APIVersions)
 	o.CustomAPIs = configured.CustomAPIs
 	return o
-}
-
-// analyzeAll reports on every input that it can, and joins the errors of the rest.
-func analyzeAll(jobs []job, stdin io.Reader) (analyzer.Report, error) {
-	reports, errs := make([]analyzer.Report, len(jobs)), make([]error, len(jobs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, j := range jobs {
-		group.Go(func() error {
-			var input *parser.Input
-			if input, errs[i] = parser.Load(j.target, stdin); errs[i] == nil {
-				reports[i], errs[i] = j.analyzer.Analyze(input)
-				reports[i].Findings = j.config.Apply(reports[i].Findings)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // errs has them all
-	return analyzer.Merge(reports...), errors.Join(errs...)
 }

@@ -9,6 +9,7 @@ import (
 
 // Replace writes beside the file and then renames. An existing file keeps its permissions.
 func Replace(name string, data []byte) error {
+	defer holdInterrupts()()
 	// os.CreateTemp would ignore the umask, and make a new file private.
 	file, err := os.OpenFile(name+"."+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {

@@ -58,6 +58,7 @@ func contextOf(l analyzer.Location, lines []line) context {
 
 // likeness is higher the more likely two contexts are of one place. A line counts for less the further away it is.
 func (c context) likeness(other context) (score int) {
+	c = c[:min(len(c), len("--")+hashWidth*(1+2*reach))] // a stored one may be of any length
 	weights, theirs := []int{4 << reach, 1 << reach, 1 << reach}, strings.Split(string(other), "-")
 	for side, ours := range strings.Split(string(c), "-") {
 		if side >= min(len(weights), len(theirs)) {

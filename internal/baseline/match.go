@@ -31,6 +31,9 @@ func match(stored, current []entry) (partners []int) {
 
 type pair struct{ stored, current, rank, likeness int }
 
+// maxCompared is how many entries of one identity a finding is compared with. Those beyond are paired in order.
+const maxCompared = 200
+
 // candidates returns the pairs that could still be made, best first.
 func candidates(stored, current []entry, taken []bool, partners []int) (pairs []pair) {
 	free := map[identity][]int{}
@@ -43,7 +46,11 @@ func candidates(stored, current []entry, taken []bool, partners []int) (pairs []
 		if partners[i] >= 0 {
 			continue
 		}
-		for _, j := range free[e.identity] {
+		like := free[e.identity]
+		if len(like) > maxCompared {
+			like, free[e.identity] = like[:1], like[1:]
+		}
+		for _, j := range like {
 			p := pair{stored: j, current: i, likeness: stored[j].Context.likeness(e.Context)}
 			if stored[j].Severity != e.Severity {
 				p.rank = 1 // a lesser finding must not use up the entry that a graver one needs

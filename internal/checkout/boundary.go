@@ -39,6 +39,8 @@ func Folder(dir string) Boundary {
 func (b Boundary) Check(path string) error {
 	inside := Relative(b.dir, Resolve(path))
 	switch {
+	case isBrokenLink(path): // writing to it would make a file elsewhere
+		return errors.New("a broken symbolic link")
 	case !filepath.IsLocal(inside):
 		return errors.New("it leads out of " + b.name)
 	case slices.ContainsFunc(strings.Split(inside, "/"), func(part string) bool { return strings.EqualFold(part, ".git") }):
@@ -54,10 +56,17 @@ func CheckLinks(file string) error {
 		return nil
 	}
 	// A path with no link on it is what the user meant, even in .git.
-	if absolute, err := filepath.Abs(file); err == nil && absolute == Resolve(file) {
+	absolute, err := filepath.Abs(file)
+	if err == nil && absolute == Resolve(file) && !isBrokenLink(file) {
 		return nil
 	}
 	return repository.Check(file)
+}
+
+func isBrokenLink(path string) bool {
+	_, followed := os.Stat(path)
+	_, unfollowed := os.Lstat(path)
+	return followed != nil && unfollowed == nil
 }
 
 // roots lists the folders that may be the root of a path's repository, likeliest first.

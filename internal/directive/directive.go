@@ -42,12 +42,23 @@ var words = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^(` + prefix + `[\w-]+)\s*([^\s,:]*(?:\s*,\s*[^\s,:]+)*)[\s,:-]*(.*)$`)
 })
 
+// Each rule of each directive is tested against every finding.
+const (
+	maxDirectives = 1000 // in a file
+	maxRules      = 50   // in a directive
+)
+
 // parseAll reads the comments that are directives. actions lists a template's other actions.
 func parseAll(comments []comment, actions []source.Span) (all []Directive) {
+	var first, last int // what the latest directive covers; those stacked above one line share it
 	for _, c := range comments {
 		m := words().FindStringSubmatch(strings.TrimSpace(c.body))
 		if m == nil {
 			continue
+		}
+		if len(all) == maxDirectives {
+			problem := fmt.Sprintf("it and all after it are past the limit of %d in a file", maxDirectives)
+			return append(all, Directive{At: c.Span, Problem: problem, Help: "write " + forFile + exampleArgs})
 		}
 		d := Directive{At: c.Span, Rules: strings.Fields(strings.ReplaceAll(m[2], ",", " ")), Help: "write " + forLine + exampleArgs}
 		slices.Sort(d.Rules)
@@ -57,13 +68,17 @@ func parseAll(comments []comment, actions []source.Span) (all []Directive) {
 			d.Problem, d.Help = fmt.Sprintf("%s is not a directive", verb), d.Help+", or "+forFile+exampleArgs
 		case len(d.Rules) == 0:
 			d.Problem = "it names no rule"
+		case len(d.Rules) > maxRules:
+			d.Rules, d.Problem = nil, fmt.Sprintf("it names more than the limit of %d rules", maxRules)
 		case reason == "":
 			d.Problem = "it gives no reason"
 		case verb == forFile:
 			d.Help, d.last = "", lastLine(source.Span{File: c.File, End: len(c.File.Text)})
 		default:
-			d.Help = ""
-			d.first, d.last = coveredLines(c.Span, comments, actions)
+			if c.Line() > first {
+				first, last = coveredLines(c.Span, comments, actions)
+			}
+			d.Help, d.first, d.last = "", first, last
 		}
 		all = append(all, d)
 	}
@@ -78,10 +93,12 @@ func coveredLines(at source.Span, comments []comment, actions []source.Span) (fi
 		first++
 	}
 	last = first
-	for _, action := range actions { // no comment fits inside an action, however long
-		if action.Line() == last {
-			last = lastLine(action)
+	from, _ := slices.BinarySearchFunc(actions, first, func(action source.Span, line int) int { return action.Line() - line })
+	for _, action := range actions[from:] { // no comment fits inside an action, however long
+		if action.Line() != last {
+			break
 		}
+		last = lastLine(action)
 	}
 	return first, last
 }
@@ -99,7 +116,4 @@ func hasCode(line source.Span, comments []comment) bool {
 	return rest.Start < rest.End
 }
 
-func lastLine(s source.Span) int {
-	line, _ := s.File.Position(s.End)
-	return line
-}
+func lastLine(s source.Span) int { return source.Span{File: s.File, Start: s.End}.Line() }

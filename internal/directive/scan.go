@@ -21,9 +21,10 @@ func InTemplate(file *source.File) []Directive {
 		return nil
 	}
 	var comments []comment
-	var actions []source.Span
+	var actions, both []source.Span
 	// The file's parse tree will not do: it has no comments, and a file that does not parse has none.
 	for at := range file.ActionsFrom(0) {
+		both = append(both, at)
 		if body, ok := at.Comment(); ok {
 			comments = append(comments, comment{at, body})
 		} else {
@@ -32,13 +33,16 @@ func InTemplate(file *source.File) []Directive {
 	}
 	all := parseAll(comments, actions)
 	for _, d := range parseAll(hashComments(file), nil) {
-		holds := func(s source.Span) bool { return s.Start <= d.At.Start && d.At.Start < s.End }
-		if !slices.ContainsFunc(actions, holds) && !slices.ContainsFunc(comments, func(c comment) bool { return holds(c.Span) }) {
+		if _, inAction := slices.BinarySearchFunc(both, d.At.Start, compareWithOffset); !inAction {
 			d.Problem, d.Help = "in a template, a # comment is output", "write {{/* "+forLine+exampleArgs+" */}}"
 			all = append(all, d)
 		}
 	}
 	return all
+}
+
+func compareWithOffset(s source.Span, offset int) int {
+	return min(s.End-1-offset, 0) + max(s.Start-offset, 0)
 }
 
 // InYAML returns the directives of a file such as Chart.yaml or values.yaml.
@@ -48,8 +52,9 @@ func InYAML(file *source.File) []Directive {
 	}
 	var root yaml.Node
 	_ = yaml.Unmarshal([]byte(file.Text), &root) // Helm has read the file, and at worst a string is taken for a comment
+	scalars := strings.Join(scalarsWithPrefix(&root), "\n")
 	return slices.DeleteFunc(parseAll(hashComments(file), nil), func(d Directive) bool {
-		return inScalar(&root, strings.TrimRight(d.At.Text(), ` "'`))
+		return strings.Contains(scalars, strings.TrimRight(d.At.Text(), ` "'`))
 	})
 }
 
@@ -64,6 +69,12 @@ func hashComments(file *source.File) (comments []comment) {
 	return comments
 }
 
-func inScalar(n *yaml.Node, text string) bool {
-	return strings.Contains(n.Value, text) || slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return inScalar(child, text) })
+func scalarsWithPrefix(n *yaml.Node) (texts []string) {
+	if strings.Contains(n.Value, prefix) {
+		return []string{n.Value}
+	}
+	for _, child := range n.Content {
+		texts = append(texts, scalarsWithPrefix(child)...)
+	}
+	return texts
 }

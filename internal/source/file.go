@@ -34,10 +34,7 @@ func (s Span) Contains(inner Span) bool {
 }
 
 // Line returns the number of the span's first line.
-func (s Span) Line() int {
-	line, _ := s.File.Position(s.Start)
-	return line
-}
+func (s Span) Line() int { return sort.SearchInts(s.File.lines(), s.Start+1) }
 
 // Position returns the line and the column in code points of an offset, both from 1.
 func (f *File) Position(offset int) (line, column int) {
@@ -49,9 +46,12 @@ func (f *File) Position(offset int) (line, column int) {
 // Line returns a line without its ending. Numbers outside the file give the nearest line.
 func (f *File) Line(number int) Span {
 	starts := f.lines()
-	start := starts[min(max(number, 1), len(starts))-1]
-	text, _, _ := strings.Cut(f.Text[start:], "\n")
-	return Span{f, start, start + len(strings.TrimSuffix(text, "\r"))}
+	number = min(max(number, 1), len(starts))
+	start, end := starts[number-1], len(f.Text)
+	if number < len(starts) {
+		end = starts[number] - len("\n")
+	}
+	return Span{f, start, start + len(strings.TrimSuffix(f.Text[start:end], "\r"))}
 }
 
 // Trimmed returns the span without the white space at its ends.

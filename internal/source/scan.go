@@ -20,7 +20,12 @@ func (f *File) ActionsFrom(offset int) iter.Seq[Span] {
 			if m == nil || !yield(Span{f, from + m[0], from + m[1]}) {
 				return
 			}
-			from += m[1]
+			// The search went through the whole file for the end of this comment, and would again for each like it.
+			action := Span{f, from + m[0], from + m[1]}
+			if _, closed := action.Comment(); !closed && strings.HasPrefix(strings.TrimLeft(action.Text(), "{-"+space), "/*") {
+				return
+			}
+			from = action.End
 		}
 	}
 }

@@ -2,30 +2,52 @@ package schema
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"github.com/chartvet/chartvet/internal/bounded"
 )
 
 // A Validator tests values as Helm does, except that it takes any schema outside the file to accept everything.
-type Validator struct{ compiled *jsonschema.Schema }
+// Once it has run out of steps, it accepts everything too. It is not safe for concurrent use.
+type Validator struct {
+	compiled *jsonschema.Schema
+	meter    *meter
+}
 
 type acceptAll struct{}
 
 func (acceptAll) Load(string) (any, error) { return true, nil }
 
 // Compile returns the validator for a schema. It never reads a file or the network.
-func Compile(data []byte) (*Validator, error) {
+func Compile(data []byte) (_ *Validator, err error) {
+	defer func() {
+		if outOfSteps(recover()) {
+			err = errCostly
+		}
+	}()
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
+	}
+	if _, err := bounded.Entries(document); err != nil {
+		return nil, err
+	}
+	if hasHugeNumber(document) {
+		return nil, errCostly
 	}
 	withoutOutsideReferences(document)
 	const name = "file:///values.schema.json"
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(acceptAll{})
+	m := new(meter)
+	m.attach(compiler)
 	if err := compiler.AddResource(name, document); err != nil {
 		return nil, err
 	}
@@ -33,7 +55,21 @@ func Compile(data []byte) (*Validator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Validator{compiled}, nil
+	return &Validator{compiled, m}, nil
+}
+
+// hasHugeNumber looks for one that no float64 comes near. The library would write out all the digits of 1e999999.
+func hasHugeNumber(v any) bool {
+	switch v := v.(type) {
+	case json.Number:
+		_, exponent, _ := strings.Cut(strings.ToLower(string(v)), "e")
+		return len(v) > 400 || len(strings.TrimLeft(exponent, "+-0")) > 3
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), hasHugeNumber)
+	case []any:
+		return slices.ContainsFunc(v, hasHugeNumber)
+	}
+	return false
 }
 
 // withoutOutsideReferences deletes them, since one that points into the middle of another file cannot be stood in for.
@@ -61,6 +97,11 @@ type Violation struct {
 
 // Violations returns, in a fixed order, the places where the values break the schema.
 func (v *Validator) Violations(values any) (all []Violation) {
+	if v.meter.exhausted() {
+		return nil
+	}
+	v.meter.steps = 0
+	defer func() { outOfSteps(recover()) }()
 	failure, ok := errors.AsType[*jsonschema.ValidationError](v.compiled.Validate(values))
 	if !ok {
 		return nil

@@ -60,6 +60,11 @@ func (r *folderReader) walk(folder string, open []fs.FileInfo) error {
 		if err := r.quotas.files.spend(file, 1); err != nil {
 			return err
 		}
+		if isLink(entry) {
+			if err := r.quotas.links.spend(file, 1); err != nil {
+				return err
+			}
+		}
 		info, err := r.inspect(name, entry, open)
 		switch {
 		case err != nil:
@@ -79,18 +84,18 @@ func (r *folderReader) walk(folder string, open []fs.FileInfo) error {
 
 // inspect returns what an entry is or leads to, or nil if it is no part of the chart.
 func (r *folderReader) inspect(name string, entry fs.DirEntry, open []fs.FileInfo) (fs.FileInfo, error) {
-	file, isLink := path.Join(r.dir, name), entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // Windows calls junctions irregular
+	file := path.Join(r.dir, name)
 	info, err := os.Stat(file)
 	switch {
 	case entry.Name() == ".git":
 		return nil, nil
-	case err != nil && isLink:
+	case err != nil && isLink(entry):
 		return nil, fmt.Errorf("a broken symbolic link: %w", bounded.Cause(err))
 	case err != nil:
 		return nil, err
 	case r.rules.Ignore(name, info):
 		return nil, nil
-	case isLink:
+	case isLink(entry):
 		if err := r.links.Check(file); err != nil {
 			return nil, fmt.Errorf("the symbolic link is not followed: %w", err)
 		}
@@ -103,6 +108,9 @@ func (r *folderReader) inspect(name string, entry fs.DirEntry, open []fs.FileInf
 	}
 	return info, nil
 }
+
+// isLink includes the junctions of Windows, which Go calls irregular.
+func isLink(entry fs.DirEntry) bool { return entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
 
 func (r *folderReader) read(name string, info fs.FileInfo) error {
 	file := path.Join(r.dir, name)

@@ -18,6 +18,7 @@ const (
 	maxSchemasSize   = 8 * bounded.MiB
 
 	maxFiles        = 10_000
+	maxLinks        = 1000
 	maxSubcharts    = 500
 	maxSubchartNest = 10
 	maxSubschemas   = 30_000
@@ -41,7 +42,7 @@ func (q *quota[N]) spend(file string, amount N) error {
 
 type quotas struct {
 	size, yaml, templates, actions, schemas quota[bounded.Size]
-	files, subcharts                        quota[int]
+	files, links, subcharts                 quota[int]
 }
 
 func newQuotas() quotas {
@@ -52,6 +53,7 @@ func newQuotas() quotas {
 		actions:   quota[bounded.Size]{what: "within {{ and }}", limit: maxActionsSize},
 		schemas:   quota[bounded.Size]{what: "of schemas", limit: maxSchemasSize},
 		files:     quota[int]{what: "files and folders", limit: maxFiles},
+		links:     quota[int]{what: "symbolic links", limit: maxLinks},
 		subcharts: quota[int]{what: "subcharts", limit: maxSubcharts},
 	}
 }

@@ -35,6 +35,7 @@ func (s *state) visit(b *Branch, truth logic.Guard, paths [2]logic.Guard, escape
 	}
 	for i, condition := range []logic.Guard{truth, truth.Not()} {
 		arm := &b.Arms[i]
+		arm.Run = arm.Run || paths[i] != logic.False && !s.generalising
 		if arm.Taken = arm.Taken || s.Overlap(paths[i], s.in.Supported); arm.Taken {
 			continue
 		}

@@ -22,6 +22,8 @@ type Facts struct {
 	CallSites map[*Definition][]source.Site
 	// Enabled says where each chart of the release is switched on.
 	Enabled map[*chart.Chart]logic.Guard
+	// HandedOn lists the frozen arguments of code that is not known.
+	HandedOn []value.Value
 	// Degraded lists the files and helpers that ran out of budget, and so were run only with the default values, or not at all.
 	Degraded []*Definition
 }
@@ -122,6 +124,8 @@ type Arm struct {
 	Taken bool
 	// TakenElsewhere is set if some input takes it on a version that is not supported.
 	TakenElsewhere bool
+	// Run is set if the interpreter has been inside the arm.
+	Run bool
 	// Missed is set if supported inputs come to the branch and pass the arm by.
 	Missed bool
 	// Killer is the enclosing arm that rules this one out. It is nil if the condition does so alone.

@@ -47,10 +47,10 @@ func (r *run) Include(name, dot value.Value) value.Value {
 			known, ok := name.(string)
 			switch {
 			case !ok:
-				s.escape(dot)
+				s.handOn(dot)
 				text = s.Blind(value.String, "include of a computed name")
 			case s.lookup(known) == nil:
-				text = s.undefined(known, fmt.Sprintf(`error calling include: template: no template %q associated with template "gotpl"`, known))
+				text = s.undefined(known, dot, fmt.Sprintf(`error calling include: template: no template %q associated with template "gotpl"`, known))
 			default:
 				text = s.include(known, dot)
 			}
@@ -68,13 +68,16 @@ func (r *run) lookup(name string) *Definition {
 	return r.program.Definitions[name]
 }
 
-func (s *state) undefined(name, message string) value.Value {
+func (s *state) undefined(name string, dot value.Value, message string) value.Value {
 	excused := s.program.mayComeFromDependency(name)
 	s.record(Fault{
 		Fault: funcs.Fault{Guard: logic.True, Class: funcs.UndefinedTemplate, Message: message, Blame: funcs.Blame{Excused: excused}},
 		Name:  name, FromDependency: excused,
 	})
 	s.escapes = append(s.escapes, s.path)
+	if excused {
+		s.noteHandedOn(dot)
+	}
 	return s.Blind(value.String, "a helper that is missing")
 }
 
@@ -108,7 +111,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 		s.escape(dot)
 		return s.Blind(value.String, "a helper that is over budget")
 	case nesting > maxReentries && conditional, nesting > 0 && wild:
-		s.escape(dot)
+		s.handOn(dot)
 		return s.Blind(value.String, "deep recursion")
 	case nesting >= maxNesting:
 		return s.errorf("rendering template has a nested reference name: %s: unable to execute template", def.Name)
@@ -157,6 +160,18 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 		r.memo[key] = result
 	}
 	return result
+}
+
+// handOn notes that a helper which is not followed gets an argument.
+func (s *state) handOn(arg value.Value) {
+	s.noteHandedOn(arg)
+	s.escape(arg)
+}
+
+func (s *state) noteHandedOn(arg value.Value) {
+	if !s.IsFixed() && !s.generalising {
+		s.facts.HandedOn = append(s.facts.HandedOn, s.Freeze(arg))
+	}
 }
 
 // escape notes that code which is not known runs on an argument. For proofs, it may change what the chart put there.

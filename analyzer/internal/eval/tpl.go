@@ -63,7 +63,9 @@ func (r *run) Tpl(text, dot value.Value) value.Value {
 // passText is tpl on text that the user supplies. A witness supplies no template, but a proof must allow for any.
 func (s *state) passText(text, dot value.Value) value.Value {
 	anything := &value.Term{Op: opTpl, Args: []value.Value{text, s.Fingerprint(dot)}}
-	s.escape(dot)
+	if s.escape(dot); funcs.SlotOf(dot) != nil {
+		s.noteHandedOn(dot) // it is there for the user's text to read
+	}
 	if _, printed := text.(*value.Text); printed {
 		text = s.Defer(opFinish, text)
 	} else if s.TraitsOf(text)&(value.Templated|value.Unknown) != 0 || s.ReasonableKinds(text)&value.String == 0 {

@@ -109,8 +109,8 @@ func (s *state) walkArm(dot binding, rebinding *Rebinding, list *parse.ListNode,
 }
 
 func (s *state) walkTemplate(dot binding, node *parse.TemplateNode) {
-	if s.lookup(node.Name) == nil { // found out before the argument is evaluated
-		s.printValue(node, s.undefined(node.Name, fmt.Sprintf("template %q not defined", node.Name)))
+	if s.lookup(node.Name) == nil { // found out before the argument is evaluated, which may be any part of $
+		s.printValue(node, s.undefined(node.Name, s.vars[0].value, fmt.Sprintf("template %q not defined", node.Name)))
 		return
 	}
 	arg := s.evalPipeline(dot, node.Pipe)

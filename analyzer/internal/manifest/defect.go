@@ -9,7 +9,6 @@ import (
 	"go.yaml.in/yaml/v3"
 	helmyaml "sigs.k8s.io/yaml"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/fields"
 )
 
@@ -158,12 +157,14 @@ func (in *inspector) offsetOf(n *yaml.Node) int {
 
 func (in *inspector) findDuplicates(n *yaml.Node) {
 	if n.Kind == yaml.MappingNode {
-		seen := map[string]*yaml.Node{}
+		// After the first, they most often have one cause: a lost dash or ---.
+		seen, reported := map[string]*yaml.Node{}, false
 		for i := 0; i < len(n.Content); i += 2 {
 			key := n.Content[i]
 			if key.Kind != yaml.ScalarNode || key.Tag == "!!null" {
 				in.oddKey = true
-			} else if first := seen[key.Value]; first != nil && key.Tag == first.Tag && key.Tag != "!!merge" {
+			} else if first := seen[key.Value]; first != nil && key.Tag == first.Tag && key.Tag != "!!merge" && !reported {
+				reported = true
 				in.defects = append(in.defects, Defect{Class: DuplicateKey, Name: key.Value, Key: in.offsetOf(key), Other: in.offsetOf(first)})
 			}
 			seen[key.Value] = key
@@ -185,12 +186,7 @@ func (in *inspector) checkFields(object *yaml.Node) {
 		}
 		return
 	}
-	// An API that is not served is another rule's finding.
-	api, builtIn := cluster.Lookup(version.Value, kind.Value)
-	if !builtIn || !api.Served(in.minors.Current) {
-		return
-	}
-	for _, problem := range fields.Check(object, version.Value, kind.Value, max(in.minors.Oldest, api.First), in.minors.Current) {
+	for _, problem := range fields.Check(object, version.Value, kind.Value, in.minors.Oldest, in.minors.Current) {
 		d := Defect{Class: BadField, Name: problem.Path, Type: Type{version.Value, kind.Value}, Field: problem, Other: in.offsetOf(problem.Value)}
 		if d.Key = d.Other; problem.Key != nil {
 			d.Key = in.offsetOf(problem.Key)

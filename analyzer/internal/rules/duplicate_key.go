@@ -25,8 +25,11 @@ Keys that a user would add to a map are not compared with the chart's own.`,
 func describeDuplicate(flaw *screen.Flaw, f *Finding) {
 	f.Severity, f.Message = Warning, fmt.Sprintf("the key %q is given twice, and the first value is lost", flaw.Name)
 	f.Help = "remove one of the two, or make their conditions exclude each other"
-	if flaw.Twin == flaw.At {
-		f.Help = "each turn of the loop gives it again; make the turns items of a list, or separate them with ---"
+	switch {
+	case flaw.Name == "apiVersion", flaw.Name == "kind" && flaw.Lines[flaw.Bad][0] != ' ':
+		f.Message, f.Help = "two objects run together into one document, and the first is lost", "put --- between them"
+	case flaw.Twin == flaw.At:
+		f.Help = "each turn of the loop gives it again; start each with a dash, to make it an item of a list"
 	}
 	f.relate(flaw.Twin, "the first one")
 }

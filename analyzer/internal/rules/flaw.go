@@ -3,8 +3,10 @@ package rules
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/fields"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/screen"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // findFlaws returns the suspected defects of the documents that a chart emits.
@@ -17,21 +19,32 @@ func (p *Pass) findFlaws() []*screen.Flaw {
 
 // flawsOf returns a finding for each line with a confirmed flaw of one class, worded by describe.
 func (p *Pass) flawsOf(class manifest.Class, describe func(*screen.Flaw, *Finding)) (findings []Finding) {
+	type cause struct {
+		at   source.Span
+		flaw *screen.Flaw
+	}
+	var causes []cause
 	for _, flaw := range p.flaws() {
 		if flaw.Class != class || p.hasAPIProblemAt(flaw) {
 			continue
 		}
-		if i := slices.IndexFunc(findings, func(f Finding) bool { return f.At == flaw.At }); i >= 0 {
-			findings[i].relateWay(flaw, findings[i].Emitter != flaw.Entry)
+		way := append([]source.Span{flaw.At}, flaw.Via...)
+		fix := max(0, slices.IndexFunc(way, func(at source.Span) bool { return p.isEditable(at.File) }))
+		if i := slices.IndexFunc(causes, func(c cause) bool { return c.at == way[fix] || sharesDefault(c.flaw, flaw) }); i >= 0 {
+			if f := &findings[i]; f.Emitter != flaw.Entry || f.At != way[fix] {
+				f.relate(way[len(way)-1], "the same happens here")
+			}
 			continue
 		}
 		w := p.findDespiteFailures(flaw.Goal(p.Space))
 		if w == nil {
 			continue
 		}
-		f := Finding{Severity: Error, At: flaw.At, Witness: w, Emitter: flaw.Entry, Versions: p.versionsOf(flaw.Guard), Output: flaw.Lines, BadLine: flaw.Bad}
+		f := Finding{Severity: Error, At: way[fix], Witness: w, Emitter: flaw.Entry, Versions: p.versionsOf(flaw.Guard), Output: flaw.Lines, BadLine: flaw.Bad}
 		describe(flaw, &f)
-		f.relateWay(flaw, true)
+		for _, at := range way[fix+1:] {
+			f.relate(at, viaCall)
+		}
 		if flaw.Unset != nil {
 			f.Message += ", as " + flaw.Unset.String() + " is empty"
 			f.Help = "print it only if it is set, or say that it is needed with required"
@@ -39,19 +52,15 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*screen.Flaw, *Findin
 				f.Severity = Warning
 			}
 		}
-		findings = append(findings, f)
+		findings, causes = append(findings, f), append(causes, cause{f.At, flaw})
 	}
 	return findings
 }
 
-// relateWay adds the actions through which a flaw reaches its file.
-func (f *Finding) relateWay(flaw *screen.Flaw, wanted bool) {
-	if !wanted {
-		return
-	}
-	for _, at := range flaw.Via {
-		f.relate(at, viaCall)
-	}
+// sharesDefault reports whether one default of values.yaml gives two flaws.
+func sharesDefault(a, b *screen.Flaw) bool {
+	return a.Class == manifest.BadField && len(a.Prints) == 1 && slices.Equal(a.Prints, b.Prints) && a.Field.Fault == b.Field.Fault &&
+		a.Field.Value.Value == b.Field.Value.Value && (a.Field.Fault == fields.WrongType || a.Field.Key.Value == b.Field.Key.Value)
 }
 
 // hasAPIProblemAt reports whether a document fails to parse because of an apiVersion line that has its own finding.

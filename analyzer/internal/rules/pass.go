@@ -11,6 +11,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/screen"
+	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -29,10 +30,12 @@ type Pass struct {
 	// Survey holds the nodes that some Helm rejects.
 	Survey *Survey
 
-	failures    func() []*failure
-	apiProblems func() []*apiProblem
-	flaws       func() []*screen.Flaw
-	keys        func() *chart.Key
+	failures     func() []*failure
+	apiProblems  func() []*apiProblem
+	flaws        func() []*screen.Flaw
+	keys         func() *chart.Key
+	unread       func() []usage.Unread
+	misspellings func() []misspelling
 }
 
 // NewPass returns the pass for the facts of a finder.
@@ -40,6 +43,7 @@ func NewPass(finder *witness.Finder, survey *Survey, kubes cluster.KubeRange, pr
 	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: finder.Facts, Range: kubes, Promised: promised, Survey: survey}
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
+	p.unread, p.misspellings = sync.OnceValue(p.findUnread), sync.OnceValue(p.findMisspellings)
 	return p
 }
 

@@ -55,7 +55,7 @@ func (sc *screener) record(s sighting, unset *value.Slot) {
 	default:
 		f.Prints = sc.operandsOf(part)
 	}
-	if f.At = s.SourceOf(offset); part.At != s.LeafAt(offset).At {
+	if f.At = s.SourceOf(offset); !part.IsLiteral() {
 		f.At = part.At.Action()
 	}
 	for outer := part.Outer; outer.Outer != nil; outer = outer.Outer {
@@ -71,11 +71,14 @@ func (sc *screener) record(s sighting, unset *value.Slot) {
 func (sc *screener) blameBreak(s sighting, unset *value.Slot) (offset int, part *manifest.Part, glued bool) {
 	for _, leaf := range slices.Backward(s.leaves()) {
 		if unset != nil && leaf.Start < len(s.Text) && slices.Contains(sc.operandsOf(leaf), unset) {
-			return leaf.Start, leaf, false
+			return leaf.Start, naming(leaf, unset), false
 		}
 	}
-	for _, start := range []int{s.keyOffset(), s.otherOffset()} {
-		if offset, part := gluedOn(s.view, start); part != nil {
+	for _, try := range []struct {
+		start    int
+		anything bool
+	}{{s.keyOffset(), false}, {s.otherOffset(), false}, {s.keyOffset(), true}} {
+		if offset, part := gluedOn(s.view, try.start, try.anything); part != nil {
 			return offset, part, true
 		}
 	}
@@ -89,8 +92,16 @@ func (sc *screener) blameBreak(s sighting, unset *value.Slot) (offset int, part 
 	return s.keyOffset(), bad, false
 }
 
-// gluedOn finds, in the line that starts at an offset, a key or an item that has a line of its own in the template.
-func gluedOn(v *view, start int) (offset int, part *manifest.Part) {
+// naming returns the innermost part around a leaf whose action names a key, or else the outermost.
+func naming(part *manifest.Part, slot *value.Slot) *manifest.Part {
+	for part.Outer.Outer != nil && !strings.Contains(part.At.Action().Text(), slot.Key) {
+		part = part.Outer
+	}
+	return part
+}
+
+// gluedOn finds, in the line that starts at an offset, a key, an item or anything that has a line of its own in the template.
+func gluedOn(v *view, start int, anything bool) (offset int, part *manifest.Part) {
 	line := manifest.Range{Start: start, End: manifest.LineAt(v.Text, start).End}
 	var previous *manifest.Part
 	for _, leaf := range v.LeavesOf(line) {
@@ -99,7 +110,7 @@ func gluedOn(v *view, start int) (offset int, part *manifest.Part) {
 			continue
 		}
 		rest := v.Text[share.Start:line.End]
-		if previous != nil && (strings.HasPrefix(rest, "- ") || strings.Contains(rest+" ", ": ")) {
+		if previous != nil && (anything || strings.HasPrefix(rest, "- ") || strings.Contains(rest+" ", ": ")) {
 			common := commonOuter(leaf, previous)
 			part = below(common, leaf)
 			if earlier := below(common, previous).At.Span(); part.At.Span().Trimmed().Line() > (source.Span{File: earlier.File, Start: earlier.End}).Line() {

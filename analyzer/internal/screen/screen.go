@@ -4,6 +4,7 @@ package screen
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
@@ -150,7 +151,8 @@ func (sc *screener) fill(pack *witness.Pack) {
 				pack.Offer(samples[0])
 			}
 		}
-		if second, ok := sc.packer.SecondEntry(pack.World, slot); ok {
+		// A reference to a secret has one key, and charts rely on that.
+		if second, ok := sc.packer.SecondEntry(pack.World, slot); ok && (slot.Index < 0 || !strings.HasSuffix(slot.Parent.Key, "Secrets")) {
 			pack.Offer(second)
 		}
 	}

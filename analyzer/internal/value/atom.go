@@ -1,6 +1,8 @@
 package value
 
 import (
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
@@ -52,6 +54,9 @@ type (
 
 // AtomOf returns the atom behind a variable, or nil if it is Wild or spells a version.
 func (s *Space) AtomOf(v logic.Var) *Atom { return s.atoms[v] }
+
+// Atoms yields all atoms, in no fixed order.
+func (s *Space) Atoms() iter.Seq[*Atom] { return maps.Values(s.atoms) }
 
 func (s *Space) questionsOf(t *Term) *questions {
 	if t.asked == nil {

@@ -49,6 +49,15 @@ var (
 	}}
 )
 
+// LooksAtShape reports whether a term only asks whether an input has one key, and so reads no other.
+func LooksAtShape(t *Term) bool {
+	if t.Op != opHasKey {
+		return false
+	}
+	of, ok := t.Args[0].(*Term)
+	return ok && of.Slot != nil
+}
+
 func plainField(v any, key string) (field any, present bool) {
 	if table, ok := v.(map[string]any); ok {
 		field, present = table[key]

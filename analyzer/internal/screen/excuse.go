@@ -1,0 +1,127 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/fields"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+)
+
+// isSupplied reports whether a defect lies in a key or a value that was made up. A user would have written a proper one.
+func (sc *screener) isSupplied(s sighting) bool {
+	keyAt := func(offset int) []*manifest.Part {
+		line := manifest.Range{Start: offset, End: manifest.LineAt(s.Text, offset).End}
+		key, _, _ := strings.Cut(line.In(s.Text), ":")
+		return s.LeavesOf(manifest.Range{Start: offset, End: offset + len(key)})
+	}
+	switch {
+	case strings.Contains(s.Name, witness.SampleText), sc.isMadeUp(s, keyAt(s.keyOffset())):
+		return true
+	case s.Class == manifest.DuplicateKey:
+		return sc.isMadeUp(s, keyAt(s.otherOffset()))
+	case s.Field.Fault != fields.WrongType:
+		return false
+	}
+	leaves := s.LeavesOf(manifest.Range{Start: s.otherOffset(), End: manifest.LineAt(s.Text, s.otherOffset()).End})
+	return strings.Contains(s.Field.Value.Value, witness.SampleText) || sc.isMadeUp(s, leaves) ||
+		slices.ContainsFunc(sc.operandsOf(leaves...), func(slot *value.Slot) bool { return isPlaceholder(s, slot) })
+}
+
+func (sc *screener) isMadeUp(s sighting, leaves []*manifest.Part) bool {
+	return slices.ContainsFunc(leaves, func(leaf *manifest.Part) bool { return leaf.Unknown }) ||
+		slices.ContainsFunc(sc.operandsOf(leaves...), func(slot *value.Slot) bool {
+			kind := value.KindOf(slot.Default)
+			keepsShape := kind == value.Bool || kind&(value.Map|value.Number) != 0 && value.IsTrue(slot.Default)
+			return slot.Invented || s.world.Changes(slot) && !keepsShape
+		})
+}
+
+// isPlaceholder reports whether a default that is printed with the wrong type only stands for what the user will put there.
+func isPlaceholder(s sighting, slot *value.Slot) bool {
+	if slot.Default == false && s.world.Changes(slot) { // it means "none yet", unless the field is free text
+		return s.Field.Want != "a string" || s.Field.Owner != "EnvVar" && s.Field.Owner != "ConfigMap"
+	}
+	return s.Field.Malformed && s.Field.Owner == "Secret" && value.KindOf(slot.Default) == value.String
+}
+
+// excuse reports whether a more proper input would have done away with a defect.
+// If all that it takes is to set a key that the chart leaves empty, it returns that key.
+func (sc *screener) excuse(s sighting) (unset *value.Slot, excused bool) {
+	operands := sc.operands(s)
+	if s.Class == manifest.Unparsable && sc.startsWithSuppliedText(s) ||
+		slices.ContainsFunc(s.world.Settings, func(setting value.Setting) bool { return emptiesWhatIsNeeded(setting, operands) }) {
+		return nil, true
+	}
+	for _, slot := range operands {
+		current := s.world.ValueOf(slot)
+		isEmpty := !value.IsTrue(current) && value.KindOf(current)&(value.Bool|value.Number) == 0
+		switch {
+		case isEmpty && (s.Class == manifest.Unparsable || s.Field.Fault == fields.WrongType):
+			if sc.isMendedBySample(s, slot) {
+				// Without its parent, reading it fails, and that is another rule's finding.
+				if unset = slot; isHole(s.world, slot) || s.world.ValueOf(slot.Parent) == nil {
+					return slot, true
+				}
+			}
+		case !s.world.Changes(slot):
+		case slot.Untyped() && sc.isMendedBySample(s, slot):
+			return nil, true
+		case value.KindOf(current) == value.Slice && slot.Element(0).Untyped() && strings.Contains(s.document.In(s.Text), "map["):
+			return nil, true // the items were meant to be scalars
+		}
+	}
+	return unset, false
+}
+
+// emptiesWhatIsNeeded reports whether a setting takes away a value that is printed, or one that chooses among named modes.
+func emptiesWhatIsNeeded(setting value.Setting, printed []*value.Slot) bool {
+	slot := setting.Slot
+	return !value.IsTrue(setting.Value) && value.IsTrue(slot.Default) && slot.Kinds != value.Bool &&
+		(slot.Invented || slot.Literals != nil || slices.Contains(printed, slot))
+}
+
+// isMendedBySample reports whether a defect goes away, and its line stays, if a slot holds something else.
+func (sc *screener) isMendedBySample(s sighting, slot *value.Slot) bool {
+	others := slices.DeleteFunc(slices.Clone(s.world.Settings), func(setting value.Setting) bool { return setting.Slot.Within(slot) })
+	samples := sc.packer.Samples(slot)
+	if slot.Kinds&value.String != 0 {
+		samples = append(samples, value.Setting{Slot: slot, Value: "1"}) // a port or a size may well have "" for a default
+	}
+	return slices.ContainsFunc(samples, func(sample value.Setting) bool {
+		w := s.world.Having(others).With(sample)
+		if second, ok := sc.packer.SecondEntry(w, slot); ok {
+			w = w.With(second)
+		}
+		if value.IsTrue(s.world.ValueOf(slot)) && !holds(w, sc.where(s)) {
+			return false
+		}
+		v := sc.view(s.file, w)
+		return v.unknowns() <= s.unknowns() && !slices.ContainsFunc(v.documents, func(d document) bool {
+			return slices.ContainsFunc(d.defects(), func(other manifest.Defect) bool { return other.Class == manifest.Unparsable || other.Same(s.Defect) })
+		})
+	})
+}
+
+// unknowns counts the leaves that could not be evaluated, as happens where a function rejects a sample.
+func (v *view) unknowns() (n int) {
+	for _, leaf := range v.Leaves {
+		if leaf.Unknown {
+			n++
+		}
+	}
+	return n
+}
+
+// startsWithSuppliedText reports whether one of the lines is a made-up scalar and no more, where a user would have written YAML.
+func (sc *screener) startsWithSuppliedText(s sighting) bool {
+	return slices.ContainsFunc([]int{s.keyOffset(), s.otherOffset()}, func(offset int) bool {
+		line := manifest.LineAt(s.Text, offset).Trimmed(s.Text).In(s.Text)
+		return !strings.Contains(line, ":") && (strings.HasPrefix(line, witness.SampleText) ||
+			slices.ContainsFunc(sc.operandsOf(s.LeafAt(offset)), func(slot *value.Slot) bool {
+				return s.world.Changes(slot) && value.KindOf(s.world.ValueOf(slot))&value.Scalar != 0
+			}))
+	})
+}

@@ -1,0 +1,103 @@
+package usage
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// words holds the names that code which was not run may read. One that ends a path is there with wholeMark too.
+type words map[string]bool
+
+const wholeMark = "\x00"
+
+var dottedPath = regexp.MustCompile(`[\w-]*(?:\.[\w-]+)+|"[\w./-]+"`)
+
+// mentions returns the names in what the interpreter may not have run: helpers without a call, arms that nothing takes,
+// templates in values and files, and the conditions of dependencies.
+func mentions(program *eval.Program, facts *eval.Facts) words {
+	w, root := words{}, program.Release.Root
+	for _, d := range program.Definitions {
+		if d.Chart == root && facts.CallSites[d] == nil && !slices.Contains(program.Entries, d) {
+			w.addNode(d.Body)
+		}
+	}
+	for _, b := range facts.Branches {
+		for i, list := range []*parse.ListNode{b.Node.List, b.Node.ElseList} {
+			if !b.Arms[i].Run && b.In.Chart == root {
+				w.addNode(list)
+			}
+		}
+	}
+	for _, fault := range facts.Faults { // a read that fails was meant to succeed
+		if !fault.Excused && fault.Dot != nil {
+			w.addNode(fault.At.Node)
+		}
+	}
+	for _, data := range root.Files {
+		if bytes.Contains(data, []byte(".Values")) {
+			w.addActions(&source.File{Text: string(data)})
+		}
+	}
+	if root.ValuesFile != nil {
+		w.addActions(root.ValuesFile)
+	}
+	w.addDeclarations(root)
+	return w
+}
+
+func (w words) addNode(node parse.Node) {
+	source.Inspect(node, func(n parse.Node) {
+		switch n.(type) {
+		case *parse.FieldNode, *parse.VariableNode, *parse.ChainNode, *parse.StringNode:
+			w.add(n.String())
+		}
+	})
+}
+
+func (w words) addActions(file *source.File) {
+	for _, action := range file.Actions() {
+		w.add(action.Text())
+	}
+}
+
+func (w words) addDeclarations(c *chart.Chart) {
+	for _, file := range []*source.File{c.Manifest, c.Requirements} {
+		if file == nil {
+			continue
+		}
+		for line := range strings.Lines(file.Text) {
+			if key, paths, _ := strings.Cut(line, ":"); slices.Contains([]string{"condition", "parent"}, strings.Trim(key, " -")) {
+				w.add("." + strings.NewReplacer(" ", "", ",", " .", `"`, "", "'", "").Replace(paths))
+			}
+		}
+	}
+}
+
+func (w words) add(code string) {
+	for _, path := range dottedPath.FindAllString(code, -1) {
+		path = strings.Trim(path, `"`)
+		names := strings.Split(path, ".")
+		for _, name := range append(names, path) {
+			w[name] = true
+		}
+		w[wholeMark+names[len(names)-1]] = true
+	}
+}
+
+// isMentionedWhole reports whether such code may use a map, or one above it, as a whole.
+func isMentionedWhole(w words, slot *value.Slot) bool {
+	for ; slot != nil; slot = slot.Parent {
+		if w[wholeMark+strings.TrimPrefix(slot.Key, ".")] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,108 @@
+// Package usage tells which keys of values.yaml a chart reads. When in doubt, a key is read.
+package usage
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+)
+
+// An Unread is a key that nothing reads, below one that something does.
+type Unread struct {
+	*chart.Key
+	Parent *value.Slot
+}
+
+// budget bounds the walk over all values of a run.
+const budget = 2_000_000
+
+// Find returns the outermost keys of the chart's own values.yaml that are not read. values is the root of the inputs.
+func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *value.Slot, keys func() *chart.Key) (all []Unread) {
+	var whole map[*value.Slot]bool
+	if facts.Degraded != nil || !s.Within(budget, func() { whole = usedWhole(s, facts) }) {
+		return nil
+	}
+	var suspects []suspect
+	var walk func(slot *value.Slot)
+	walk = func(slot *value.Slot) {
+		table, _ := slot.Default.(map[string]any)
+		if whole[slot] || slot.Parent == values && belongsToOthers(program.Release.Root, slot.Key) {
+			return
+		}
+		read := map[string]bool{}
+		for _, child := range slot.Children() {
+			if read[child.Key] = child.ReadAt.File != nil; read[child.Key] {
+				walk(child)
+			}
+		}
+		written, _ := chart.At(program.Release.Root.Defaults, slot.Path()...)
+		for name := range asMap(written) {
+			if !read[name] && table != nil && (slot != values || !belongsToOthers(program.Release.Root, name)) {
+				suspects = append(suspects, suspect{slot, name})
+			}
+		}
+	}
+	if walk(values); suspects == nil {
+		return nil
+	}
+	mentioned := mentions(program, facts)
+	for _, suspect := range suspects {
+		if mentioned[suspect.name] || isMentionedWhole(mentioned, suspect.parent) {
+			continue
+		}
+		if key := keys().Find(append(suspect.parent.Path(), suspect.name)...); key != nil && !key.Shared {
+			all = append(all, Unread{key, suspect.parent})
+		}
+	}
+	slices.SortFunc(all, func(a, b Unread) int { return a.At.Start - b.At.Start })
+	return all
+}
+
+type suspect struct {
+	parent *value.Slot
+	name   string
+}
+
+func asMap(v any) map[string]any {
+	table, _ := v.(map[string]any)
+	return table
+}
+
+// belongsToOthers reports whether a top-level key is for a dependency, or for a chart that depends on this one.
+func belongsToOthers(c *chart.Chart, key string) bool {
+	return slices.Contains([]string{"enabled", "exports", "tags", "global"}, key) ||
+		slices.ContainsFunc(c.Subcharts, func(sub *chart.Chart) bool { return sub.Name == key }) ||
+		slices.ContainsFunc(c.Missing, func(d chart.Dependency) bool { return d.Key == key })
+}
+
+// usedWhole returns the inputs that are printed, compared or handed on with all that lies below them.
+func usedWhole(s *value.Space, facts *eval.Facts) map[*value.Slot]bool {
+	whole, seen := map[*value.Slot]bool{}, map[value.Value]bool{}
+	var walk func(logic.Guard, value.Value)
+	walk = func(_ logic.Guard, v value.Value) {
+		if value.IsPlain(v) || seen[v] {
+			return
+		}
+		s.Spend(1)
+		if t, ok := v.(*value.Term); ok && t.Slot != nil {
+			whole[t.Slot] = true
+		} else if seen[v] = true; !ok || !value.LooksAtShape(t) {
+			value.Parts(v, walk)
+		}
+	}
+	for _, output := range facts.Outputs {
+		walk(logic.True, output.Text)
+	}
+	for _, v := range facts.HandedOn {
+		walk(logic.True, v)
+	}
+	for atom := range s.Atoms() {
+		if atom.Subject.Slot == nil || atom.Asks != value.IsTruthy && atom.Asks != value.IsOfKind {
+			walk(logic.True, atom.Subject)
+		}
+	}
+	return whole
+}

@@ -120,7 +120,8 @@ func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare fu
 	if err != nil {
 		return nil, nil, versions, err
 	}
-	return &witness.Finder{Subject: subject, Facts: subject.Run(versions.supported), Searched: versions.searched}, survey, versions, nil
+	finder := &witness.Finder{Subject: subject, Facts: subject.Run(versions.supported), Searched: versions.searched, Supported: versions.supported}
+	return finder, survey, versions, nil
 }
 
 type cancellation struct{ err error }

@@ -21,7 +21,7 @@ func TestRemovalKeepsTheOutput(t *testing.T) {
 		{"if " + sure, "else", "end"},
 		{"if " + sure, "else if .Values.b", "else", "end"},
 		{"if .Values.b", "else if " + sure, "else", "end"},
-		{"with list 1", "else", "end"},
+		{"with print 1", "else", "end"},
 	}
 	start := open(t, newJob(t, map[string]string{"templates/NOTES.txt": "{{ 1 }}"}))
 	path := start.input.Path + "/templates/NOTES.txt"
@@ -35,7 +35,7 @@ func TestRemovalKeepsTheOutput(t *testing.T) {
 		text := other()
 		for _, words := range rapid.SampledFrom(shapes).Draw(rt, "shape") {
 			if text += action(words) + other(); words != "end" {
-				text += pick("y", action("1"), action("if .Values.c")+"z"+action("else")+"w"+action("end")) + other()
+				text += pick("y", action("1"), action("if $.Values.c")+"z"+action("else")+"w"+action("end")) + other()
 			}
 		}
 		d, err := start.with(t.Context(), map[string]string{path: text})

@@ -44,7 +44,7 @@ func (p *Pass) proposeSuccessor(f *Finding, use *apiUse, api cluster.API) {
 	}
 	title, text := "Use "+successor.APIVersion, successor.APIVersion
 	older := p.WhereKube(func(k cluster.Kube) bool { return k.Release() < successor.First })
-	if p.Overlap(p.anywhere(use.emissions), p.And(older, p.Finder.Searched)) {
+	if p.Overlap(p.anywhere(use.emissions), p.And(older, p.Finder.InUse())) {
 		// Unlike APIVersions.Has, the version is right in 'helm template' too.
 		title += fmt.Sprintf(" from Kubernetes 1.%d on", successor.First)
 		text = fmt.Sprintf(`{{ if semverCompare ">=1.%d-0" $.Capabilities.KubeVersion.Version }}%s{{ else }}%s{{ end }}`,

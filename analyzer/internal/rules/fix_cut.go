@@ -102,6 +102,12 @@ func cut(first, last source.Span) Edit {
 	return replaceRange(first.File, start, end, output)
 }
 
+// joinsBraces reports whether a cut brings two braces together, which would then open an action.
+func joinsBraces(e Edit) bool {
+	text := e.At.File.Text
+	return e.NewText == "" && strings.HasSuffix(text[:e.At.Start], "{") && strings.HasPrefix(text[e.At.End:], "{")
+}
+
 // trimsAfter reports whether text ends in an action with a trim marker.
 func trimsAfter(text string) bool {
 	rest, ok := strings.CutSuffix(text, "-}}")

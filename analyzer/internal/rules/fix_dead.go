@@ -20,7 +20,9 @@ func (p *Pass) proposeRemoval(f *Finding, d deadArm) {
 	if d.isElse {
 		remove = p.removeElse
 	}
-	f.propose("Remove the dead branch", remove(d, marks)...)
+	if edits := remove(d, marks); !slices.ContainsFunc(edits, joinsBraces) {
+		f.propose("Remove the dead branch", edits...)
+	}
 }
 
 func (p *Pass) removeBody(d deadArm, m markers) []Edit {

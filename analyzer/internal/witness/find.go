@@ -46,6 +46,8 @@ type Finder struct {
 	Facts *eval.Facts
 	// Searched holds on the versions that witnesses may have.
 	Searched logic.Guard
+	// Supported holds on the versions that proofs cover.
+	Supported logic.Guard
 	// GaveUp counts the goals that were neither shown nor ruled out.
 	GaveUp int
 

@@ -22,7 +22,6 @@ type Condition struct {
 
 // Conditions returns those that are reached in a file, named as reports name it.
 func (a *Analysis) Conditions(file string) (all []Condition) {
-	speaker := words.NewSpeaker(a.finder.Space, a.finder.Searched)
 	branches := slices.DeleteFunc(slices.Clone(a.finder.Facts.Branches), func(b *eval.Branch) bool { return b.In.File.Path != file || b.Holds == nil })
 	around := map[*parse.BranchNode][]logic.Guard{}
 	for _, b := range branches {
@@ -36,11 +35,11 @@ func (a *Analysis) Conditions(file string) (all []Condition) {
 		}
 	}
 	for _, b := range branches {
-		all = append(all, a.condition(speaker, b.Site().Action(), armGuards(b, 0), around[b.Node]))
+		all = append(all, a.condition(b.Site().Action(), armGuards(b, 0), around[b.Node]))
 		if list := b.Node.ElseList; list != nil {
 			at := b.In.File.ElseAction(b.Node)
 			if chained := at.End > int(list.Pos) && len(list.Nodes) == 1 && source.BranchOf(list.Nodes[0]) != nil; !chained {
-				all = append(all, a.condition(speaker, at, armGuards(b, 1), around[b.Node]))
+				all = append(all, a.condition(at, armGuards(b, 1), around[b.Node]))
 			}
 		}
 	}
@@ -66,21 +65,28 @@ func (a *Analysis) anyOf(guards []logic.Guard) logic.Guard {
 	return some
 }
 
-func (a *Analysis) condition(speaker *words.Speaker, at source.Span, holds, around []logic.Guard) Condition {
-	c := Condition{Action: locate(at)}
+func (a *Analysis) condition(at source.Span, holds, around []logic.Guard) Condition {
+	s, c := a.finder.Space, Condition{Action: locate(at)}
+	taken := a.anyOf(holds)
+	dependsOnKube := s.DependsOnKube(taken)
+	for _, g := range around {
+		taken = s.And(taken, g)
+	}
+	versions := a.finder.InUse()
+	if !s.Overlap(s.Reasonable(taken), versions) { // a branch for very old clusters is not dead, so it must not read "never"
+		versions = a.finder.Supported
+	}
+	speaker := words.NewSpeaker(s, versions)
 	for _, g := range holds {
 		text := "too many things to list"
-		if said := speaker.Say(g, speaker.Defaults); !said.Partial {
+		if said := speaker.Say(g, s.Defaults); !said.Partial {
 			text = said.Text
 		}
 		if !slices.Contains(c.Holds, text) {
 			c.Holds = append(c.Holds, text)
 		}
 	}
-	if taken := a.anyOf(holds); speaker.DependsOnKube(taken) {
-		for _, g := range around {
-			taken = speaker.And(taken, g)
-		}
+	if dependsOnKube {
 		c.Versions = speaker.Versions(taken)
 	}
 	return c

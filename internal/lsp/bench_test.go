@@ -5,7 +5,6 @@ package lsp_test
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -18,7 +17,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chartvet/chartvet/internal/lsp"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -57,12 +55,7 @@ func benchmarkEdits(b *testing.B, pattern, insertion string) {
 }
 
 func benchmarkFile(b *testing.B, dir, name, insertion string) {
-	serverIn, in := io.Pipe()
-	out, serverOut := io.Pipe()
-	defer in.Close()
-	defer serverOut.Close()
-	go func() { _ = lsp.Serve(b.Context(), serverIn, serverOut, lsp.Options{Log: os.Stderr}) }()
-	e := newEditor(b, dir, in, out).initialize(object{"textDocument": allCapabilities["textDocument"]})
+	e := serveHere(b, dir).initialize(object{"textDocument": allCapabilities["textDocument"]})
 	e.open(name)
 	end := at(0, 0)
 	edit := func() {

@@ -77,7 +77,7 @@ func TestHover(t *testing.T) {
 		"$i.tag":     tag,
 		`"port"`:     "`.Values.sub.port`: number, by default\n\n```yaml\n81\n```\n\n```text\nthe parent's\n```",
 		".none":      "`.Values.none` has no default",
-		"apiVersion": "- `Kubernetes >= 1.21` gets `policy/v1 PodDisruptionBudget`\n- `Kubernetes < 1.21` gets `policy/v1beta1 PodDisruptionBudget`",
+		"apiVersion": "- `Kubernetes < 1.21` gets `policy/v1beta1 PodDisruptionBudget`\n- `Kubernetes >= 1.21` gets `policy/v1 PodDisruptionBudget`",
 		"kind":       "",
 	} {
 		if got := e.hover(page, text); got != want {
@@ -125,6 +125,18 @@ func TestInlayHints(t *testing.T) {
 		if e.ask("inlayHint", helpers, object{"range": object{"start": at(0, 0), "end": at(last, 0)}}, &hints); fmt.Sprint(hints) != want {
 			t.Errorf("up to line %d: got %v, want %s", last, hints, want)
 		}
+	}
+}
+
+func TestHintsNameVersionsThatAreNotSearched(t *testing.T) {
+	e := start(t, "-- .chartvet.yaml --\nkubeVersion: 1.30\n")
+	e.openWith(page, `{{ if semverCompare "<1.14-0" .Capabilities.KubeVersion.Version }}# a
+{{ else if semverCompare "<1.21-0" .Capabilities.KubeVersion.Version }}# b
+{{ end }}`)
+	var hints []struct{ Label string }
+	e.ask("inlayHint", page, object{"range": object{"start": at(0, 0), "end": at(3, 0)}}, &hints)
+	if got, want := fmt.Sprint(hints), "[{Kubernetes < 1.14} {Kubernetes < 1.21}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

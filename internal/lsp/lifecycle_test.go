@@ -3,6 +3,7 @@ package lsp_test
 import (
 	"io"
 	"os/exec"
+	"slices"
 	"testing"
 )
 
@@ -82,6 +83,21 @@ func TestMalformedMessages(t *testing.T) {
 	e.openWith("untitled:1", "{{")
 	e.open("templates/a.yaml")
 	e.expect("templates/a.yaml 0:3-0:7 syntax")
+}
+
+func TestInternalFaults(t *testing.T) {
+	e := serveHere(t, t.TempDir()).initialize(allCapabilities)
+	e.write("Chart.yaml", manifest)
+	e.openWith(page, "{{ oops }}")
+	e.expectError(e.request("test/panic", object{"textDocument": object{"uri": e.uri(page)}}), "", -32603)
+	e.expect(page + " 0:3-0:7 syntax")
+
+	e.notify("test/breakAnalysis", object{"textDocument": object{"uri": e.uri(page)}})
+	if e.expect("Chart.yaml 0:0-0:14"); !slices.Contains(e.calls, "window/logMessage") {
+		t.Errorf("the fault is not logged: got the calls %v", e.calls)
+	}
+	e.event("didSave", page)
+	e.expect(page + " 0:3-0:7 syntax")
 }
 
 // The long debounce keeps each request waiting.

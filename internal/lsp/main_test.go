@@ -3,6 +3,7 @@ package lsp_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/chartvet/chartvet/internal/lsp"
 )
 
 var binDir string
@@ -85,6 +88,18 @@ func launch(t *testing.T, files string, flags ...string) process {
 func start(t *testing.T, files string, flags ...string) *editor {
 	t.Helper()
 	return launch(t, files, flags...).initialize(allCapabilities)
+}
+
+// serveHere runs a server in this process.
+func serveHere(tb testing.TB, dir string) *editor {
+	serverIn, in := io.Pipe()
+	out, serverOut := io.Pipe()
+	tb.Cleanup(func() { in.Close() })
+	go func() {
+		defer serverOut.Close()
+		_ = lsp.Serve(tb.Context(), serverIn, serverOut, lsp.Options{Log: os.Stderr}) // it gets no shutdown
+	}()
+	return newEditor(tb, dir, in, out)
 }
 
 // settle waits until the charts of the open files are analysed: a request is answered after that is published.

@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 	vars["HELM3"], vars["HELM4"] = os.Getenv("HELM3"), os.Getenv("HELM4")
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"action": actionCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"action": actionCommand, "set-up": setUpCommand, "problems": problemsCommand},
 		Setup: func(env *testscript.Env) error {
 			for name, value := range vars {
 				env.Setenv(name, value)

@@ -71,7 +71,7 @@ func jobsHere(t *testing.T) (jobs []Job) {
 // compareRenders says how a chart's output has changed, and fails unless its fixes call for that.
 func compareRenders(t *testing.T, original, fixed, titles string) string {
 	// The second render of the original shows which lines hang on chance or the clock.
-	before, after, again := render(original), render(fixed), render(original)
+	before, after, again := render(t, original), render(t, fixed), render(t, original)
 	switch {
 	case before == nil && after == nil:
 		return "Helm refuses the defaults before and after"
@@ -104,9 +104,19 @@ func compareRenders(t *testing.T, original, fixed, titles string) string {
 	return "a switch or the order of keys makes them differ"
 }
 
-// render returns nil if Helm fails.
-func render(dir string) []string {
-	out, err := exec.Command(os.Getenv("HELM"), "template", dir).Output()
+// render returns nil if Helm fails. It works on a copy, in which empty charts stand in for missing dependencies.
+func render(t *testing.T, chart string) []string {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(chart)); err != nil {
+		t.Fatal(err)
+	}
+	out, err := exec.Command(os.Getenv("HELM"), "template", dir).CombinedOutput()
+	if _, missing, ok := strings.Cut(string(out), "missing in charts/ directory: "); ok {
+		for name := range strings.SplitSeq(strings.TrimSpace(missing), ", ") {
+			write(t, filepath.Join(dir, "charts", name, "Chart.yaml"), "{apiVersion: v2, version: 1.0.0, name: "+name+"}")
+		}
+		out, err = exec.Command(os.Getenv("HELM"), "template", dir).CombinedOutput()
+	}
 	if err != nil {
 		return nil
 	}

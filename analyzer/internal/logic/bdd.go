@@ -108,6 +108,9 @@ func (t *Table) NewVar() (Var, Guard) {
 	return t.vars - 1, t.make(t.vars-1, False, True)
 }
 
+// Vars returns how many variables there are.
+func (t *Table) Vars() int { return int(t.vars) }
+
 // Split returns the first variable of a guard that is not constant, and what remains for each of its values.
 func (t *Table) Split(g Guard) (v Var, low, high Guard) {
 	n := t.nodes[g>>1]

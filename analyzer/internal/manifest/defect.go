@@ -1,13 +1,7 @@
 package manifest
 
 import (
-	"regexp"
-	"slices"
-	"sort"
-	"strings"
-
 	"go.yaml.in/yaml/v3"
-	helmyaml "sigs.k8s.io/yaml"
 
 	"github.com/chartvet/chartvet/analyzer/internal/fields"
 )
@@ -27,7 +21,8 @@ type Defect struct {
 	Class Class
 	// Name is the parser's complaint, the repeated key or the field's path.
 	Name string
-	// Key is where the key starts, and Other where its twin or its value does. Neither is set for Unparsable: see FirstBadLine.
+	// Key is where the key starts, and Other where its twin or its value does.
+	// For Unparsable, they are the first bad line and the one before it.
 	Key, Other int
 	// The rest is set for BadField.
 	Type  Type
@@ -55,69 +50,14 @@ func Inspect(document string, minors Minors) []Defect {
 	}
 	// Helm's parser has the last word, but it is slower and knows no positions.
 	if err != nil || in.oddKey || !hasUsualHead(root.Content[0]) {
-		if complaint := complaintAbout(document); complaint != "" {
-			return []Defect{{Class: Unparsable, Name: complaint}}
+		if refusal := helmReads(document); refusal != nil {
+			return []Defect{syntaxDefect(document, refusal, err)}
 		}
 	}
 	if err == nil {
 		in.checkFields(root.Content[0])
 	}
 	return in.defects
-}
-
-// head is what Helm decodes each document into.
-type head struct {
-	APIVersion, Kind string
-	Metadata         *struct {
-		Name        string
-		Annotations map[string]string
-	}
-}
-
-var (
-	complaintPrefix = regexp.MustCompile(`^(error [^:]*: |while decoding JSON: |yaml: |json: |line \d+: )*`)
-	wrongShape      = regexp.MustCompile(`^cannot unmarshal (\w+) into Go (?:value|struct field \w*\.(\S+)) of type .*`)
-)
-
-// complaintAbout returns why Helm cannot read a document, without the line number, or "" if it can.
-func complaintAbout(document string) string {
-	err := helmyaml.Unmarshal([]byte(document), new(head))
-	if err == nil {
-		return ""
-	}
-	complaint := complaintPrefix.ReplaceAllString(err.Error(), "")
-	if m := wrongShape.FindStringSubmatch(complaint); m != nil {
-		shape := map[string]string{"array": "a list", "object": "a map"}[m[1]]
-		if shape == "" {
-			shape = "a " + m[1]
-		}
-		if m[2] == "" {
-			return "the document is " + shape + ", not a map"
-		}
-		return "Helm cannot read " + shape + " in " + strings.ToLower(m[2])
-	}
-	if strings.HasPrefix(complaint, "invalid map key") {
-		return "a map or a list stands as a key"
-	}
-	return complaint
-}
-
-// FirstBadLine returns the line with which a document that does not parse gets its complaint.
-func FirstBadLine(document, complaint string) Range {
-	lines := slices.DeleteFunc(slices.Collect(Range{0, len(document)}.Lines(document)), func(r Range) bool { return !r.HasContent(document) })
-	if len(lines) == 0 {
-		return LineAt(document, 0)
-	}
-	return lines[sort.Search(len(lines)-1, func(i int) bool { return complaintAbout(document[:lines[i].End]+"\n") == complaint })]
-}
-
-func hasUsualHead(root *yaml.Node) bool {
-	is := func(n *yaml.Node, kind yaml.Kind) bool { return n == nil || n.Kind == kind || n.Tag == "!!null" }
-	metadata := valueOf(root, "metadata")
-	annotations := valueOf(metadata, "annotations")
-	return is(root, yaml.MappingNode) && is(metadata, yaml.MappingNode) && is(annotations, yaml.MappingNode) &&
-		is(valueOf(root, "apiVersion"), yaml.ScalarNode) && is(valueOf(root, "kind"), yaml.ScalarNode) && is(valueOf(metadata, "name"), yaml.ScalarNode) &&
-		(annotations == nil || !slices.ContainsFunc(annotations.Content, func(n *yaml.Node) bool { return n.Kind != yaml.ScalarNode }))
 }
 
 // valueOf returns what a mapping holds under a key: the last, if there are several.

@@ -14,8 +14,6 @@ type sighting struct {
 	*view
 	manifest.Defect
 	document manifest.Range
-	// isLocated is set once a syntax error has its offsets.
-	isLocated bool
 }
 
 // A suspicion identifies a defect well enough to examine it only once.
@@ -30,7 +28,7 @@ func (sc *screener) examineAll(v *view) (parses bool) {
 	parses = true
 	for _, d := range v.documents {
 		for _, defect := range d.defects() {
-			s := sighting{view: v, Defect: defect, document: d.Range}
+			s := sighting{v, defect, d.Range}
 			if defect.Class != manifest.Unparsable {
 				sc.examineKey(s)
 			} else if parses {
@@ -66,7 +64,7 @@ func (sc *screener) examineKey(s sighting) {
 // examineBreak also keeps later worlds clear of the error, so that they see what lies behind it.
 func (sc *screener) examineBreak(s sighting) {
 	f := s.file
-	s = sc.located(sc.shrink(sc.located(s)))
+	s = sc.shrink(s)
 	unset, excused := sc.excuse(s)
 	if !excused {
 		sc.record(s, unset)
@@ -86,25 +84,6 @@ func (sc *screener) examineBreak(s sighting) {
 	if f.avoid, f.breaks = sc.Or(f.avoid, cause), f.breaks+1; f.breaks == maxBreaks {
 		f.budget = 0
 	}
-}
-
-// located gives a syntax error the offsets that other defects come with: of its line, and of the one before.
-func (sc *screener) located(s sighting) sighting {
-	if s.Class != manifest.Unparsable || s.isLocated {
-		return s
-	}
-	s.isLocated = true
-	text := s.document.In(s.Text)
-	sc.Spend(len(text))
-	bad := manifest.FirstBadLine(text, s.Name)
-	s.Key = bad.Trimmed(text).Start
-	s.Other = s.Key
-	for line := range (manifest.Range{End: bad.Start}).Lines(text) {
-		if line.HasContent(text) {
-			s.Other = line.Trimmed(text).Start
-		}
-	}
-	return s
 }
 
 func (s sighting) keyOffset() int   { return s.document.Start + s.Key }

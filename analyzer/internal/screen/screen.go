@@ -49,6 +49,8 @@ type file struct {
 	avoid  logic.Guard
 	breaks int
 	budget int
+	// inPack is set if the world that is being built meets one of its targets.
+	inPack bool
 }
 
 // Run returns the flaws of a chart's output. They are suspicions until a replay shows them.
@@ -64,7 +66,7 @@ func Run(finder *witness.Finder, promised logic.Guard) []*Flaw {
 	}
 	for _, output := range finder.Facts.Outputs {
 		if !output.Entry.IsNotes() {
-			f := &file{Output: output, known: map[logic.Guard]*target{}, budget: fileBudget}
+			f := &file{Output: output, known: map[logic.Guard]*target{}, budget: fileBudget, inPack: true}
 			sc.files = append(sc.files, f)
 			sc.charge(f, func() { sc.collectTargets(f) })
 		}
@@ -100,10 +102,11 @@ func (sc *screener) nextWorld(round int) (pack *witness.Pack) {
 		}
 	}
 	for _, f := range sc.files {
+		f.inPack = false
 		finished := f.budget <= 0 || sc.Within(packBudget, func() {
 			for _, t := range f.targets {
 				if t.isPending() {
-					pack = sc.add(pack, t, sc.And(t.guard, f.avoid.Not()))
+					pack = sc.add(pack, f, t)
 				}
 			}
 		})
@@ -118,14 +121,14 @@ func (sc *screener) nextWorld(round int) (pack *witness.Pack) {
 }
 
 // add tries to make a pack meet a target. The first target of a pack chooses its versions.
-func (sc *screener) add(pack *witness.Pack, t *target, g logic.Guard) *witness.Pack {
-	first := pack == nil
+func (sc *screener) add(pack *witness.Pack, f *file, t *target) *witness.Pack {
+	g, first := sc.And(t.guard, f.avoid.Not()), pack == nil
 	if g != logic.False && first {
 		pack = sc.packer.Start(g)
 	}
 	switch {
 	case g != logic.False && pack != nil && pack.Meet(g):
-		t.attempts++
+		t.attempts, f.inPack = t.attempts+1, true
 	case first:
 		t.attempts = maxAttempts // nothing stood in its way
 		return nil
@@ -140,7 +143,7 @@ func (sc *screener) fill(pack *witness.Pack) {
 	var slots []*value.Slot
 	for _, f := range sc.files {
 		for _, t := range f.targets {
-			if t.prints != nil && f.budget > 0 && holds(pack.World, t.guard) {
+			if t.prints != nil && f.inPack && holds(pack.World, t.guard) {
 				slots = append(slots, t.prints...)
 			}
 		}
@@ -184,6 +187,9 @@ func (sc *screener) survey(w *value.World) {
 	}
 	var visits []visit
 	for _, f := range sc.files {
+		if !f.inPack {
+			continue
+		}
 		sc.charge(f, func() {
 			met := slices.DeleteFunc(slices.Clone(f.targets), func(t *target) bool { return t.covered || !holds(w, t.guard) })
 			if len(met) > 0 && !holds(w, f.avoid) {

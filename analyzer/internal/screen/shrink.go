@@ -22,7 +22,7 @@ func (sc *screener) again(s sighting, at source.Site, w *value.World) (_ sightin
 			continue
 		}
 		for _, defect := range d.defects() {
-			next := sighting{view: v, Defect: defect, document: d.Range}
+			next := sighting{v, defect, d.Range}
 			if defect.Same(s.Defect) && (defect.Class == manifest.Unparsable || next.LeafAt(next.keyOffset()).At == at) {
 				return next, true
 			}

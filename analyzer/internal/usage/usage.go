@@ -99,7 +99,7 @@ func usedWhole(s *value.Space, facts *eval.Facts) map[*value.Slot]bool {
 	for _, v := range facts.HandedOn {
 		walk(logic.True, v)
 	}
-	for atom := range s.Atoms() {
+	for _, atom := range s.Atoms() {
 		if atom.Subject.Slot == nil || atom.Asks != value.IsTruthy && atom.Asks != value.IsOfKind {
 			walk(logic.True, atom.Subject)
 		}

@@ -1,8 +1,6 @@
 package value
 
 import (
-	"iter"
-	"maps"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
@@ -20,6 +18,8 @@ type Atom struct {
 	About any
 	// At is the node that first asked.
 	At source.Site
+
+	byDefault answer
 }
 
 // A Question is what an atom asks about its subject.
@@ -55,8 +55,8 @@ type (
 // AtomOf returns the atom behind a variable, or nil if it is Wild or spells a version.
 func (s *Space) AtomOf(v logic.Var) *Atom { return s.atoms[v] }
 
-// Atoms yields all atoms, in no fixed order.
-func (s *Space) Atoms() iter.Seq[*Atom] { return maps.Values(s.atoms) }
+// Atoms returns all atoms, oldest first.
+func (s *Space) Atoms() []*Atom { return s.atoms[s.firstAtom:] }
 
 func (s *Space) questionsOf(t *Term) *questions {
 	if t.asked == nil {
@@ -82,7 +82,7 @@ func (s *Space) once(t *Term, question any, build func(*questions) logic.Guard) 
 // newAtom returns a new variable. If no reasonable input can change the answer, it is free only for wild ones.
 func (s *Space) newAtom(atom *Atom) logic.Guard {
 	v, g := s.NewVar()
-	if s.atoms[v] = atom; s.Where != nil {
+	if s.atoms = append(s.atoms, atom); s.Where != nil {
 		atom.At = s.Where()
 	}
 	if s.TraitsOf(atom.Subject)&(Free|Unknown) == 0 {

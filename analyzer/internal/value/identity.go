@@ -18,6 +18,7 @@ type memo struct {
 	hasTraits bool
 	hasSplit  bool
 	split     Value
+	footprint *footprint
 }
 
 func memoOf(v Value) *memo {

@@ -42,26 +42,39 @@ func (w *World) Set(setting Setting) (undo func()) {
 		w.Settings[own-1] = setting
 		return func() { w.Settings[own-1], w.results, w.answers = old, nil, nil }
 	}
-	w.Settings = append(w.Settings, setting)
-	w.index(len(w.Settings) - 1)
+	if w.Settings = append(w.Settings, setting); w.touched == nil {
+		w.indexAll()
+	} else {
+		w.index(len(w.Settings) - 1)
+	}
 	return func() {
 		w.Settings, w.results, w.answers = w.Settings[:len(w.Settings)-1], nil, nil
 		w.unindex(setting.Slot)
 	}
 }
 
-func (w *World) touchOf(slot *Slot) touch {
-	if w.touched == nil {
+// indexAll readies touched and changes.
+func (w *World) indexAll() {
+	if w.touched == nil && len(w.Settings) > 0 {
 		w.touched = map[*Slot]touch{}
 		for i := range w.Settings {
 			w.index(i)
 		}
+	}
+}
+
+func (w *World) touchOf(slot *Slot) touch {
+	if w.indexAll(); !w.changes.has(slot.bit) {
+		return touch{}
 	}
 	return w.touched[slot]
 }
 
 func (w *World) index(i int) {
 	slot := w.Settings[i].Slot
+	for above := slot; above != nil; above = above.Parent {
+		w.changes.add(above.bit)
+	}
 	t, known := w.touched[slot]
 	w.touched[slot] = touch{i + 1, t.below}
 	for ; !known && slot.Parent != nil; slot = slot.Parent {

@@ -47,6 +47,7 @@ type Slot struct {
 	// ReadAt is the node that first read it.
 	ReadAt source.Site
 
+	bit      uint8 // its place in a footprint
 	policy   Policy
 	children map[string]*Slot
 	order    []*Slot
@@ -67,7 +68,7 @@ func NewSlot(role Role, key string, preset any, policy Policy) *Slot {
 }
 
 func (slot *Slot) complete() {
-	slot.Always = AnyKind
+	slot.Always, slot.bit = AnyKind, bitOf(slot)
 	if slot.policy != nil {
 		slot.policy(slot)
 	}

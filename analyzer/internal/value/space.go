@@ -27,14 +27,15 @@ type Space struct {
 	// Defaults is the world in which the user sets nothing.
 	Defaults *World
 
-	wildVar     logic.Var
-	atoms       map[logic.Var]*Atom
-	questions   map[uint64]*questions // by the hash of their term
-	guardTraits map[logic.Guard]Trait
-	tables      map[uint64]Value // results of functions of the version alone
-	unwieldy    map[uint64]bool  // values whose truth was too costly to work out
-	slow        map[uint64]result
-	serial      uint64 // tells terms and slots apart
+	wildVar, firstAtom logic.Var
+	atoms              []*Atom               // by variable; nil for Wild and the versions
+	questions          map[uint64]*questions // by the hash of their term
+	guardTraits        map[logic.Guard]Trait
+	guardFootprints    map[logic.Guard]*footprint
+	tables             map[uint64]Value // results of functions of the version alone
+	unwieldy           map[uint64]bool  // values whose truth was too costly to work out
+	slow               map[uint64]result
+	serial             uint64 // tells terms and slots apart
 	heap
 }
 
@@ -42,11 +43,13 @@ type Space struct {
 func NewSpace(kubes []cluster.Kube, helms []cluster.Helm) *Space {
 	s := &Space{
 		Table: logic.NewTable(), Kubes: kubes, Helms: helms,
-		atoms: map[logic.Var]*Atom{}, questions: map[uint64]*questions{},
-		guardTraits: map[logic.Guard]Trait{}, tables: map[uint64]Value{}, slow: map[uint64]result{}, unwieldy: map[uint64]bool{},
+		questions:   map[uint64]*questions{},
+		guardTraits: map[logic.Guard]Trait{}, guardFootprints: map[logic.Guard]*footprint{},
+		tables: map[uint64]Value{}, slow: map[uint64]result{}, unwieldy: map[uint64]bool{},
 	}
 	s.wildVar, s.Wild = s.NewVar()
 	s.Kube, s.Helm = s.NewDomain(len(kubes)), s.NewDomain(len(helms))
+	s.atoms, s.firstAtom = make([]*Atom, s.Vars()), logic.Var(s.Vars())
 	newest := 0
 	for i, k := range kubes {
 		if !k.Hypothetical && k.Suffix == "" {

@@ -15,7 +15,8 @@ type World struct {
 	space   *Space
 	touched map[*Slot]touch // made on first use
 	results map[Value]result
-	answers map[logic.Var]logic.Guard
+	answers map[*Atom]answer
+	changes footprint // of touched
 }
 
 type result struct {
@@ -31,35 +32,64 @@ func (s *Space) NewWorld(kube, helm int) *World {
 // Holds evaluates a guard. known is false if that rests on something that is not modelled.
 func (w *World) Holds(g logic.Guard) (truth, known bool) { return w.space.Decide(g, w.Atom) }
 
+// An answer is what an atom comes to in a world. The zero answer has not been worked out.
+type answer uint8
+
+const (
+	no answer = iota + 1
+	yes
+	open
+)
+
 // Atom evaluates one variable.
 func (w *World) Atom(v logic.Var) (truth, known bool) {
-	const open = logic.True + 1
-	s := w.space
-	switch {
-	case v == s.wildVar:
-		return false, true
+	switch s := w.space; {
+	case v >= s.firstAtom:
+		a := w.answer(s.atoms[v])
+		return a == yes, a != open
 	case s.Kube.Owns(v):
 		return s.Kube.Bit(v, w.Kube), true
 	case s.Helm.Owns(v):
 		return s.Helm.Bit(v, w.Helm), true
 	}
-	answer, seen := w.answers[v]
-	if !seen {
-		atom := s.atoms[v]
-		switch subject, err := w.Eval(atom.Subject); {
-		case atom.Asks == Fails && err != ErrUnknown: //nolint:errorlint // never wrapped
-			answer = logic.Of(err != nil)
-		case err != nil:
-			answer = open
-		default:
-			answer = logic.Of(atom.Holds(subject))
+	return false, true // Wild
+}
+
+func (w *World) answer(atom *Atom) answer {
+	if w.isDefaultFor(atom.Subject) {
+		if atom.byDefault == 0 {
+			atom.byDefault = w.space.Defaults.ask(atom)
 		}
-		if w.answers == nil {
-			w.answers = map[logic.Var]logic.Guard{}
-		}
-		w.answers[v] = answer
+		return atom.byDefault
 	}
-	return answer == logic.True, answer != open
+	if slot := atom.Subject.Slot; slot != nil && atom.Asks == IsTruthy && len(w.touchOf(slot).below) > 0 {
+		return yes
+	}
+	if atom.Subject.Slot != nil {
+		return w.ask(atom)
+	}
+	a := w.answers[atom]
+	if a == 0 {
+		if a = w.ask(atom); w.answers == nil {
+			w.answers = map[*Atom]answer{}
+		}
+		w.answers[atom] = a
+	}
+	return a
+}
+
+func (w *World) ask(atom *Atom) answer {
+	switch subject, err := w.Eval(atom.Subject); {
+	case atom.Asks == Fails && err == nil:
+		return no
+	case atom.Asks == Fails && err != ErrUnknown: //nolint:errorlint // never wrapped
+		return yes
+	case err != nil:
+		return open
+	case atom.Holds(subject):
+		return yes
+	}
+	return no
 }
 
 // stepsPerEval is what evaluating one part costs, beside a step of a guard.
@@ -69,6 +99,12 @@ const stepsPerEval = 4
 func (w *World) Eval(v Value) (any, error) {
 	if IsPlain(v) {
 		return v, nil
+	}
+	if t, ok := v.(*Term); ok && t.Slot != nil && len(w.touchOf(t.Slot).below) == 0 {
+		return w.term(t)
+	}
+	if w.isDefaultFor(v) {
+		w = w.space.Defaults
 	}
 	r, seen := w.results[v]
 	if !seen {

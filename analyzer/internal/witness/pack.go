@@ -13,6 +13,8 @@ type Packer struct {
 	prices     map[logic.Literal]int
 	anyVersion *logic.Search
 	influences map[logic.Var]influence
+	trials     map[logic.Var][]value.Setting
+	samples    map[*value.Slot][]value.Setting
 }
 
 // An influence is what can change the answer of an atom.
@@ -23,7 +25,10 @@ type influence struct {
 
 // NewPacker returns a packer for the finder's inputs.
 func (f *Finder) NewPacker() *Packer {
-	p := &Packer{search: newSearch(f, Goal{Guard: logic.True, Hasty: true}), prices: map[logic.Literal]int{}, influences: map[logic.Var]influence{}}
+	p := &Packer{
+		search: newSearch(f, Goal{Guard: logic.True, Hasty: true}), prices: map[logic.Literal]int{},
+		influences: map[logic.Var]influence{}, trials: map[logic.Var][]value.Setting{}, samples: map[*value.Slot][]value.Setting{},
+	}
 	p.anyVersion = f.Space.NewSearch(p.price)
 	p.search.prices = p.anyVersion
 	return p
@@ -152,18 +157,34 @@ func (k *Pack) keep(l logic.Literal) (undo func()) {
 // maxPackTrials is far below maxTrials, as a pack meets hundreds of literals.
 const maxPackTrials = 12
 
-func (k *Pack) realise(l logic.Literal) (undo func()) {
-	in, trials := k.packer.influenceOn(l.Var), 0
-	for _, slot := range in.slots {
-		for _, setting := range k.packer.search.candidates(slot, in.hints) {
-			if trials++; trials > maxPackTrials {
-				return nil
+func (p *Packer) trialsFor(v logic.Var) []value.Setting {
+	trials, known := p.trials[v]
+	if !known {
+		in := p.influenceOn(v)
+		for _, slot := range in.slots {
+			if len(trials) < maxPackTrials {
+				trials = append(trials, p.search.candidates(slot, in.hints)...)
 			}
-			if undo = k.Set(setting); meets(k.World, l) && k.keepsAnswers(setting.Slot) {
-				return undo
-			}
-			undo()
 		}
+		trials = trials[:min(len(trials), maxPackTrials)]
+		p.trials[v] = trials
+	}
+	return trials
+}
+
+func (k *Pack) realise(l logic.Literal) (undo func()) {
+	hopeless := true
+	for _, setting := range k.packer.trialsFor(l.Var) {
+		undo = k.Set(setting)
+		met := meets(k.World, l)
+		if met && k.keepsAnswers(setting.Slot) {
+			return undo
+		}
+		undo()
+		hopeless = hopeless && !met
+	}
+	if hopeless && k.packer.price(l) > 0 {
+		k.packer.prices[l] = logic.Impossible // or each later pack would try it again
 	}
 	return nil
 }
@@ -209,7 +230,11 @@ func (p *Packer) SecondEntry(w *value.World, slot *value.Slot) (_ value.Setting,
 }
 
 // Samples returns, for each kind that a slot can have, a setting that makes it true. The most natural comes first.
-func (p *Packer) Samples(slot *value.Slot) (samples []value.Setting) {
+func (p *Packer) Samples(slot *value.Slot) []value.Setting {
+	samples, known := p.samples[slot]
+	if known {
+		return samples
+	}
 	seen := value.Kind(0)
 	for _, setting := range p.search.candidates(slot, nil) {
 		v := p.search.Defaults.With(setting).ValueOf(slot)
@@ -217,5 +242,6 @@ func (p *Packer) Samples(slot *value.Slot) (samples []value.Setting) {
 			seen, samples = seen|kind, append(samples, setting)
 		}
 	}
-	return samples
+	p.samples[slot] = slices.Clip(samples)
+	return p.samples[slot]
 }

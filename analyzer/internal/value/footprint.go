@@ -1,0 +1,103 @@
+package value
+
+import (
+	"hash/crc32"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// A footprint is a Bloom filter of inputs. Where that of a value misses a world's, the value has its default there,
+// so the many worlds of a search share most of their work.
+type footprint [4]uint64
+
+// versionBit stands for both versions.
+const versionBit = 0
+
+func (f *footprint) add(bit uint8)      { f[bit>>6] |= 1 << (bit & 63) }
+func (f *footprint) has(bit uint8) bool { return f[bit>>6]&(1<<(bit&63)) != 0 }
+
+func (f *footprint) meets(g *footprint) bool { return f[0]&g[0]|f[1]&g[1]|f[2]&g[2]|f[3]&g[3] != 0 }
+
+// joined returns the union of two footprints, which it does not change. Most often that is one of them.
+func joined(f, g *footprint) *footprint {
+	both := footprint{f[0] | g[0], f[1] | g[1], f[2] | g[2], f[3] | g[3]}
+	switch both {
+	case *f:
+		return f
+	case *g:
+		return g
+	}
+	return new(both)
+}
+
+var noInputs = new(footprint)
+
+// bitOf depends only on the slot's path, since what is shared decides how far a budget goes.
+func bitOf(slot *Slot) uint8 {
+	seed := uint32(0)
+	if slot.Parent != nil {
+		seed = uint32(slot.Parent.bit)
+	}
+	return 1 + uint8(crc32.Update(seed, crc32.IEEETable, []byte(slot.Key))%255)
+}
+
+func only(bit uint8) *footprint {
+	f := new(footprint)
+	f.add(bit)
+	return f
+}
+
+// footprintOf returns the inputs that can change a frozen value, for reasonable inputs.
+func (s *Space) footprintOf(v Value) *footprint {
+	if cond, ok := v.(Cond); ok {
+		return s.guardFootprint(logic.Guard(cond))
+	}
+	m := memoOf(v)
+	if m == nil {
+		return noInputs
+	}
+	if m.footprint == nil {
+		f := noInputs
+		if t, ok := v.(*Term); ok && t.Slot != nil {
+			f = only(t.Slot.bit)
+		}
+		Parts(v, func(g logic.Guard, part Value) {
+			if s.Reasonable(g) != logic.False {
+				f = joined(joined(f, s.guardFootprint(g)), s.footprintOf(part))
+			}
+		})
+		m.footprint = f
+	}
+	return m.footprint
+}
+
+func (s *Space) guardFootprint(g logic.Guard) *footprint {
+	if g = s.Reasonable(g) &^ 1; g == logic.False {
+		return noInputs
+	}
+	f := s.guardFootprints[g]
+	if f == nil {
+		v, low, high := s.Split(g)
+		if f = joined(s.guardFootprint(low), s.guardFootprint(high)); v >= s.firstAtom {
+			f = joined(f, s.footprintOf(s.atoms[v].Subject))
+		} else if !f.has(versionBit) {
+			f = joined(f, only(versionBit))
+		}
+		s.guardFootprints[g] = f
+	}
+	return f
+}
+
+// isDefaultFor reports whether a value that is not plain is sure to be what it is with the defaults.
+func (w *World) isDefaultFor(v Value) bool {
+	defaults := w.space.Defaults
+	if w == defaults {
+		return true
+	}
+	if t, ok := v.(*Term); ok && t.Slot != nil {
+		return !w.Changes(t.Slot)
+	}
+	w.indexAll()
+	f := w.space.footprintOf(v)
+	return !f.meets(&w.changes) && (!f.has(versionBit) || w.Kube == defaults.Kube && w.Helm == defaults.Helm)
+}

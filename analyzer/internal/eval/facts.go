@@ -33,6 +33,10 @@ type Output struct {
 	Entry *Definition
 	Guard logic.Guard
 	Text  *value.Text
+	// Faults are those of the file.
+	Faults []*Fault
+	// Foretold is set if the file matters to others only through those faults.
+	Foretold bool
 }
 
 // A Place is a node together with the way to it.

@@ -14,6 +14,7 @@ type summary struct {
 	text    *value.Text
 	events  []event
 	escapes bool
+	caveats int
 	// onlyIn is set if the definition read .Template, which differs from file to file.
 	onlyIn *Definition
 }
@@ -108,7 +109,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 	s.Spend(len(s.stack))
 	switch {
 	case s.tooCostly[def]:
-		s.escape(dot)
+		s.handOn(dot)
 		return s.Blind(value.String, "a helper that is over budget")
 	case nesting > maxReentries && conditional, nesting > 0 && wild:
 		s.handOn(dot)
@@ -143,16 +144,17 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 		if known.onlyIn != nil {
 			r.PerFileReads++
 		}
+		r.Caveats += min(known.caveats, 1)
 		return known
 	}
-	start, reads, volatiles := r.Now(), r.PerFileReads, r.Volatiles
+	start, reads, volatiles, caveats := r.Now(), r.PerFileReads, r.Volatiles, r.Caveats
 	caller, s := r.current, &state{run: r, def: def, path: logic.True}
 	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True, r.Reasonable(g) == logic.False, r.Left()})
 	s.push("$", binding{value: dot})
 	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
 	r.current, r.stack = caller, r.stack[:len(r.stack)-1]
 
-	result := &summary{text: &value.Text{Pieces: s.pieces}, events: s.events, escapes: s.escapes != nil}
+	result := &summary{text: &value.Text{Pieces: s.pieces}, events: s.events, escapes: s.escapes != nil, caveats: r.Caveats - caveats}
 	if r.PerFileReads != reads {
 		result.onlyIn = r.entry
 	}
@@ -164,6 +166,9 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 
 // handOn notes that a helper which is not followed gets an argument.
 func (s *state) handOn(arg value.Value) {
+	if s.Reasonable(s.path) != logic.False {
+		s.Caveats++
+	}
 	s.noteHandedOn(arg)
 	s.escape(arg)
 }

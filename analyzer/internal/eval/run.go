@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
@@ -24,6 +25,8 @@ type Inputs struct {
 	Supported logic.Guard
 	// Reversed is a call of keys or values that gives the opposite order. It may be zero.
 	Reversed source.Site
+	// Skip names the entries that a run on fixed inputs leaves out.
+	Skip map[string]bool
 	// Watch is a line whose running is observed. It may be zero.
 	Watch source.Span
 	// Texts keeps the texts given to tpl, parsed. Runs that share it agree on their nodes.
@@ -73,7 +76,7 @@ func Run(p *Program, in Inputs) *Facts {
 	r := newRun(p, in, facts)
 	if r.IsFixed() {
 		for i, entry := range p.Entries {
-			if !r.runEntry(entry, fixedBudget) {
+			if !in.Skip[entry.Name] && !r.runEntry(entry, fixedBudget) {
 				facts.Degraded = p.Entries[i:]
 				break
 			}
@@ -102,7 +105,7 @@ func (r *run) runEntry(entry *Definition, budget int) bool {
 		return true
 	}
 	r.entry, r.stack, r.local = entry, nil, nil
-	faults, observations := len(r.facts.Faults), len(r.facts.Observations)
+	faults, observations, start, caveats := len(r.facts.Faults), len(r.facts.Observations), r.Now(), r.Caveats
 	finished := r.Within(budget, func() {
 		guard, dot := logic.True, value.Value(nil)
 		if r.program.TakesData() {
@@ -115,7 +118,10 @@ func (r *run) runEntry(entry *Definition, budget int) bool {
 		}
 		result := r.invoke(entry, dot, guard)
 		r.collect(result, r.Reasonable(guard), nil)
-		r.facts.Outputs = append(r.facts.Outputs, Output{entry, guard, result.text})
+		r.facts.Outputs = append(r.facts.Outputs, Output{
+			Entry: entry, Guard: guard, Text: result.text, Faults: slices.Clone(r.facts.Faults[faults:]),
+			Foretold: r.Caveats == caveats && !r.ChangedSince(start) && r.in.Supported != logic.False,
+		})
 	})
 	if !finished {
 		r.facts.Faults, r.facts.Observations = r.facts.Faults[:faults], r.facts.Observations[:observations]

@@ -26,6 +26,9 @@ type Env struct {
 	Cluster *Cluster
 	// Volatiles counts the results that chance or the clock went into.
 	Volatiles int
+	// Caveats counts the steps that a run on fixed inputs may take otherwise than faults foretell: into a helper that
+	// was not followed, or to a built-in API, about which 'helm template' has its own opinion.
+	Caveats int
 	// VersionTests lists the calls whose answer depends on the Kubernetes version.
 	VersionTests []VersionTest
 	// Reversed is a call that lists a map in the opposite order, as Go may.

@@ -114,7 +114,11 @@ func (c *Cluster) mayBeItsVersion(v value.Value) bool {
 
 func modelHasAPI(c *Call) value.Value {
 	if c.Cluster.isAPIList(c.Args[0]) {
-		return value.Boolean(c.hasAPI(c.Freeze(c.Args[1])))
+		served := c.hasAPI(c.Freeze(c.Args[1]))
+		if !c.DependsOnValues(served) {
+			c.Caveats++
+		}
+		return value.Boolean(served)
 	}
 	if name, ok := c.Freeze(c.Args[1]).(string); ok && !slices.Contains(c.Cluster.Asked, name) {
 		c.Cluster.Asked = append(c.Cluster.Asked, name)

@@ -127,7 +127,7 @@ func (p *Pass) confirmUse(use *apiUse, bad logic.Guard, verdict apiVerdict) *api
 	}
 	for _, entry := range entries {
 		skipped := false
-		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Shown: func(r *witness.Replay) (_ int, emits bool) {
+		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Output: entry, Shown: func(r *witness.Replay) (_ int, emits bool) {
 			if text := r.Output(entry); text != nil {
 				emits, skipped = manifest.Emits(r.Space, text, use.Type)
 			}

@@ -68,7 +68,7 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 
 func (p *Pass) confirmVolatile(output eval.Output, g logic.Guard, at source.Site) *witness.Witness {
 	const marker = "\x00"
-	return p.findDespiteFailures(witness.Goal{Guard: p.And(output.Guard, g), Shown: func(r *witness.Replay) (int, bool) {
+	return p.findDespiteFailures(witness.Goal{Guard: p.And(output.Guard, g), Output: output.Entry, Shown: func(r *witness.Replay) (int, bool) {
 		return 0, slices.ContainsFunc(lasting(r, output.Entry, func(v value.Value) string {
 			if slices.ContainsFunc(r.Space.Volatiles(v), func(a value.Alt) bool { return a.Guard == logic.True && a.Value.(*value.Term).At == at }) {
 				return marker
@@ -141,7 +141,7 @@ func (p *Pass) confirmOrder(o *eval.Observation) *witness.Witness {
 		return nil
 	}
 	blank := func(value.Value) string { return "" }
-	return p.Finder.Find(witness.Goal{Guard: o.Guard, Shown: func(r *witness.Replay) (int, bool) {
+	return p.Finder.Find(witness.Goal{Guard: o.Guard, Output: o.Entry, Shown: func(r *witness.Replay) (int, bool) {
 		input := r.Input
 		input.Reversed = o.At
 		other := p.Finder.Replay(input)

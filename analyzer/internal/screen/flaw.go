@@ -160,7 +160,7 @@ func excerpt(s sighting) (lines []string, bad int) {
 // Goal returns what a witness for the flaw must show.
 func (f *Flaw) Goal(s *value.Space) witness.Goal {
 	versions := s.And(s.Kube.Is(f.world.Kube), s.Helm.Is(f.world.Helm))
-	goal := witness.Goal{Guard: s.And(f.Guard, versions), Seeds: f.world.Settings, Shown: func(r *witness.Replay) (int, bool) {
+	goal := witness.Goal{Guard: s.And(f.Guard, versions), Seeds: f.world.Settings, Output: f.Entry, Shown: func(r *witness.Replay) (int, bool) {
 		text := r.Output(f.Entry)
 		return 0, text != nil && f.isIn(manifest.Lay(r.Space, r.Space.Defaults, text, logic.True))
 	}}

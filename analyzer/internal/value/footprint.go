@@ -88,6 +88,12 @@ func (s *Space) guardFootprint(g logic.Guard) *footprint {
 	return f
 }
 
+// BearsOn reports whether a setting of the world may have a say in a guard.
+func (w *World) BearsOn(g logic.Guard) bool {
+	w.indexAll()
+	return w.space.guardFootprint(g).meets(&w.changes)
+}
+
 // isDefaultFor reports whether a value that is not plain is sure to be what it is with the defaults.
 func (w *World) isDefaultFor(v Value) bool {
 	defaults := w.space.Defaults

@@ -193,12 +193,23 @@ func (s *Space) objectFingerprint(o *object) uint64 {
 	o.visiting = true
 	defer func() { o.visiting = false }()
 	s.Spend(len(o.entries))
-	h := Hash(o.base)
+	h := s.baseFingerprint(o.base)
 	for key, entry := range o.entries {
 		h += combine(hashPlain(key)+uint64(entry.Present), s.Fingerprint(entry.Value))
 	}
 	o.print, o.printAt = h, len(s.Writes)+1
 	return h
+}
+
+// baseFingerprint takes a large plain map, such as the values of a run on fixed inputs, by its address.
+func (s *Space) baseFingerprint(base Value) uint64 {
+	const large = 8
+	table, _ := base.(map[string]any)
+	if len(table) < large {
+		return Hash(base)
+	}
+	s.addressed = append(s.addressed, table)
+	return combine(9, uint64(reflect.ValueOf(table).Pointer()))
 }
 
 // DeepCopy returns an object that shares nothing with o. Unlike Freeze and Thaw, it keeps Helm's map type.

@@ -38,6 +38,8 @@ const maxDepth = 64
 type heap struct {
 	objects int
 	calls   []call
+	// addressed keeps alive the maps whose addresses are in fingerprints.
+	addressed []map[string]any
 	// Writes lists every change to an object, in order.
 	Writes []Write
 	// PerFileReads counts the reads of objects made by NewPerFile.

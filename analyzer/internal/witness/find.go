@@ -26,6 +26,8 @@ type Goal struct {
 	WithSet bool
 	// Place is where the goal lies, if it is enough that Helm comes so far. Later faults then do not matter.
 	Place *eval.Place
+	// Output is the only file whose text Shown looks at. If it and Place are nil, Shown may look at all.
+	Output *eval.Definition
 	// Despite says which faults may stop Helm all the same. It may be nil.
 	Despite func(*eval.Fault) bool
 	// Shown finds the goal in a replay. It returns its order among the faults, if it has a Place.
@@ -227,7 +229,9 @@ func (s *search) avoidSite(stop *eval.Fault) bool {
 
 // confirm replays a world. If that fails because Helm stops elsewhere, it says where.
 func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) {
-	replay := s.Replay(s.InputOf(world))
+	in := s.InputOf(world)
+	in.Skip = s.bystanders(world)
+	replay := s.Replay(in)
 	if replay == nil {
 		return nil, nil
 	}
@@ -244,6 +248,26 @@ func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) 
 		}
 	}
 	return found, nil
+}
+
+// bystanders returns the files that a replay need not run, since no fault of theirs happens or so much as rests on a setting.
+// Without this, a chart with many files and many findings would take quadratic time.
+func (s *search) bystanders(world *value.World) map[string]bool {
+	wanted := s.goal.Output
+	if s.goal.Place != nil {
+		wanted = s.goal.Place.Entry
+	}
+	if wanted == nil || len(world.Settings) == 0 { // the replay of the defaults serves many goals
+		return nil
+	}
+	skip := map[string]bool{}
+	for _, output := range s.Facts.Outputs {
+		skip[output.Entry.Name] = output.Foretold && output.Entry != wanted && !slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool {
+			happens, known := world.Holds(fault.Guard)
+			return happens || !known || world.BearsOn(fault.Guard)
+		})
+	}
+	return skip
 }
 
 func (s *search) judge(replay *Replay) (shown bool, stop, masked *eval.Fault) {

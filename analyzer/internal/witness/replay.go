@@ -30,6 +30,8 @@ type Input struct {
 	Offline bool
 	// Reversed is a call of keys or values that gives the opposite order. It may be zero.
 	Reversed source.Site
+	// Skip names the files that are not run. It may be nil.
+	Skip map[string]bool
 }
 
 // A Replay is a run with all inputs fixed.
@@ -141,7 +143,7 @@ func (sub *Subject) replay(in Input) *Replay {
 		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
 	}
 	inputs := eval.Inputs{
-		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed,
+		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed, Skip: in.Skip,
 		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
 	}
 	if sub.Space != nil {
@@ -149,20 +151,31 @@ func (sub *Subject) replay(in Input) *Replay {
 	}
 	program := sub.Program
 	if !program.TakesData() {
-		release, err := sub.input.Release(Overlay(sub.Given.Values, in.Changes))
-		if err != nil {
+		if program = sub.programFor(in); program == nil {
 			return nil
 		}
-		if in.Helm.KeepsNullDefaults() {
-			restoreNulls(release.Values, release.Root.Defaults)
-		}
-		program, inputs.Values = eval.ChartProgram(release), release.Values
+		inputs.Values = program.Release.Values
 	}
 	facts := eval.Run(program, inputs)
 	if facts.Degraded != nil {
 		return nil
 	}
 	return &Replay{Input: in, Space: inputs.Space, Facts: facts, Asked: inputs.Cluster.Asked}
+}
+
+// programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
+func (sub *Subject) programFor(in Input) *eval.Program {
+	key := fmt.Sprintf("%#v %v %v", in.Changes, typesOf(in.Changes), in.Helm.KeepsNullDefaults())
+	if key != sub.last.key {
+		sub.last.key, sub.last.program = key, nil
+		if release, err := sub.input.Release(Overlay(sub.Given.Values, in.Changes)); err == nil {
+			if in.Helm.KeepsNullDefaults() {
+				restoreNulls(release.Values, release.Root.Defaults)
+			}
+			sub.last.program = eval.ChartProgram(release)
+		}
+	}
+	return sub.last.program
 }
 
 func restoreNulls(values, defaults map[string]any) {

@@ -42,6 +42,11 @@ type Subject struct {
 	texts      map[string]*source.Template
 	validators map[*chart.Chart]*schema.Validator
 	replays    map[string]*Replay
+	// last is the program of the last replay. The next often differs only in its cluster.
+	last struct {
+		key     string
+		program *eval.Program
+	}
 }
 
 // NewSubject loads the program of an input, with every subchart in it. Space must be set before it is run.

@@ -11,8 +11,10 @@ const (
 	entryBudget = 400_000
 	// maxOverruns is how often a program may use up the budget of an entry. After that only defaults are analysed.
 	maxOverruns = 8
-	// fixedBudget is for a run on fixed values, where the only work is Helm's own.
-	fixedBudget = 20_000_000
+	// programBudget is for all entries together. Those that come after it has run out are degraded.
+	programBudget = 10_000_000
+	// fixedBudget is for a whole run on fixed values, where the only work is Helm's own.
+	fixedBudget = 5_000_000
 )
 
 // A budgeter runs entries, and gives up as little as it can when one is too costly.
@@ -26,7 +28,7 @@ type budgeter struct {
 
 // runSymbolically tries an entry in full, then without its costliest helpers, and last with default values only.
 func (b *budgeter) runSymbolically(entry *Definition) {
-	for b.overruns < maxOverruns {
+	for b.overruns < maxOverruns && b.Spent() < programBudget {
 		before := b.Now()
 		if b.runEntry(entry, entryBudget) {
 			return
@@ -57,7 +59,7 @@ func (b *budgeter) culprit() *Definition {
 func (b *budgeter) degrade(entry, part *Definition) {
 	b.facts.Degraded = append(b.facts.Degraded, part)
 	b.unprove(func(branch *Branch) bool { return branch.In == part })
-	if b.program.TakesData() || b.overruns > 2*maxOverruns {
+	if b.program.TakesData() || b.overruns > 2*maxOverruns || b.Spent() > programBudget+programBudget/4 {
 		return
 	}
 	if b.fallback == nil {

@@ -106,7 +106,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 			conditional, wild = conditional || a.conditional, wild || a.wild
 		}
 	}
-	s.Spend(len(s.stack))
+	s.Spend(len(s.stack) / 8)
 	switch {
 	case s.tooCostly[def]:
 		s.handOn(dot)

@@ -76,7 +76,7 @@ func Run(p *Program, in Inputs) *Facts {
 	r := newRun(p, in, facts)
 	if r.IsFixed() {
 		for i, entry := range p.Entries {
-			if !in.Skip[entry.Name] && !r.runEntry(entry, fixedBudget) {
+			if !in.Skip[entry.Name] && !r.runEntry(entry, fixedBudget-r.Spent()) {
 				facts.Degraded = p.Entries[i:]
 				break
 			}
@@ -135,7 +135,7 @@ func (r *run) collect(of *summary, g logic.Guard, calls []Call) {
 		return Place{at, r.entry, calls, len(r.facts.Faults) + len(r.facts.Observations)}
 	}
 	for _, e := range of.events {
-		r.Spend(1)
+		r.Spend(1 + len(calls))
 		here := r.And(g, e.guard)
 		if here == logic.False {
 			continue

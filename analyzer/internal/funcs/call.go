@@ -58,9 +58,9 @@ func (c *Call) Do() (result value.Value) {
 	case c.Func.model == nil:
 		return c.lift()
 	case !c.Func.mayGiveUp:
-		return c.Func.model(c)
+		return c.Bounded(c.Func.model(c))
 	case c.affordable(func() { result = c.Func.model(c) }):
-		return result
+		return c.Bounded(result)
 	}
 	return c.Thaw(c.Opaque(value.Sealed(c.Func.op, c.FreezeAll(c.Args)...)))
 }

@@ -53,7 +53,7 @@ var library = sync.OnceValue(func() registry {
 	delete(r, "expandenv")
 	for _, install := range []func(registry){
 		addComparisons, addLogic, addKinds, addDicts, addEntries, addIndexing, addLists, addStrings, addEncodings, addVersions, addEffects,
-		addSizeLimits, addHistory,
+		addCosts, addHistory,
 	} {
 		install(r)
 	}

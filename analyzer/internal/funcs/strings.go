@@ -2,7 +2,6 @@ package funcs
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func addStrings(r registry) {
 		for i, arg := range args {
 			args[i] = c.formatted(arg, "%v")
 		}
-		return value.Concat(args...)
+		return c.Concat(args...)
 	})
 	r.model("printf", modelPrintf)
 	r.model("toString", func(c *Call) value.Value {
@@ -98,7 +97,7 @@ func modelPrintf(c *Call) value.Value {
 		parts = append(parts, format[:i], c.formatted(arg, format[i:i+2]))
 		format = format[i+2:]
 	}
-	return value.Concat(append(parts, format)...)
+	return c.Concat(append(parts, format)...)
 }
 
 func reduceContains(s *value.Space, t *value.Term) (value.Value, bool) {
@@ -116,45 +115,4 @@ func reduceContains(s *value.Space, t *value.Term) (value.Value, bool) {
 		return value.Boolean(s.And(s.Wild, s.Truthy(t))), true
 	}
 	return nil, false
-}
-
-// maxItems bounds the lists that a function may build.
-const maxItems = 100_000
-
-// addSizeLimits makes a result unknown where computing it would take too much memory.
-func addSizeLimits(r registry) {
-	limit := func(names string, bound float64, size func(args []any) float64) {
-		r.each(names, func(f *Func) {
-			run := f.op.Run
-			f.op.Run = func(args []any) (any, error) {
-				if size(args) > bound {
-					return nil, value.ErrUnknown
-				}
-				return run(args)
-			}
-		})
-	}
-	number := func(v any) float64 {
-		n, _ := value.AsNumber(v)
-		return math.Abs(n)
-	}
-	length := func(v any) float64 {
-		n, _ := lenPlain(v)
-		return float64(n)
-	}
-	count := func(text, part any) float64 { return float64(strings.Count(value.Print(text), value.Print(part))) }
-	limit("until untilStep seq", maxItems, func(args []any) (size float64) {
-		for _, arg := range args {
-			size = max(size, number(arg))
-		}
-		return size
-	})
-	limit("repeat", value.MaxText, func(args []any) float64 { return number(args[0]) * length(args[1]) })
-	limit("indent nindent", value.MaxText, func(args []any) float64 { return number(args[0]) * (1 + count(args[1], "\n")) })
-	limit("replace", value.MaxText, func(args []any) float64 { return count(args[2], args[0]) * length(args[1]) })
-	limit("join", value.MaxText, func(args []any) float64 { return length(args[0]) * length(args[1]) })
-	limit("wrapWith", value.MaxText, func(args []any) float64 { return length(args[1]) * length(args[2]) })
-	limit("regexReplaceAll regexReplaceAllLiteral", 16*value.MaxText, func(args []any) float64 {
-		return length(args[1]) * length(args[2])
-	})
 }

@@ -53,6 +53,7 @@ type Table struct {
 	cache  []conjunction // lossy
 	vars   Var
 	budget int
+	spent  int
 	sizes  []int32  // by node: an upper bound on how many nodes it reaches, exact once Exceeds has looked
 	marks  []uint32 // by node: the last walk that came to it
 	walks  uint32
@@ -70,9 +71,15 @@ func NewTable() *Table {
 	}
 }
 
+// maxWork bounds all that is done within budgets on one Table, so that many pieces of work cannot add up to a hang.
+const maxWork = 20_000_000
+
 // Within runs f with a budget of work and reports whether f finished.
 func (t *Table) Within(budget int, f func()) (finished bool) {
 	outer := t.budget
+	if t.spent > maxWork {
+		budget = min(budget, 0)
+	}
 	t.budget = budget
 	defer func() {
 		t.budget = outer - (budget - t.budget)
@@ -91,6 +98,7 @@ func (t *Table) Left() int { return t.budget }
 
 // Spend charges work to the budget. Callers use it so that one count bounds a whole analysis.
 func (t *Table) Spend(work int) {
+	t.spent += work
 	if t.budget -= work; t.budget < 0 {
 		panic(OverBudget{})
 	}
@@ -99,6 +107,12 @@ func (t *Table) Spend(work int) {
 		t.Poll()
 	}
 }
+
+// Spent returns how much work has been charged.
+func (t *Table) Spent() int { return t.spent }
+
+// Count adds work that was done elsewhere to the total, but to no budget.
+func (t *Table) Count(work int) { t.spent += work }
 
 const pollInterval = 10_000
 

@@ -84,10 +84,12 @@ func Lasting(text *value.Text, filler func(value.Value) string) []string {
 func finish(text *value.Text, filler func(value.Value) string) string {
 	var b strings.Builder
 	var write func(*value.Text)
+	pieces := 0 // a text may share its parts so much that it has billions
 	write = func(text *value.Text) {
 		for _, piece := range text.Pieces {
+			pieces++
 			switch inner, isText := piece.Value.(*value.Text); {
-			case b.Len() > value.MaxText:
+			case b.Len()+pieces > value.MaxText:
 				return
 			case isText && piece.Guard == logic.True:
 				write(inner)

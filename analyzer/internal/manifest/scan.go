@@ -60,6 +60,9 @@ type scanner struct {
 	sawKey bool
 }
 
+// scannedPerStep is how many bytes cost one step of the budget.
+const scannedPerStep = 32
+
 // maxOpen bounds the forms that one unfinished line may have. Further ones are dropped.
 const maxOpen = 64
 
@@ -180,6 +183,7 @@ func (sc *scanner) feedText(g logic.Guard, text string, at source.Site, pad stri
 	if g == logic.False {
 		return
 	}
+	sc.Spend(len(text) / scannedPerStep)
 	first, rest, more := strings.Cut(text, "\n")
 	sc.extend(g, first, position{at, 0}, more)
 	for offset := len(first) + 1; more; offset += len(first) + 1 {

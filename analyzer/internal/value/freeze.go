@@ -30,6 +30,7 @@ func (s *Space) thaw(v Value, parent *object, key string) Value {
 			return s.newObject(v, parent, key)
 		}
 	case *Record:
+		s.Spend(len(v.keys))
 		o := s.newObject(v.base, parent, key)
 		o.entries, o.removes = make(map[string]Entry, len(v.keys)), v.removes
 		for _, name := range v.keys {
@@ -43,6 +44,7 @@ func (s *Space) thaw(v Value, parent *object, key string) Value {
 			return v
 		}
 		items := s.Items(v)
+		s.Spend(len(items))
 		for i := range items {
 			items[i].Value = s.thaw(items[i].Value, parent, key)
 		}
@@ -78,7 +80,12 @@ func (s *Space) Freeze(v Value) Value {
 	case *Object:
 		return s.freezeObject(v.object)
 	case *Text:
-		if flat, ok := v.Flat(); ok {
+		isNew := v.flat == nil
+		flat, ok := v.Flat()
+		if isNew {
+			s.Spend(len(flat) / bytesPerStep)
+		}
+		if ok {
 			return flat
 		}
 	case *Choice:
@@ -108,7 +115,7 @@ func (s *Space) freezeList(l *List) Value {
 		}
 	}
 	if len(plain) == len(items) {
-		return plain
+		return s.Bounded(plain)
 	}
 	return &List{Items: items}
 }
@@ -135,7 +142,7 @@ func (s *Space) freezeObject(o *object) Value {
 	for _, key := range r.keys {
 		r.entries[key] = Entry{o.entries[key].Present, s.Freeze(o.entries[key].Value)}
 	}
-	if o.frozen = r.simplest(); reads == s.PerFileReads {
+	if o.frozen = s.Bounded(r.simplest()); reads == s.PerFileReads {
 		o.frozenAt = len(s.Writes) + 1
 	}
 	return o.frozen
@@ -172,6 +179,7 @@ func (s *Space) Fingerprint(v Value) uint64 {
 		}
 		return h
 	case *List:
+		s.Spend(len(v.Items))
 		h := uint64(6)
 		for _, item := range v.Items {
 			h = combine(h+uint64(item.Guard)<<1+uint64(logic.Of(item.Spliced)), s.Fingerprint(item.Value))

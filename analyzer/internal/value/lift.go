@@ -111,21 +111,12 @@ func (s *Space) casesOf(arg Value) (cases []Alt) {
 func (s *Space) Run(op *Op, args []Value) Value {
 	s.Spend(1)
 	if AllPlain(args) && op.Run != nil {
-		run := op.Run
-		if op.Slow {
-			run = func(args []any) (any, error) { return s.runSlow(op, args) }
-		}
-		result, err := run(args)
+		result, err := s.apply(op, args)
 		switch {
 		case err == ErrUnknown: //nolint:errorlint // never wrapped
 			return s.Unknown(op.Kinds)
 		case err != nil:
 			return s.Failed(err)
-		}
-		if text, ok := result.(string); ok {
-			if s.Spend(len(text) / bytesPerStep); len(text) > MaxText {
-				return s.Unknown(String)
-			}
 		}
 		return result
 	}
@@ -140,9 +131,6 @@ func (s *Space) Run(op *Op, args []Value) Value {
 	}
 	return t
 }
-
-// bytesPerStep is how much text costs one step of the budget.
-const bytesPerStep = 256
 
 // Sealed returns an application that is never simplified.
 func Sealed(op *Op, args ...Value) *Term { return irreducible(op, args) }

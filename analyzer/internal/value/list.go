@@ -75,6 +75,7 @@ func (s *Space) Items(v Value) (items []Item) {
 	}
 	if IsPlain(v) && KindOf(v) == Slice {
 		list := reflect.ValueOf(v)
+		s.Spend(list.Len() / 2)
 		items = make([]Item, list.Len(), list.Len()+1)
 		for i := range items {
 			items[i] = Item{Guard: logic.True, Value: list.Index(i).Interface()}

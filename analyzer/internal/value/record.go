@@ -38,12 +38,12 @@ func (s *Space) recordTruthy(r *Record) logic.Guard {
 }
 
 var (
-	opWhole = &Op{Name: "map", Kinds: Map, Whole: true, Run: func(args []any) (any, error) { return args[0], nil }}
-	opField = &Op{Name: "field", Kinds: AnyKind, Run: func(args []any) (any, error) {
+	opWhole = &Op{Name: "map", Cost: Shallow, Kinds: Map, Whole: true, Run: func(args []any) (any, error) { return args[0], nil }}
+	opField = &Op{Name: "field", Cost: Shallow, Kinds: AnyKind, Run: func(args []any) (any, error) {
 		v, _ := plainField(args[0], args[1].(string))
 		return v, nil
 	}}
-	opHasKey = &Op{Name: "hasKey", Kinds: Bool, Run: func(args []any) (any, error) {
+	opHasKey = &Op{Name: "hasKey", Cost: Shallow, Kinds: Bool, Run: func(args []any) (any, error) {
 		_, present := plainField(args[0], args[1].(string))
 		return present, nil
 	}}

@@ -34,6 +34,7 @@ type Space struct {
 	guardFootprints    map[logic.Guard]*footprint
 	tables             map[uint64]Value // results of functions of the version alone
 	unwieldy           map[uint64]bool  // values whose truth was too costly to work out
+	sizes              map[address]measured
 	slow               map[uint64]result
 	serial             uint64 // tells terms and slots apart
 	heap
@@ -45,7 +46,7 @@ func NewSpace(kubes []cluster.Kube, helms []cluster.Helm) *Space {
 		Table: logic.NewTable(), Kubes: kubes, Helms: helms,
 		questions:   map[uint64]*questions{},
 		guardTraits: map[logic.Guard]Trait{}, guardFootprints: map[logic.Guard]*footprint{},
-		tables: map[uint64]Value{}, slow: map[uint64]result{}, unwieldy: map[uint64]bool{},
+		tables: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
 	}
 	s.wildVar, s.Wild = s.NewVar()
 	s.Kube, s.Helm = s.NewDomain(len(kubes)), s.NewDomain(len(helms))

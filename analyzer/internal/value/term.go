@@ -41,6 +41,8 @@ type Op struct {
 
 	// The rest is optional.
 
+	// Cost returns how many steps Run will take. If it is nil, that goes by the size of the arguments.
+	Cost func(args []any) float64
 	// Reduce simplifies an application whose arguments are no choices.
 	Reduce func(s *Space, t *Term) (Value, bool)
 	// Truthy and Equals answer without taking the arguments apart.

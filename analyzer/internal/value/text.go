@@ -31,9 +31,6 @@ type flattened struct {
 	ok   bool
 }
 
-// MaxText bounds the strings that an analysis builds.
-const MaxText = 16 << 20
-
 // Flat returns the text if it is the same for all inputs.
 func (t *Text) Flat() (string, bool) {
 	if t.flat == nil {
@@ -68,15 +65,12 @@ func (t *Text) write(b *strings.Builder) bool {
 }
 
 // Concat returns the frozen values printed one after the other.
-func Concat(parts ...Value) Value {
+func (s *Space) Concat(parts ...Value) Value {
 	t := &Text{Pieces: make([]Piece, len(parts))}
 	for i, part := range parts {
 		t.Pieces[i] = Piece{Guard: logic.True, Value: part}
 	}
-	if flat, ok := t.Flat(); ok {
-		return flat
-	}
-	return t
+	return s.Freeze(t)
 }
 
 func (s *Space) textTruthy(t *Text) logic.Guard {
@@ -230,7 +224,7 @@ func TruthyStringify(s *Space, t *Term) (logic.Guard, bool) {
 }
 
 func concatTruthy(s *Space, t *Term) (logic.Guard, bool) {
-	return s.Truthy(Concat(t.Args...)), true
+	return s.Truthy(s.Concat(t.Args...)), true
 }
 
 func concatEquals(s *Space, t *Term, literal any) (logic.Guard, bool) {

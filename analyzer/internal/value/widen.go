@@ -18,7 +18,7 @@ const (
 var opaqueOps = func() (ops [256]Op) {
 	for k := range ops {
 		ops[k] = Op{
-			Name: "a value with too many forms", Kinds: Kind(k), Whole: true, Traits: Opaque,
+			Name: "a value with too many forms", Kinds: Kind(k), Whole: true, Traits: Opaque, Cost: Shallow,
 			Run: func(args []any) (any, error) { return args[0], nil },
 		}
 	}

@@ -190,7 +190,7 @@ func (w *World) list(l *List) (any, error) {
 			list = append(list, plain)
 		}
 	}
-	return list, nil
+	return w.unlessHuge(list)
 }
 
 func (w *World) record(r *Record) (any, error) {
@@ -215,7 +215,14 @@ func (w *World) record(r *Record) (any, error) {
 		}
 	}
 	w.space.Spend(len(table))
-	return table, nil
+	return w.unlessHuge(table)
+}
+
+func (w *World) unlessHuge(v any) (any, error) {
+	if w.space.SizeOf(v) > maxSize {
+		return nil, ErrUnknown
+	}
+	return v, nil
 }
 
 func (w *World) term(t *Term) (any, error) {
@@ -235,33 +242,11 @@ func (w *World) term(t *Term) (any, error) {
 			return nil, err
 		}
 	}
-	if !t.Op.Slow {
-		plain, err := t.Op.Run(args)
-		w.space.Spend(textLength(plain) / bytesPerStep)
-		return plain, err
-	}
-	if textLength(args[0]) > maxSlowText {
+	if t.Op.Slow && textLength(args[0]) > maxSlowText {
 		return nil, ErrUnknown
 	}
-	return w.space.runSlow(t.Op, args)
+	return w.space.apply(t.Op, args)
 }
 
 // maxSlowText keeps a search from parsing large files, such as CRDs, that Helm would not have touched.
 const maxSlowText = 64 << 10
-
-func textLength(v any) int {
-	text, _ := v.(string)
-	return len(text)
-}
-
-// runSlow remembers its results, since most worlds agree on most arguments.
-func (s *Space) runSlow(op *Op, args []any) (any, error) {
-	key := Hash(&Term{Op: op, Args: args})
-	r, known := s.slow[key]
-	if !known {
-		r.value, r.err = op.Run(args)
-		s.slow[key] = r
-		s.Spend(textLength(args[0]) + textLength(r.value))
-	}
-	return r.value, r.err
-}

@@ -157,17 +157,26 @@ func (sub *Subject) replay(in Input) *Replay {
 		inputs.Values = program.Release.Values
 	}
 	facts := eval.Run(program, inputs)
+	if sub.Space != nil {
+		sub.Space.Count(inputs.Space.Spent())
+	}
 	if facts.Degraded != nil {
 		return nil
 	}
 	return &Replay{Input: in, Space: inputs.Space, Facts: facts, Asked: inputs.Cluster.Asked}
 }
 
+// stepsPerMergedValue allows for the several copies that Helm makes.
+const stepsPerMergedValue = 16
+
 // programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
 func (sub *Subject) programFor(in Input) *eval.Program {
 	key := fmt.Sprintf("%#v %v %v", in.Changes, typesOf(in.Changes), in.Helm.KeepsNullDefaults())
 	if key != sub.last.key {
 		sub.last.key, sub.last.program = key, nil
+		if sub.Space != nil {
+			sub.Space.Count(stepsPerMergedValue * sub.Space.SizeOf(sub.Program.Release.Values))
+		}
 		if release, err := sub.input.Release(Overlay(sub.Given.Values, in.Changes)); err == nil {
 			if in.Helm.KeepsNullDefaults() {
 				restoreNulls(release.Values, release.Root.Defaults)

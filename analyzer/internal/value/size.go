@@ -1,0 +1,119 @@
+package value
+
+import (
+	"reflect"
+
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
+)
+
+// Limits on the values that an analysis builds. Sharing makes it cheap to build a value that is huge once written out.
+const (
+	// MaxText bounds a string, in bytes.
+	MaxText = 16 << 20
+	// maxSize bounds a plain list or map, as SizeOf counts.
+	maxSize = 500_000
+	// bytesPerStep is how much text costs one step of the budget, and counts as one part of a value.
+	bytesPerStep = 64
+	// maxCost bounds the steps of one call of a function. The result of a costlier one is unknown.
+	maxCost = 200_000
+)
+
+// An address identifies a plain list or map for as long as something keeps that alive.
+type address struct {
+	pointer uintptr
+	length  int
+}
+
+type measured struct {
+	value any
+	size  int
+}
+
+// SizeOf counts the parts of a plain value as if none were shared.
+func (s *Space) SizeOf(v any) int {
+	const worthKeeping = 32
+	switch v := v.(type) {
+	case string:
+		return 1 + len(v)/bytesPerStep
+	case []string:
+		return 1 + len(v)
+	case []int:
+		return 1 + len(v)
+	case []any, map[string]any:
+	default:
+		return 1
+	}
+	r := reflect.ValueOf(v)
+	at := address{r.Pointer(), r.Len()}
+	if known, ok := s.sizes[at]; ok {
+		return known.size
+	}
+	size := 1
+	list, _ := v.([]any)
+	for _, item := range list {
+		size += s.SizeOf(item)
+	}
+	table, _ := v.(map[string]any)
+	for key, item := range table {
+		size += len(key)/bytesPerStep + s.SizeOf(item)
+	}
+	if size >= worthKeeping {
+		s.sizes[at] = measured{v, size}
+	}
+	return size
+}
+
+// Bounded returns a value that has just been built. If it is plain and too large, that ends the current piece of work.
+func (s *Space) Bounded(v Value) Value {
+	if s.SizeOf(v) > maxSize {
+		panic(logic.OverBudget{})
+	}
+	return v
+}
+
+// apply runs a function on plain arguments, and pays for it before and after.
+func (s *Space) apply(op *Op, args []any) (any, error) {
+	cost := 0
+	if op.Cost != nil {
+		cost = int(min(op.Cost(args), maxCost+1))
+	} else {
+		for _, arg := range args {
+			cost += s.SizeOf(arg) / 2
+		}
+	}
+	if cost > maxCost {
+		return nil, ErrUnknown
+	}
+	if s.Spend(cost); op.Slow {
+		return s.runSlow(op, args)
+	}
+	result, err := op.Run(args)
+	if op.Cost == nil || KindOf(result) != Map {
+		s.Spend(s.SizeOf(result) / 2)
+	}
+	if textLength(result) > MaxText {
+		return nil, ErrUnknown
+	}
+	return result, err
+}
+
+// Shallow is the Cost of a function that does not look inside its arguments.
+func Shallow([]any) float64 { return 0 }
+
+func textLength(v any) int {
+	text, _ := v.(string)
+	return len(text)
+}
+
+// runSlow remembers its results, since most worlds agree on most arguments.
+func (s *Space) runSlow(op *Op, args []any) (any, error) {
+	key := Hash(&Term{Op: op, Args: args})
+	r, known := s.slow[key]
+	if !known {
+		s.Spend(textLength(args[0]) + 8*s.SizeOf(args[0]))
+		r.value, r.err = op.Run(args)
+		s.slow[key] = r
+		s.Spend(textLength(r.value))
+	}
+	return r.value, r.err
+}

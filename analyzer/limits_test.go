@@ -1,0 +1,69 @@
+package analyzer_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/chartvet/chartvet/analyzer"
+)
+
+const hostileValues = "\"on\": false\ntext: ab\nself: \"{{ tpl .Values.self . }}\"\n"
+
+// ordinaryFault is in a file that Helm runs before the hostile ones.
+var ordinaryFault = txtar.File{Name: "templates/z.yaml", Data: []byte("{{ if and .Values.on (not .Values.on) }}a: b{{ end }}\n")}
+
+func hostileTemplates(t testing.TB) map[string][]byte {
+	t.Helper()
+	names, err := filepath.Glob("../testdata/hostile/*.yaml")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no templates: %v", err)
+	}
+	templates := map[string][]byte{}
+	for _, name := range names {
+		if templates[filepath.Base(name)], err = os.ReadFile(name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return templates
+}
+
+func chartOf(values string, templates ...txtar.File) []txtar.File {
+	return append(templates,
+		txtar.File{Name: "Chart.yaml", Data: []byte("apiVersion: v2\nname: demo\nversion: 0.1.0\n")},
+		txtar.File{Name: "values.yaml", Data: []byte(values)})
+}
+
+// Without the limits, each of these would run for hours or take all memory.
+func TestHostileTemplateLeavesTheRestChecked(t *testing.T) {
+	for name, text := range hostileTemplates(t) {
+		t.Run(name, func(t *testing.T) {
+			enter(t, chartOf(hostileValues, ordinaryFault, txtar.File{Name: "templates/a.yaml", Data: text}))
+			report := reportOf(t, analyzer.Options{}, ".")
+			if slices.Contains(report.Charts[0].Degraded, ordinaryFault.Name) {
+				t.Error("the ordinary file is degraded")
+			}
+			if !slices.ContainsFunc(report.Findings, func(f analyzer.Finding) bool { return f.Location.File == ordinaryFault.Name }) {
+				t.Errorf("the ordinary file's dead branch is not reported: %v", report)
+			}
+		})
+	}
+}
+
+func TestManyCostlyFilesShareOneBudget(t *testing.T) {
+	const files = 400
+	var templates []txtar.File
+	for i := range files {
+		text := fmt.Sprintf("{{ range until 200 }}{{ range until %d }}{{ end }}{{ end }}{{ if .Values.on }}{{ end }}", 100+i%7)
+		templates = append(templates, txtar.File{Name: fmt.Sprintf("templates/%d.yaml", i), Data: []byte(text)})
+	}
+	enter(t, chartOf(hostileValues, templates...))
+	chart := reportOf(t, analyzer.Options{}, ".").Charts[0]
+	if chart.Conditions == 0 || len(chart.Degraded) < files/2 || len(chart.Degraded) == files {
+		t.Errorf("%d conditions were reached, and %d of %d files are degraded", chart.Conditions, len(chart.Degraded), files)
+	}
+}

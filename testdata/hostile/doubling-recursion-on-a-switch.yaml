@@ -1,0 +1,1 @@
+{{ define "r" }}{{ if gt .n 0 }}{{ $d := dict "n" (sub .n 1) "v" .v }}{{ template "r" $d }}{{ template "r" $d }}{{ end }}{{ if .v.on }}x{{ .v.no.key }}{{ end }}{{ end }}a: {{ template "r" (dict "n" 80 "v" .Values) }}

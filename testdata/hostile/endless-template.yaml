@@ -1,0 +1,1 @@
+{{ define "r" }}{{ template "r" . }}{{ end }}a: {{ template "r" . }}

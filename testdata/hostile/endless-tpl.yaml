@@ -1,0 +1,1 @@
+a: {{ tpl .Values.self . }}

@@ -69,7 +69,7 @@ func isWanted(input *parser.Input, f Finding) bool {
 
 func (a *Analyzer) exportWitness(input *parser.Input, subject *witness.Subject, f rules.Finding) *Witness {
 	replay := f.Witness.Replay
-	w := &Witness{Masked: f.Witness.MaskedBy != nil}
+	w := &Witness{Masked: f.Masked}
 	if replay.Helm != cluster.NewestHelm {
 		w.HelmVersion = replay.Helm.String()
 	}

@@ -32,8 +32,8 @@ type Part struct {
 	Unknown bool
 }
 
-// filler stands in for what is not known. It is also proper base64.
-const filler = "unknown0"
+// Filler stands in for what is not known. It is also proper base64.
+const Filler = "unknown0"
 
 // Lay evaluates the text of a file, which is run where g holds.
 func Lay(s *value.Space, w *value.World, text *value.Text, g logic.Guard) *Layout {
@@ -78,7 +78,7 @@ func (l *layer) write(part *Part, v value.Value, pad string) {
 	}
 	plain, err := l.world.Eval(v)
 	if part.Unknown = err != nil; part.Unknown {
-		plain = filler
+		plain = Filler
 	}
 	l.leaf(part, v, strings.ReplaceAll(value.Print(plain), value.NoValue, ""), pad)
 }
@@ -95,7 +95,7 @@ func (l *layer) writeIf(outer *Part, piece value.Piece, pad string) {
 	if known {
 		l.write(part, piece.Value, pad)
 	} else {
-		l.leaf(part, piece.Value, "\n"+filler+"\n", pad)
+		l.leaf(part, piece.Value, "\n"+Filler+"\n", pad)
 	}
 }
 
@@ -106,7 +106,7 @@ func (l *layer) writeThrough(part *Part, t *value.Term, pad string) bool {
 		return true
 	}
 	if t.Op != nil && t.Op.Name == "sha256sum" { // most often of a whole other file
-		l.leaf(part, filler, filler, pad)
+		l.leaf(part, Filler, Filler, pad)
 		return true
 	}
 	if t.Op == nil || t.Op.Name != "indent" && t.Op.Name != "nindent" {

@@ -60,7 +60,7 @@ func whyNotRun(c *helmchart.Chart, f analyzer.Finding) string {
 	switch w := f.Witness; {
 	case w == nil || w.Command == "":
 		return "no command"
-	case !isFailure(f.Rule) && (f.API == nil || !strings.HasPrefix(f.Rule, "api-")):
+	case !isFailure(f.Rule) && f.API == nil && f.Output == nil:
 		return f.Rule
 	case lacksDependency(c):
 		return "missing dependency"
@@ -92,8 +92,14 @@ func runCommand(t *testing.T, input *parser.Input, f analyzer.Finding) (miss str
 	stdout, stderr, err := shell(t, f.Witness.Command)
 	message := stderr[max(0, strings.Index(stderr, "Error: ")):] // warnings may come first
 	switch {
+	case f.Rule == "invalid-yaml" && strings.Contains(message, "YAML parse error on "):
+		return ""
 	case !isFailure(f.Rule) && err != nil:
 		return fmt.Sprintf("Helm fails: %.400s", oneLine(message))
+	case f.Rule == "invalid-yaml":
+		return "Helm succeeds"
+	case f.Output != nil:
+		return missingLine(stdout, *f.Output)
 	case !isFailure(f.Rule) && !slices.Contains(typesIn(stdout), *f.API):
 		return fmt.Sprintf("Helm emits %v", typesIn(stdout))
 	case !isFailure(f.Rule):
@@ -107,6 +113,14 @@ func runCommand(t *testing.T, input *parser.Input, f analyzer.Finding) (miss str
 		return slices.ContainsFunc(s.trace, func(at place) bool { return at.file == l.File && l.Line <= at.line && at.line <= l.EndLine })
 	}) {
 		return "Helm gives " + s.String()
+	}
+	return ""
+}
+
+// missingLine says so if Helm's output lacks the key that a finding shows. The value may differ, as the witness may set more.
+func missingLine(manifest string, o analyzer.Output) (miss string) {
+	if key, _, _ := strings.Cut(o.Lines[o.Bad], ":"); !strings.Contains(manifest, "\n"+key) {
+		return fmt.Sprintf("Helm's output has no line %q", o.Lines[o.Bad])
 	}
 	return ""
 }

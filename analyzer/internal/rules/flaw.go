@@ -57,6 +57,14 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*screen.Flaw, *Findin
 	return findings
 }
 
+// isHiddenByBreak reports whether Helm would refuse a witness for another document, which does not parse, before it shows a finding.
+func (p *Pass) isHiddenByBreak(f Finding) bool {
+	return f.Emitter != nil && slices.ContainsFunc(p.flaws(), func(flaw *screen.Flaw) bool {
+		// Helm reads the files by name.
+		return flaw.Class == manifest.Unparsable && (!f.ShowsAll || flaw.Entry.Name < f.Emitter.Name) && flaw.HappensIn(f.Witness.World)
+	})
+}
+
 // sharesDefault reports whether one default of values.yaml gives two flaws.
 func sharesDefault(a, b *screen.Flaw) bool {
 	return a.Class == manifest.BadField && len(a.Prints) == 1 && slices.Equal(a.Prints, b.Prints) && a.Field.Fault == b.Field.Fault &&

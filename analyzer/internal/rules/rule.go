@@ -67,6 +67,8 @@ type Finding struct {
 	Versions string
 	// Emitter is the file whose output shows it.
 	Emitter *eval.Definition
+	// Masked is set if Helm first stops at something else.
+	Masked bool
 	// ShowsAll is set if Helm fails before it could show that file alone.
 	ShowsAll bool
 	// Output is the broken part of that output, and BadLine the index of the line at fault.
@@ -99,7 +101,7 @@ func (f *Finding) relate(at source.Span, message string) {
 func Check(p *Pass) (findings []Finding) {
 	for _, rule := range All() {
 		for _, f := range rule.check(p) {
-			f.Rule = rule.Name
+			f.Rule, f.Masked = rule.Name, f.Witness != nil && (f.Witness.MaskedBy != nil || p.isHiddenByBreak(f))
 			findings = append(findings, f)
 		}
 	}

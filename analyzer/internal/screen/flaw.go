@@ -152,7 +152,7 @@ func excerpt(s sighting) (lines []string, bad int) {
 		} else if line.Start > s.keyOffset() && len(lines) > bad+linesAfter {
 			break
 		}
-		lines = append(lines, strings.TrimRight(line.In(s.Text), " \r"))
+		lines = append(lines, strings.ReplaceAll(strings.TrimRight(line.In(s.Text), " \r"), manifest.Filler, "…"))
 	}
 	return lines, bad
 }
@@ -168,6 +168,12 @@ func (f *Flaw) Goal(s *value.Space) witness.Goal {
 		goal.Keep = []*value.Slot{f.Unset}
 	}
 	return goal
+}
+
+// HappensIn reports whether a world has all that the flaw takes.
+func (f *Flaw) HappensIn(w *value.World) bool {
+	return holds(w, f.Guard) && (f.Unset == nil || !w.Changes(f.Unset)) &&
+		!slices.ContainsFunc(f.world.Settings, func(setting value.Setting) bool { return !w.Changes(setting.Slot) })
 }
 
 func (f *Flaw) isIn(layout *manifest.Layout) bool {

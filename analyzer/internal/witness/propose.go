@@ -86,7 +86,24 @@ func (s *search) propose() (world *value.World, possible bool) {
 			}
 		}
 	}
-	return world, true
+	return named(world, guard), true
+}
+
+// named gives a name to each made-up item whose name the chart reads. Without one, what is made from the item is rarely whole.
+func named(world *value.World, guard logic.Guard) *value.World {
+	for _, setting := range slices.Clone(world.Settings) {
+		for item := setting.Slot; item != nil && item.Invented; item = item.Parent {
+			i := slices.IndexFunc(item.Children(), func(child *value.Slot) bool { return child.Key == "name" && child.ReadAt.File != nil })
+			if item.Index < 0 || i < 0 || item.Children()[i].Fixed || world.ValueOf(item.Children()[i]) != nil {
+				continue
+			}
+			next := world.With(value.Setting{Slot: item.Children()[i], Value: SampleText})
+			if holds, _ := next.Holds(guard); holds {
+				world = next
+			}
+		}
+	}
+	return world
 }
 
 // bestVersions prefers the newest Helm, then a cluster without a vendor's suffix, then few settings, then a new cluster.

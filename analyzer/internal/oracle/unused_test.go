@@ -1,0 +1,136 @@
+package oracle
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
+)
+
+// TestConformanceOfUnusedValues changes all the keys of a chart that are called unused, and expects the same from Helm:
+// with the defaults, with the values of each finding's witness, and with the switches of each top-level key turned on.
+func TestConformanceOfUnusedValues(t *testing.T) {
+	seen := tally{}
+	for _, dir := range corpus(t) {
+		input, err := load(dir)
+		if err != nil {
+			continue
+		}
+		findings, err := analyze(input)
+		check(t, err)
+		release, err := input.WholeRelease(nil)
+		check(t, err)
+		changes, keys := changesOfUnused(release.Root, findings)
+		if keys == 0 {
+			continue
+		}
+		seen["keys"] += keys
+		for _, values := range valuesToTry(release.Root.Defaults, findings) {
+			switch file, compared := changedFile(t, dir, values, changes); {
+			case file != "":
+				t.Errorf("MISS %s: %s changes with %v, given %v", dir, file, changes, values)
+			case compared:
+				seen["renderings that stay the same"]++
+			default:
+				seen["skipped: Helm does not render the values"]++
+			}
+		}
+	}
+	seen.log(t)
+}
+
+// changesOfUnused returns values that give each unused key something else of its type.
+func changesOfUnused(c *chart.Chart, findings []analyzer.Finding) (changes map[string]any, keys int) {
+	var walk func(key *chart.Key, defaults map[string]any) map[string]any
+	walk = func(key *chart.Key, defaults map[string]any) map[string]any {
+		changes := map[string]any{}
+		for _, below := range key.Below {
+			inner, _ := defaults[below.Name].(map[string]any)
+			if slices.ContainsFunc(findings, func(f analyzer.Finding) bool {
+				line, column := below.At.File.Position(below.At.Start)
+				return f.Rule == "unused-value" && f.Location.Line == line && f.Location.Column == column
+			}) {
+				changes[below.Name], keys = another(defaults[below.Name]), keys+1
+			} else if nested := walk(below, inner); len(nested) > 0 {
+				changes[below.Name] = nested
+			}
+		}
+		return changes
+	}
+	changes = walk(c.Keys(), c.Defaults)
+	return changes, keys
+}
+
+func another(v any) any {
+	switch v := v.(type) {
+	case bool:
+		return !v
+	case float64:
+		return v + 1
+	case []any:
+		return append(slices.Clone(v), "changed")
+	case map[string]any:
+		table := map[string]any{"changed": "changed"}
+		for key, inner := range v {
+			table[key] = another(inner)
+		}
+		return table
+	}
+	return "changed"
+}
+
+func valuesToTry(defaults map[string]any, findings []analyzer.Finding) []map[string]any {
+	all := []map[string]any{nil}
+	for _, f := range findings {
+		if f.Witness != nil && f.Witness.Values != nil && !isFailure(f.Rule) {
+			all = append(all, f.Witness.Values)
+		}
+	}
+	on := switchedOn(defaults)
+	for _, key := range slices.Sorted(maps.Keys(on)) {
+		all = append(all, map[string]any{key: on[key]})
+	}
+	return append(all, on)
+}
+
+func switchedOn(defaults map[string]any) map[string]any {
+	on := map[string]any{}
+	for key, v := range defaults {
+		inner, _ := v.(map[string]any)
+		if v == false && (strings.HasPrefix(key, "enable") || key == "create") {
+			on[key] = true
+		} else if nested := switchedOn(inner); len(nested) > 0 {
+			on[key] = nested
+		}
+	}
+	return on
+}
+
+// changedFile returns a file that the changes make a difference to, and that is the same in two runs without them.
+func changedFile(t *testing.T, dir string, values, changes map[string]any) (file string, compared bool) {
+	run := func(values map[string]any) (outcome, error) {
+		c, err := loadHelm(dir)
+		check(t, err)
+		in := on(cluster.NewestMinor)
+		in.Changes = values
+		return render(c, in, nil)
+	}
+	before, _ := run(values)
+	after, refusal := run(witness.Overlay(values, changes))
+	if before.output == nil || refusal != nil { // the schema may turn a change down
+		return "", false
+	}
+	for _, file := range slices.Sorted(maps.Keys(before.output)) {
+		if before.output[file] != after.output[file] {
+			if again, _ := run(values); again.output[file] == before.output[file] {
+				return file, true
+			}
+		}
+	}
+	return "", true
+}

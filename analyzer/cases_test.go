@@ -17,7 +17,7 @@ import (
 //	arg ARGUMENT                   one word of the command line
 //	want SEVERITY RULE FILE TEXT   a finding on the first line of FILE that holds TEXT
 //
-// Any other error or warning fails the case. Other notes do not.
+// Any other error or warning fails the case. Other notes do so only if a note of their rule is wanted.
 func TestCases(t *testing.T) {
 	names, err := filepath.Glob("../testdata/cases/*.txtar")
 	if err != nil || len(names) == 0 {
@@ -51,12 +51,13 @@ func runCase(t *testing.T, archive *txtar.Archive) {
 			wanted = append(wanted, parseWant(t, rest, archive.Files))
 		}
 	}
+	all := slices.Clone(wanted)
 	enter(t, archive.Files)
 	options, paths := parseArgs(t, args)
 	for _, f := range findingsOf(t, options, paths...) {
 		if i := slices.Index(wanted, expectation{f.Severity, f.Rule, f.Location.File, f.Location.Line}); i >= 0 {
 			wanted = slices.Delete(wanted, i, i+1)
-		} else if f.Severity != analyzer.Note {
+		} else if f.Severity != analyzer.Note || slices.ContainsFunc(all, func(e expectation) bool { return e.rule == f.Rule && e.severity == f.Severity }) {
 			t.Errorf("unwanted %s", describe(f))
 		}
 	}

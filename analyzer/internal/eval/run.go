@@ -135,7 +135,7 @@ func (r *run) collect(of *summary, g logic.Guard, calls []Call) {
 		return Place{at, r.entry, calls, len(r.facts.Faults) + len(r.facts.Observations)}
 	}
 	for _, e := range of.events {
-		r.Spend(1 + len(calls))
+		r.Spend(1 + len(calls)/8)
 		here := r.And(g, e.guard)
 		if here == logic.False {
 			continue

@@ -18,7 +18,10 @@ type words map[string]bool
 
 const wholeMark = "\x00"
 
-var dottedPath = regexp.MustCompile(`[\w-]*(?:\.[\w-]+)+|"[\w./-]+"`)
+var (
+	dottedPath    = regexp.MustCompile(`[\w-]*(?:\.[\w-]+)+|"[\w./-]+"`)
+	declaredPaths = regexp.MustCompile(`(?:condition|parent)"?\s*:\s*(.*)`)
+)
 
 // mentions returns the names in what the interpreter may not have run: helpers without a call, arms that nothing takes,
 // templates in values and files, and the conditions of dependencies.
@@ -73,9 +76,9 @@ func (w words) addDeclarations(c *chart.Chart) {
 		if file == nil {
 			continue
 		}
-		for line := range strings.Lines(file.Text) {
-			if key, paths, _ := strings.Cut(line, ":"); slices.Contains([]string{"condition", "parent"}, strings.Trim(key, " -")) {
-				w.add("." + strings.NewReplacer(" ", "", ",", " .", `"`, "", "'", "").Replace(paths))
+		for _, m := range declaredPaths.FindAllStringSubmatch(file.Text, -1) {
+			for path := range strings.SplitSeq(m[1], ",") {
+				w.add("." + strings.Trim(path, ` "'`))
 			}
 		}
 	}

@@ -125,7 +125,27 @@ func (w *Speaker) alternatives(g logic.Guard) (terms [][]Part, ok bool) {
 			guards, terms = slices.Delete(guards, n, n+1), slices.Delete(terms, n, n+1)
 		}
 	}
-	return terms, len(terms) <= maxAlternatives
+	return w.joinSides(terms), len(terms) <= maxAlternatives
+}
+
+// joinSides makes one alternative of two that differ only in the side of a bound: "n > 0" and "n < 0" become "n is not 0".
+func (w *Speaker) joinSides(terms [][]Part) [][]Part {
+	for i := range terms {
+		for n, part := range terms[i] {
+			subject, bound, found := strings.Cut(part.Text, " > ")
+			isOtherSide := func(p Part) bool { return p.Text == subject+" < "+bound }
+			j := slices.IndexFunc(terms, func(other []Part) bool {
+				return found && len(other) == len(terms[i]) && slices.ContainsFunc(other, isOtherSide) && !slices.ContainsFunc(other, func(p Part) bool {
+					return !isOtherSide(p) && !slices.Contains(terms[i], p)
+				})
+			})
+			if j >= 0 {
+				terms[i][n] = Part{subject + " is not " + bound, w.Or(part.Guard, terms[j][slices.IndexFunc(terms[j], isOtherSide)].Guard), part.Atom}
+				return w.joinSides(slices.Delete(terms, j, j+1))
+			}
+		}
+	}
+	return terms
 }
 
 func (w *Speaker) parts(cube []logic.Literal, versions logic.Guard) (parts []Part) {

@@ -1,5 +1,5 @@
-# build, test, example, docs, bench and conformance need only Go.
-# For lint and integration, .ci/install-tools puts the other programs into .tools/.
+# build, test, example, docs, scaling and conformance need only Go.
+# For bench, lint and integration, .ci/install-tools puts the other programs into .tools/.
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
 
 # A folder with charts anywhere below it. Tests run in their package's folder, so they get it as an absolute path.
@@ -12,7 +12,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 HELM3 ?= $(CURDIR)/.tools/helm3/bin/helm
 HELM4 ?= $(CURDIR)/.tools/main/bin/helm
 
-.PHONY: build test lint docs example bench conformance dist integration clean
+.PHONY: build test lint docs example bench scaling conformance dist integration clean
 
 build:
 	go build -o bin/ ./cmd/chartvet
@@ -33,8 +33,12 @@ docs: build
 example: build
 	bin/chartvet check --fail-on never testdata/example
 
+# Each figure is the best of three runs. Without helm on the PATH, or HELM=program, the comparison is skipped.
 bench:
-	$(charts) go test ./analyzer -run '^$$' -bench '^BenchmarkCheck$$'
+	$(charts) go test ./internal/bench -v -bench 'BesideHelm|OneRun' -benchtime 3x -timeout 60m
+
+scaling:
+	go test ./internal/bench -bench Scaling -benchtime 3x
 
 conformance:
 	$(if $(CHARTS),,$(error name a folder of charts: make conformance CHARTS=dir))

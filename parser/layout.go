@@ -2,6 +2,7 @@ package parser
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -125,6 +126,9 @@ func (l *layout) firstFault() error {
 			if cause, ok := strings.CutPrefix(err.Error(), "cannot load "+f.Name+": "); ok {
 				return yamlFault(path.Join(l.location, f.Name), f.Data, cause)
 			}
+		}
+		if invalid, ok := errors.AsType[helmchart.ValidationError](err); ok {
+			return fmt.Errorf("%s: %s", path.Join(l.location, manifestName), string(invalid))
 		}
 		return fmt.Errorf("%s: %w", l.location, err)
 	}

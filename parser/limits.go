@@ -21,7 +21,7 @@ const (
 	maxLinks        = 1000
 	maxSubcharts    = 500
 	maxSubchartNest = 10
-	maxSubschemas   = 30_000
+	maxSubschemas   = 15_000
 	maxValues       = 200_000
 )
 

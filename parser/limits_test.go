@@ -64,7 +64,7 @@ var excesses = []struct {
 	{".helmignore", appFile(".helmignore", repeated("*a\n", 10_000)), "app/.helmignore", "limit of 16 KiB"},
 
 	{"ifs", appFile("templates/a.yaml", repeated("{{ if . }}\n", 100_000)), "app/templates/a.yaml:1000", "limit of 1000 levels"},
-	{"variables", appFile("templates/a.yaml", repeated("{{ $a := 1 }}\n", 100_000)), "app/templates/a.yaml:2001", "2000 variables"},
+	{"variables", appFile("templates/a.yaml", repeated("{{ $a := 1 }}\n", 100_000)), "app/templates/a.yaml:1001", "1000 variables"},
 
 	{"values size", appFile("values.yaml", repeated("#", 4*mebibyte+1)), "app/values.yaml", "limit of 4 MiB"},
 	{"all YAML", func() tree {
@@ -83,7 +83,7 @@ var excesses = []struct {
 	}), "app/charts/a.tgz/values.yaml", "YAML aliases"},
 
 	{"schema size", appFile("values.schema.json", repeated(" ", 8*mebibyte+1)), "app/values.schema.json", "8 MiB of schemas"},
-	{"subschemas", appFile("values.schema.json", repeated("true,", 30_001)), "app", "30000 objects and booleans"},
+	{"subschemas", appFile("values.schema.json", repeated("true,", 15_001)), "app", "15000 objects and booleans"},
 
 	{"exploding archive", appFile("charts/a.tgz", func() string {
 		return tree{"a/zeros": strings.Repeat("\x00", 101*mebibyte)}.packed()

@@ -64,6 +64,6 @@ func TestFirstFaultySubchartIsNamed(t *testing.T) {
 	spread(5, "app/charts/%d/Chart.yaml", repeated("version: 1.0.0", 1))().enter(t)
 	for range 10 {
 		_, err := loadPath("app")
-		wantError(t, err, "app/charts/0: ", "name is required")
+		wantError(t, err, "app/charts/0/Chart.yaml: ", "name is required")
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/chartvet/chartvet/analyzer"
 )
@@ -36,6 +38,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status":       statusCommand,
 			"pack":         packCommand,
+			"resave":       resaveCommand,
 			"unescape":     unescapeCommand,
 			"fingerprints": fingerprintsCommand,
 		},
@@ -84,6 +87,24 @@ func unescapeCommand(ts *testscript.TestScript, negated bool, args []string) {
 }
 
 var hexEscape = regexp.MustCompile(`\\x[0-9a-f]{2}`)
+
+// resaveCommand is "resave FORM FILE...": it saves files as another editor would.
+func resaveCommand(ts *testscript.TestScript, negated bool, args []string) {
+	forms := map[string]func(string) (string, error){
+		"crlf":    func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil },
+		"bom":     unicode.UTF8BOM.NewEncoder().String,
+		"utf16le": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
+		"utf16be": unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String,
+		"latin1":  charmap.ISO8859_1.NewEncoder().String,
+	}
+	if negated || len(args) < 2 || forms[args[0]] == nil {
+		ts.Fatalf("usage: resave crlf|bom|utf16le|utf16be|latin1 FILE...")
+	}
+	for _, file := range args[1:] {
+		text, err := forms[args[0]](ts.ReadFile(file))
+		ts.Check(errors.Join(err, os.WriteFile(ts.MkAbs(file), []byte(text), 0o644)))
+	}
+}
 
 // fingerprintsCommand is "fingerprints FILE": it lists those of the JSON report on stdout, and fails if one repeats.
 func fingerprintsCommand(ts *testscript.TestScript, negated bool, args []string) {

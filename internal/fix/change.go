@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartvet/chartvet/internal/atomicfile"
 	"github.com/chartvet/chartvet/internal/checkout"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A Change is what fixes do to one file.
@@ -58,6 +59,9 @@ func (c Change) byteOrderMark() (string, error) {
 	data, err := os.ReadFile(c.Path)
 	if err != nil {
 		return "", err
+	}
+	if source.IsUTF16(data) {
+		return "", fmt.Errorf("%s is not fixed: it is in UTF-16; save it as UTF-8", c.Path)
 	}
 	mark, same := strings.CutSuffix(string(data), c.old)
 	if !same || mark != "" && mark != "\ufeff" {

@@ -10,7 +10,7 @@ const (
 	// maxNesting bounds the recursion of Go's parser, and of all that walks its trees.
 	maxNesting = 1000
 	// maxVariables bounds the search that Go's parser makes at each use of a variable.
-	maxVariables = 2000
+	maxVariables = 1000
 )
 
 // A level is how deep a place in a template lies, and how many variables are set there.

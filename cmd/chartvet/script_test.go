@@ -91,7 +91,7 @@ var hexEscape = regexp.MustCompile(`\\x[0-9a-f]{2}`)
 // resaveCommand is "resave FORM FILE...": it saves files as another editor would.
 func resaveCommand(ts *testscript.TestScript, negated bool, args []string) {
 	forms := map[string]func(string) (string, error){
-		"crlf":    func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil },
+		"crlf":    func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil }, //nolint:unparam // the others can fail
 		"bom":     unicode.UTF8BOM.NewEncoder().String,
 		"utf16le": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
 		"utf16be": unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String,

@@ -6,14 +6,12 @@ package gctune
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 )
 
 const (
-	// firstPercent puts the first collection at 64 MiB, which most charts never reach.
-	firstPercent = 1600
-	laterPercent = 400
+	// percent is high since most of what a run allocates lives to its end. A higher one saves no more.
+	percent = 400
 	// softLimit keeps a run over many charts under 1 GiB. One chart that needs more still gets it.
 	softLimit = 768 << 20
 )
@@ -23,7 +21,6 @@ func init() {
 		debug.SetMemoryLimit(softLimit)
 	}
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(firstPercent)
-		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
+		debug.SetGCPercent(percent)
 	}
 }

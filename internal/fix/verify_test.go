@@ -54,6 +54,7 @@ func TestSuppression(t *testing.T) {
 		{"trimming action", templatePath, "a:\n  {{- .Values.x.y }}\n", "a:\n  {{- /* " + note + " */}}\n  {{- .Values.x.y }}\n"},
 		{"long action", templatePath, "a: {{ print\n  .Values.x.y }}\n", "{{/* " + note + " */ -}}\na: {{ print\n  .Values.x.y }}\n"},
 		{"CRLF", templatePath, "é: 1\r\nb: {{ .Values.x.y }}\r\n", "é: 1\r\n{{/* " + note + " */ -}}\r\nb: {{ .Values.x.y }}\r\n"},
+		{"values", "values.yaml", "a: 1\n", "# chartvet:ignore unused-value TODO: say why\na: 1\n"},
 		{"YAML", "Chart.yaml", "kubeVersion: '>=1.20'\n", manifest + "# chartvet:ignore prerelease-mismatch TODO: say why\nkubeVersion: '>=1.20'\n"},
 	} {
 		t.Run(row.name, func(t *testing.T) {

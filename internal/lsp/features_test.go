@@ -158,6 +158,19 @@ func TestDeadBodyFades(t *testing.T) {
 	}
 }
 
+func TestUnusedValueFades(t *testing.T) {
+	e := start(t, withHelper)
+	e.open(page)
+	e.retype(page, configMap("  tag: {{ .Values.image.tag"))
+	if got := e.diagnostics("values.yaml"); len(got) != 0 {
+		t.Errorf("got %+v for a value whose reader is half typed", got)
+	}
+	e.retype(page, configMap("  tag: a"))
+	if got := e.diagnostics("values.yaml"); len(got) != 1 || got[0].Code != "unused-value" || !slices.Equal(got[0].Tags, []int{1}) {
+		t.Errorf("got %+v, want one faded key", got)
+	}
+}
+
 const deprecated = "-- Chart.yaml --\n" + manifest + `kubeVersion: "<1.25.0-0"
 -- values.yaml --
 job: false

@@ -44,11 +44,9 @@ func TestRemovalKeepsTheOutput(t *testing.T) {
 		}
 		f := d.report.Findings[0]
 		for _, fix := range append(f.Fixes, suppression(f, d.files)...) {
-			next := d.try(t.Context(), f, fix)
-			if next == nil {
+			if next := d.try(t.Context(), f, fix); next == nil {
 				rt.Fatalf("%q: %+v does not pass", text, fix)
-			}
-			if after := next.files[path].Text; outputs(rt, after) != outputs(rt, text) {
+			} else if after := next.files[path].Text; outputs(rt, after) != outputs(rt, text) {
 				rt.Fatalf("%q became %q, whose output differs", text, after)
 			}
 		}

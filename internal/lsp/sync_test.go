@@ -118,6 +118,14 @@ func TestBufferMendsBrokenValues(t *testing.T) {
 	e.expect(page + " 0:3-0:7 syntax")
 }
 
+func TestBufferMendsBrokenManifest(t *testing.T) {
+	e := start(t, "-- Chart.yaml --\na: b: c\n-- templates/a.yaml --\n{{ oops }}\n")
+	e.open("Chart.yaml")
+	e.expect("Chart.yaml 0:0-0:7")
+	e.retype("Chart.yaml", manifest)
+	e.expect(page + " 0:3-0:7 syntax")
+}
+
 func TestChartsThatShareALibrary(t *testing.T) {
 	const helpers = "lib/templates/_lib.tpl"
 	files := "-- lib/Chart.yaml --\napiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library\n-- " + helpers + " --\n"

@@ -107,7 +107,8 @@ func (r *run) runEntry(entry *Definition, budget int) bool {
 	r.entry, r.stack, r.local = entry, nil, nil
 	faults, observations, start, caveats := len(r.facts.Faults), len(r.facts.Observations), r.Now(), r.Caveats
 	finished := r.Within(budget, func() {
-		guard, dot := logic.True, value.Value(nil)
+		var dot value.Value
+		guard := logic.True
 		if r.program.TakesData() {
 			dot = r.Thaw(r.in.Data(entry))
 		} else {

@@ -6,18 +6,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"text/template"
 
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 )
 
 // runBoth gives a chart and an input to Helm and to the interpreter.
-func runBoth(dir string, in witness.Input, extra template.FuncMap) (helm, ours outcome, err error) {
+func runBoth(dir string, in witness.Input) (helm, ours outcome, err error) {
 	c, err := loadHelm(dir)
 	if err != nil {
 		return helm, ours, err
 	}
-	if helm, err = render(c, in, extra); err != nil {
+	if helm, err = render(c, in, nil); err != nil {
 		return helm, ours, err
 	}
 	input, err := load(dir)

@@ -89,7 +89,7 @@ func conform(dir string) (group, diff, skip string) {
 	default:
 		group = rendered
 	}
-	helm, ours, err := runBoth(dir, in, nil)
+	helm, ours, err := runBoth(dir, in)
 	if err != nil {
 		return group, err.Error(), ""
 	}

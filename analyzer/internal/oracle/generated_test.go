@@ -15,7 +15,7 @@ func TestGeneratedOutput(t *testing.T) {
 		dir, points := p.chart(asWritten).write(t, parent), p.points()
 		for range 4 {
 			in := rapid.SampledFrom(points).Draw(t, "point").Input
-			helm, ours, err := runBoth(dir, in, nil)
+			helm, ours, err := runBoth(dir, in)
 			check(t, err)
 			if diff := difference(helm, ours, never); diff != "" {
 				t.Fatalf("%von %v with %#v\n%s", p, in.Kube, in.Changes, diff)

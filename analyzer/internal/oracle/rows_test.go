@@ -33,7 +33,7 @@ func testRow(t *testing.T, c files, row string) {
 	}
 	in := on(30)
 	in.Changes = map[string]any{"set": int64(3)}
-	helm, ours, err := runBoth(c.write(t, t.TempDir()), in, nil)
+	helm, ours, err := runBoth(c.write(t, t.TempDir()), in)
 	if err != nil {
 		t.Fatalf("%s\n%v", row, err)
 	}

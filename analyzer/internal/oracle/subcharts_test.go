@@ -132,7 +132,7 @@ func TestSubcharts(t *testing.T) {
 			for _, values := range append([]string{"{}"}, c.values...) {
 				in := on(30)
 				check(t, yaml.Unmarshal([]byte(values), &in.Changes))
-				helm, ours, err := runBoth(dir, in, nil)
+				helm, ours, err := runBoth(dir, in)
 				check(t, err)
 				if values == "{}" && c.stops != (helm.stop != nil) {
 					t.Fatalf("the case is at fault; Helm gives %v", helm.stop)

@@ -29,7 +29,7 @@ A key counts as meant to be supplied if values.yaml gives it as null or ` + "`\"
 	check: func(p *Pass) []Finding { return p.failuresOf(funcs.NilDereference, describeNilDereference) },
 })
 
-func describeNilDereference(p *Pass, f *failure, out *Finding) {
+func describeNilDereference(_ *Pass, f *failure, out *Finding) {
 	fault := f.fault
 	expression := fault.At.Node.String()
 	receiver := strings.TrimSuffix(expression[:strings.LastIndex(expression+".", "."+f.replayed.Name+".")+1], ".")

@@ -144,13 +144,14 @@ const linesBefore, linesAfter = 2, 1
 
 func excerpt(s sighting) (lines []string, bad int) {
 	for line := range s.document.Lines(s.Text) {
-		if line.Start <= s.keyOffset() && s.keyOffset() <= line.End {
+		switch {
+		case line.Start <= s.keyOffset() && s.keyOffset() <= line.End:
 			lines = lines[max(0, len(lines)-linesBefore):]
 			bad = len(lines)
-		} else if !line.HasContent(s.Text) {
+		case !line.HasContent(s.Text):
 			continue
-		} else if line.Start > s.keyOffset() && len(lines) > bad+linesAfter {
-			break
+		case line.Start > s.keyOffset() && len(lines) > bad+linesAfter:
+			return lines, bad
 		}
 		lines = append(lines, strings.ReplaceAll(strings.TrimRight(line.In(s.Text), " \r"), manifest.Filler, "…"))
 	}

@@ -2,6 +2,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -58,6 +59,9 @@ func sayAtom(atom *value.Atom, holds bool) string {
 	return subject + either(" is set", " is empty")
 }
 
+// conversions are the functions that go without saying.
+var conversions = []string{"print", "toString", "int", "int64", "float64", "finish", "text"}
+
 // maxDepth is how many calls deep a computed value is spelt out.
 const maxDepth = 3
 
@@ -79,7 +83,7 @@ func sayValue(v value.Value, depth int) string {
 		return sayValue(t.Args[1], depth)
 	case t.Op.Name == "field":
 		return sayValue(t.Args[0], depth) + "." + value.Print(t.Args[1])
-	case len(t.Args) == 1 && strings.Contains(" print toString int int64 float64 finish text ", " "+t.Op.Name+" "):
+	case len(t.Args) == 1 && slices.Contains(conversions, t.Op.Name):
 		return sayValue(t.Args[0], depth)
 	}
 	call := []string{t.Op.Name}

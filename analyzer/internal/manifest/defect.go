@@ -40,7 +40,7 @@ type Minors struct{ Oldest, Current int }
 // Inspect returns the defects of a document. If it does not parse, that is the only one.
 func Inspect(document string, minors Minors) []Defect {
 	var root yaml.Node
-	err := yaml.Unmarshal([]byte(document), &root)
+	err := yaml.Unmarshal(withoutBlockScalars(document), &root)
 	if err == nil && len(root.Content) == 0 {
 		return nil
 	}
@@ -127,6 +127,9 @@ func (in *inspector) checkFields(object *yaml.Node) {
 		return
 	}
 	for _, problem := range fields.Check(object, version.Value, kind.Value, in.minors.Oldest, in.minors.Current) {
+		if problem.Malformed && problem.Value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+			continue // only a part of it was read
+		}
 		d := Defect{Class: BadField, Name: problem.Path, Type: Type{version.Value, kind.Value}, Field: problem, Other: in.offsetOf(problem.Value)}
 		if d.Key = d.Other; problem.Key != nil {
 			d.Key = in.offsetOf(problem.Key)

@@ -44,7 +44,7 @@ func Lay(s *value.Space, w *value.World, text *value.Text, g logic.Guard) *Layou
 }
 
 // bytesPerStep charges for parsing the text too.
-const bytesPerStep = 4
+const bytesPerStep = 8
 
 type layer struct {
 	*value.Space

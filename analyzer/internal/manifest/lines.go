@@ -97,9 +97,44 @@ func (r Range) Parents(text string) iter.Seq2[Range, Range] {
 			} else if last >= 0 && !yield(here.line, open[last].line) {
 				return
 			}
-			indicator := strings.TrimRight(content, "+-")
-			here.isBlock = strings.HasSuffix(indicator, " |") || strings.HasSuffix(indicator, " >")
+			here.isBlock = opensBlock(content)
 			open = append(open, here)
 		}
 	}
+}
+
+// opensBlock reports whether a trimmed line ends in the header of a block scalar.
+func opensBlock(line string) bool {
+	header := strings.TrimRight(line, "+-")
+	return len(header) > 2 && strings.Contains("|>", header[len(header)-1:]) && header[len(header)-2] == ' ' &&
+		strings.Contains(":-", header[len(header)-3:len(header)-2]) && !strings.ContainsAny(line, "#\"'")
+}
+
+// withoutBlockScalars blanks out the long texts of a document, which are most of the work of parsing one. Its lines keep their numbers.
+func withoutBlockScalars(document string) []byte {
+	const shortLine = 200
+	out := make([]byte, 0, min(len(document), 16<<10))
+	header, content := -1, -1 // the indentation of each, in a block
+	for line := range strings.Lines(document) {
+		rest := strings.TrimLeft(line, " ")
+		indent, isBlank := len(line)-len(rest), strings.TrimLeft(rest, blank) == ""
+		switch {
+		case isBlank:
+		case content >= 0 && indent >= content:
+			line = "\n"
+		case content < 0 && header >= 0 && indent > header:
+			if content = indent; len(rest) > shortLine {
+				line = line[:indent] + Filler + "\n"
+			}
+		default:
+			if header, content = -1, -1; opensBlock(strings.TrimRight(rest, blank)) {
+				header = indent + len(rest) - len(strings.TrimLeft(rest, "- "))
+				if !strings.Contains(rest, ":") {
+					header = indent
+				}
+			}
+		}
+		out = append(out, line...)
+	}
+	return out
 }

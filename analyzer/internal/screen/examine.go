@@ -62,28 +62,49 @@ func (sc *screener) examineKey(s sighting) {
 }
 
 // examineBreak also keeps later worlds clear of the error, so that they see what lies behind it.
+// Each time that a line is blamed again, they keep further away from it.
 func (sc *screener) examineBreak(s sighting) {
 	f := s.file
-	s = sc.shrink(s)
-	unset, excused := sc.excuse(s)
-	if !excused {
-		sc.record(s, unset)
-	}
-	cause := sc.where(s)
-	for _, setting := range s.world.Settings {
-		if value.KindOf(setting.Slot.Default)&value.Scalar != 0 && !setting.Slot.Invented {
-			cause = sc.And(cause, sc.Reasonable(sc.Equals(setting.Slot.Term(), setting.Value)))
-		}
-	}
-	for _, slot := range sc.operands(s) {
-		if !slot.Fixed && !value.IsTrue(slot.Default) && (slot == unset || s.world.Changes(slot)) {
-			filled := sc.Reasonable(sc.Truthy(slot.Term()))
-			cause = sc.And(cause, sc.If(logic.Of(slot == unset), filled.Not(), filled))
-		}
-	}
-	if f.avoid, f.breaks = sc.Or(f.avoid, cause), f.breaks+1; f.breaks == maxBreaks {
+	offset, part, _ := sc.blameBreak(s, nil)
+	line := s.SourceOf(offset)
+	switch f.breaks[line]++; {
+	case len(f.breaks) > maxBreaks:
 		f.budget = 0
+	case f.breaks[line] == 1:
+		s = sc.shrink(s)
+		unset, excused := sc.excuse(s)
+		if !excused {
+			sc.record(s, unset)
+		}
+		f.avoid = sc.Or(f.avoid, sc.And(sc.And(sc.where(s), sc.wherePrintsAlike(s)), sc.whereSet(s.world)))
+	case f.breaks[line] == 2:
+		f.avoid = sc.Or(f.avoid, sc.And(part.Where(sc.Space), sc.wherePrintsAlike(s)))
+	default:
+		f.avoid = sc.Or(f.avoid, sc.where(s))
 	}
+}
+
+// wherePrintsAlike returns where the empty defaults that a defect's lines print are filled, or left empty, as they are in its world.
+func (sc *screener) wherePrintsAlike(s sighting) logic.Guard {
+	g := logic.True
+	for _, slot := range sc.operands(s) {
+		if !slot.Fixed && !value.IsTrue(slot.Default) {
+			filled := sc.Reasonable(sc.Truthy(slot.Term()))
+			g = sc.And(g, sc.If(logic.Of(holds(s.world, filled)), filled, filled.Not()))
+		}
+	}
+	return g
+}
+
+// whereSet returns where the scalars of values.yaml that a world sets have those values.
+func (sc *screener) whereSet(w *value.World) logic.Guard {
+	g := logic.True
+	for _, setting := range w.Settings {
+		if value.KindOf(setting.Slot.Default)&value.Scalar != 0 && !setting.Slot.Invented {
+			g = sc.And(g, sc.Reasonable(sc.Equals(setting.Slot.Term(), setting.Value)))
+		}
+	}
+	return g
 }
 
 func (s sighting) keyOffset() int   { return s.document.Start + s.Key }

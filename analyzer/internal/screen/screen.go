@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // Limits on the work, in steps and in counts.
@@ -19,7 +20,7 @@ const (
 	maxWorlds  = 24
 	fileBudget = 150_000
 	packBudget = 100_000
-	// maxBreaks is how many syntax errors of one file are followed up. Each hides the rest of its document.
+	// maxBreaks is how many lines of one file are followed up as syntax errors. Each hides the rest of its document.
 	maxBreaks = 8
 	// maxAttempts is how often a target is taken up again after a world that was built for it has missed it.
 	maxAttempts = 2
@@ -47,7 +48,7 @@ type file struct {
 	known   map[logic.Guard]*target
 	// avoid holds where the file is known not to parse.
 	avoid  logic.Guard
-	breaks int
+	breaks map[source.Span]int // how often each line was blamed
 	budget int
 	// inPack is set if the world that is being built meets one of its targets.
 	inPack bool
@@ -66,9 +67,11 @@ func Run(finder *witness.Finder, promised logic.Guard) []*Flaw {
 	}
 	for _, output := range finder.Facts.Outputs {
 		if !output.Entry.IsNotes() {
-			f := &file{Output: output, known: map[logic.Guard]*target{}, budget: fileBudget, inPack: true}
+			f := &file{Output: output, known: map[logic.Guard]*target{}, breaks: map[source.Span]int{}, budget: fileBudget, inPack: true}
 			sc.files = append(sc.files, f)
-			sc.charge(f, func() { sc.collectTargets(f) })
+			if !sc.Within(fileBudget, func() { sc.collectTargets(f) }) {
+				finder.GaveUp++ // the targets so far still count
+			}
 		}
 	}
 	for round := range maxWorlds {
@@ -132,7 +135,7 @@ func (sc *screener) add(pack *witness.Pack, f *file, t *target) *witness.Pack {
 	case first:
 		t.attempts = maxAttempts // nothing stood in its way
 		return nil
-	case g == logic.False:
+	case g == logic.False, !sc.packer.MayMeet(g):
 		t.attempts = maxAttempts
 	}
 	return pack

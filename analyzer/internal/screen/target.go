@@ -21,12 +21,12 @@ type target struct {
 
 func (t *target) isPending() bool { return !t.covered && t.attempts < maxAttempts }
 
-// aim returns the target for a guard. It is one that no world is built for if none can meet it.
+// aim returns the target for a guard.
 func (sc *screener) aim(f *file, g logic.Guard) *target {
 	t := f.known[g]
 	if t == nil {
 		t = &target{guard: g}
-		if f.known[g] = t; g != logic.False && sc.packer.MayMeet(g) {
+		if f.known[g] = t; g != logic.False {
 			f.targets = append(f.targets, t)
 		}
 	}

@@ -74,30 +74,49 @@ func New(options Options) (*Analyzer, error) {
 
 // Analyze returns the report for one input.
 func (a *Analyzer) Analyze(input *parser.Input) (Report, error) {
-	analysis, err := a.Inspect(context.Background(), input)
+	analysis, err := a.Inspect(context.Background(), input, Preview{})
 	if err != nil {
 		return Report{}, err
 	}
 	return analysis.Report, nil
 }
 
-// Inspect is Analyze for editors: it can be cancelled, and its result answers questions about lines.
-func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input) (_ *Analysis, err error) {
+// A Preview asks for the findings of one template ahead of the rest. Only a large chart gives one, and not for a file of helpers.
+type Preview struct {
+	File string // as reports name it
+	// Show gets the findings that stand in the file. The whole report may yet merge one with another file's.
+	Show func([]Finding)
+}
+
+// largeChart is the number of steps of evaluation from which on a preview is worth its cost.
+const largeChart = 100_000
+
+// Inspect is Analyze for editors: it can be cancelled, and its result answers questions about lines. preview may be zero.
+func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Preview) (_ *Analysis, err error) {
 	defer recoverInto(&err, input)
 	finder, survey, versions, err := a.evaluate(ctx, input, nil)
 	if err != nil {
 		return nil, err
 	}
-	var report Report
-	findings := rules.Check(rules.NewPass(finder, survey, a.kubes, versions.promised))
-	for _, f := range suppress(findings, input, finder.Program.Release, finder.Facts.Degraded) {
-		if finding := a.export(input, finder.Subject, f); isWanted(input, finding) {
-			report.Findings = append(report.Findings, finding)
+	check := func(finder *witness.Finder, facts *eval.Facts) (report Report) {
+		findings := rules.Check(rules.NewPass(finder, facts, survey, a.kubes, versions.promised))
+		for _, f := range suppress(findings, input, finder.Program.Release, facts.Degraded) {
+			if finding := a.export(input, finder.Subject, f); isWanted(input, finding) {
+				report.Findings = append(report.Findings, finding)
+			}
+		}
+		report.Charts = []Chart{summarise(input.Path, finder)}
+		return Merge(report)
+	}
+	if preview.Show != nil && finder.Space.Spent() > largeChart {
+		if part := finder.Facts.Of(preview.File); part != nil {
+			early := check(new(*finder), part).Findings
+			preview.Show(slices.DeleteFunc(early, func(f Finding) bool { return f.Location.File != preview.File }))
 		}
 	}
-	report.Charts = []Chart{summarise(input.Path, finder)}
+	report := check(finder, finder.Facts)
 	finder.Space.Poll = nil
-	return &Analysis{Merge(report), finder}, nil
+	return &Analysis{report, finder}, nil
 }
 
 // evaluate runs an input on all values and versions. prepare, if set, may change the subject first.

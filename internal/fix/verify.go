@@ -58,7 +58,7 @@ func (d *draft) with(ctx context.Context, texts map[string]string) (*draft, erro
 	if err != nil {
 		return nil, err
 	}
-	analysis, err := d.analyzer.Inspect(ctx, input)
+	analysis, err := d.analyzer.Inspect(ctx, input, analyzer.Preview{})
 	if err != nil {
 		return nil, err
 	}

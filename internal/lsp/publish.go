@@ -35,6 +35,20 @@ func (w *workspace) publish() {
 	}
 }
 
+// publishEarly sends the diagnostics of the edited file while its run goes on, unless another chart has a say in them.
+func (w *workspace) publishEarly(u *unit, r *run, diagnostics []diagnostic) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, other := range w.units {
+		if other != u && other.reads(r.edited) {
+			return
+		}
+	}
+	if r.ctx.Err() == nil {
+		w.publishFile(r.edited, diagnostics)
+	}
+}
+
 func (w *workspace) publishFile(name string, diagnostics []diagnostic) {
 	params := publishParams{URI: w.spelling(name), Diagnostics: append([]diagnostic{}, diagnostics...)} // null would clear nothing
 	buffer := w.buffers[name]

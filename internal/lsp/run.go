@@ -13,6 +13,7 @@ type run struct {
 	cancel  context.CancelFunc
 	buffers map[string]*document
 	disk    int
+	edited  string
 
 	done     chan struct{}
 	snapshot *snapshot // set before done is closed; nil if there is no analysis
@@ -32,7 +33,7 @@ func (w *workspace) start(u *unit, delay time.Duration) {
 	if u.run != nil {
 		u.run.cancel()
 	}
-	r := &run{buffers: w.buffersOf(u), disk: u.disk, done: make(chan struct{})}
+	r := &run{buffers: w.buffersOf(u), disk: u.disk, edited: u.edited, done: make(chan struct{})}
 	r.ctx, r.cancel = context.WithCancel(w.ctx)
 	u.run, u.released = r, false
 	go func() {
@@ -54,7 +55,7 @@ func (w *workspace) perform(u *unit, r *run) {
 	var diagnostics map[string][]diagnostic
 	err := guarded(func() (err error) {
 		if err = u.loader.update(u, r); err == nil && u.loader.input != nil {
-			if err = s.analyze(r.ctx, &u.loader); err == nil {
+			if err = s.analyze(r.ctx, &u.loader, r.edited, func(early []diagnostic) { w.publishEarly(u, r, early) }); err == nil {
 				diagnostics = s.diagnostics()
 			}
 		}

@@ -35,9 +35,14 @@ func newSnapshot(w *workspace, root string, buffers map[string]*document) *snaps
 	}
 }
 
-func (s *snapshot) analyze(ctx context.Context, l *loader) (err error) {
+// analyze calls early with the diagnostics of the edited file, if it has those well before the rest.
+func (s *snapshot) analyze(ctx context.Context, l *loader, edited string, early func([]diagnostic)) (err error) {
 	s.analyzer, s.input = l.analyzer, l.input
-	if s.analysis, err = s.analyzer.Inspect(ctx, s.input); err != nil {
+	preview := analyzer.Preview{File: edited, Show: func(findings []analyzer.Finding) {
+		s.findings = l.config.Apply(findings)
+		early(s.diagnostics()[edited])
+	}}
+	if s.analysis, err = s.analyzer.Inspect(ctx, s.input, preview); err != nil {
 		return err
 	}
 	s.findings = l.config.Apply(s.analysis.Report.Findings)

@@ -178,3 +178,22 @@ func TestTypingWithoutPause(t *testing.T) {
 		t.Errorf("got %+v", e.shown)
 	}
 }
+
+func TestLargeChartAnswersForTheEditedFileFirst(t *testing.T) {
+	const other = "templates/0.yaml" // it would be published first
+	e := start(t, "-- values.yaml --\n-- templates/a.yaml --\n-- "+other+` --
+{{ range until 300 }}{{ range until 200 }}{{ end }}{{ end }}# {{ .Values.written.key }}
+`)
+	e.open(page)
+	e.expect(other + " 0:65-0:84 nil-dereference")
+	e.retype(page, `{{ $_ := set .Values "written" dict }}{{ if eq 1 2 }}a: b{{ end }}`)
+	for len(e.shown[e.uri(page)].Diagnostics) == 0 {
+		e.next()
+	}
+	if len(e.shown[e.uri(other)].Diagnostics) == 0 {
+		t.Error("the edited file had to wait for the other")
+	}
+	if e.settle(); len(e.shown[e.uri(other)].Diagnostics) > 0 || len(e.shown[e.uri(page)].Diagnostics) == 0 {
+		t.Errorf("in the end: %v", e.shown)
+	}
+}

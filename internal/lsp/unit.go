@@ -16,6 +16,7 @@ type unit struct {
 	// These belong to the workspace's lock.
 	run         *run
 	disk        int      // counts the changes on disk
+	edited      string   // the file of the last edit
 	sources     []string // the root, file:// dependencies and configured values files
 	failed      bool
 	released    bool // no buffer was open in it, so only the diagnostics were kept

@@ -85,6 +85,7 @@ func (w *workspace) edited(name string, params documentParams) error {
 	w.buffers[name] = w.buffers[name].changed(params.TextDocument.Version, params.ContentChanges)
 	for _, u := range w.units {
 		if u.reads(name) {
+			u.edited = name
 			w.start(u, w.debounce)
 		}
 	}

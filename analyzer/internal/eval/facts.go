@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
@@ -26,6 +27,18 @@ type Facts struct {
 	HandedOn []value.Value
 	// Degraded lists the files and helpers that ran out of budget, and so were run only with the default values, or not at all.
 	Degraded []*Definition
+}
+
+// Of returns the facts that come from running one file. It is nil if that is no entry.
+func (f *Facts) Of(path string) *Facts {
+	part := *f
+	isOther := func(entry *Definition) bool { return entry.File.Path != path }
+	if part.Outputs = slices.DeleteFunc(slices.Clone(f.Outputs), func(o Output) bool { return isOther(o.Entry) }); len(part.Outputs) == 0 {
+		return nil
+	}
+	part.Faults = slices.DeleteFunc(slices.Clone(f.Faults), func(fault *Fault) bool { return isOther(fault.Entry) })
+	part.Observations = slices.DeleteFunc(slices.Clone(f.Observations), func(o *Observation) bool { return isOther(o.Entry) })
+	return &part
 }
 
 // An Output is the text of one file.

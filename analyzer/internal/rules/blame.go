@@ -26,7 +26,7 @@ type helperFault struct {
 
 func (p *Pass) newBlamer() blamer {
 	b := blamer{p, map[helperFault][]source.Site{}}
-	for _, fault := range p.Facts.Faults {
+	for _, fault := range p.Finder.Facts.Faults {
 		for _, call := range fault.Calls {
 			if key := (helperFault{call.Callee, fault.At}); !fault.Excused && !slices.Contains(b.failing[key], call.At) {
 				b.failing[key] = append(b.failing[key], call.At)

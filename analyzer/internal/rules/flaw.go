@@ -14,7 +14,7 @@ func (p *Pass) findFlaws() []*screen.Flaw {
 	if p.Program.TakesData() || p.Survey.Unparsable() != nil {
 		return nil
 	}
-	return screen.Run(p.Finder, p.Promised)
+	return screen.Run(p.Finder, p.Facts.Outputs, p.Promised)
 }
 
 // flawsOf returns a finding for each line with a confirmed flaw of one class, worded by describe.

@@ -23,8 +23,9 @@ type Pass struct {
 	*value.Space
 	Finder  *witness.Finder
 	Program *eval.Program
-	Facts   *eval.Facts
-	Range   cluster.KubeRange
+	// Facts are those of the finder, or the part of them that findings are wanted for.
+	Facts *eval.Facts
+	Range cluster.KubeRange
 	// Promised holds on the versions that a lower bound in Chart.yaml or on the command line says will work.
 	Promised logic.Guard
 	// Survey holds the nodes that some Helm rejects.
@@ -38,9 +39,9 @@ type Pass struct {
 	misspellings func() []misspelling
 }
 
-// NewPass returns the pass for the facts of a finder.
-func NewPass(finder *witness.Finder, survey *Survey, kubes cluster.KubeRange, promised logic.Guard) *Pass {
-	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: finder.Facts, Range: kubes, Promised: promised, Survey: survey}
+// NewPass returns the pass for some facts of a finder.
+func NewPass(finder *witness.Finder, facts *eval.Facts, survey *Survey, kubes cluster.KubeRange, promised logic.Guard) *Pass {
+	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: survey}
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
 	p.unread, p.misspellings = sync.OnceValue(p.findUnread), sync.OnceValue(p.findMisspellings)

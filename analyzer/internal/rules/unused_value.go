@@ -34,8 +34,8 @@ Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are n
 })
 
 func (p *Pass) findUnread() []usage.Unread {
-	if p.Program.TakesData() || p.Survey.Unparsable() != nil {
+	if p.Program.TakesData() || p.Facts != p.Finder.Facts || p.Survey.Unparsable() != nil {
 		return nil
 	}
-	return usage.Find(p.Space, p.Program, p.Facts, p.Finder.Values, p.keys)
+	return usage.Find(p.Space, p.Program, p.Finder.Facts, p.Finder.Values, p.keys)
 }

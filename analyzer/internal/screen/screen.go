@@ -54,8 +54,8 @@ type file struct {
 	inPack bool
 }
 
-// Run returns the flaws of a chart's output. They are suspicions until a replay shows them.
-func Run(finder *witness.Finder, promised logic.Guard) []*Flaw {
+// Run returns the flaws of some of a chart's outputs. They are suspicions until a replay shows them.
+func Run(finder *witness.Finder, outputs []eval.Output, promised logic.Guard) []*Flaw {
 	sc := &screener{
 		Space: finder.Space, finder: finder, packer: finder.NewPacker(), walked: map[any]bool{}, printed: map[value.Value][]*value.Slot{},
 		inspected: map[inspection]func() []manifest.Defect{}, examined: map[suspicion]bool{},
@@ -65,7 +65,7 @@ func Run(finder *witness.Finder, promised logic.Guard) []*Flaw {
 			sc.oldest = k.Minor
 		}
 	}
-	for _, output := range finder.Facts.Outputs {
+	for _, output := range outputs {
 		if !output.Entry.IsNotes() {
 			f := &file{Output: output, known: map[logic.Guard]*target{}, breaks: map[source.Span]int{}, budget: fileBudget, inPack: true}
 			sc.files = append(sc.files, f)

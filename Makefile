@@ -17,8 +17,11 @@ HELM4 ?= $(CURDIR)/.tools/main/bin/helm
 build:
 	go build -o bin/ ./cmd/chartvet
 
+# The property tests get one seed, so that a run repeats. RAPID_SEED=0 draws a new one.
+RAPID_SEED ?= 1
+
 test:
-	go test ./...
+	RAPID_SEED=$(RAPID_SEED) go test ./...
 
 lint:
 	go vet -tags integration ./...

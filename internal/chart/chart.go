@@ -34,6 +34,8 @@ type Chart struct {
 	ThirdParty bool
 	Conditions []string
 	Tags       []string
+
+	commented map[string]bool // the dotted paths that comments show; made on first use
 }
 
 // A Template is a file below templates/.

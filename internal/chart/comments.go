@@ -1,9 +1,6 @@
 package chart
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A keyLine is a line of values.yaml that starts with a key, perhaps behind a comment sign.
 type keyLine struct {
@@ -29,35 +26,45 @@ func keyLines(text string) (lines []keyLine) {
 
 // ShowsInComment reports whether values.yaml has a key at that path once its comment signs are taken away.
 func (c *Chart) ShowsInComment(path []string) bool {
-	if c.ValuesFile == nil {
-		return false
+	if c.commented == nil && c.ValuesFile != nil {
+		c.commented = map[string]bool{}
+		lines := keyLines(c.ValuesFile.Text)
+		// People write "# key" and "#key", and start the comment in the key's own column or in its parent's.
+		for _, shift := range []int{-1, 0, 1} {
+			addCommented(c.commented, lines, shift)
+		}
 	}
-	lines := keyLines(c.ValuesFile.Text)
-	// People write "# key" and "#key", and start the comment in the key's own column or in its parent's.
-	return slices.ContainsFunc([]int{-1, 0, 1}, func(shift int) bool { return showsKey(lines, path, shift) })
+	return c.commented[strings.Join(path, ".")]
 }
 
-func showsKey(lines []keyLine, path []string, shift int) bool {
+// maxPath is longer than any path that a template would spell.
+const maxPath = 500
+
+func addCommented(paths map[string]bool, lines []keyLine, shift int) {
 	type level struct {
-		key   string
+		outer *level
+		path  string
 		depth int
 	}
 	// A comment may hang under a real key or under an earlier comment; a real key only under the former.
-	var written, current []level
-	dotted := strings.Join(path, ".")
+	var written, current *level
 	for _, l := range lines {
 		depth, above := l.before, written
 		if l.commented {
 			depth, above = l.before+max(l.after+shift, 0), current
 		}
-		for len(above) > 0 && above[len(above)-1].depth >= depth {
-			above = above[:len(above)-1]
+		for above != nil && above.depth >= depth {
+			above = above.outer
 		}
-		if current = append(slices.Clip(above), level{l.key, depth}); !l.commented {
+		if current = (&level{above, l.key, depth}); above != nil {
+			current.path = above.path[:min(len(above.path), maxPath)] + "." + l.key
+		}
+		if !l.commented {
 			written = current
-		} else if len(path) > 1 && l.key == dotted || slices.EqualFunc(current, path, func(l level, key string) bool { return l.key == key }) {
-			return true
+			continue
+		}
+		if paths[current.path] = true; strings.Contains(l.key, ".") {
+			paths[l.key] = true
 		}
 	}
-	return false
 }

@@ -1,6 +1,9 @@
 package chart
 
 import (
+	"cmp"
+	"unicode/utf8"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartvet/chartvet/internal/source"
@@ -9,11 +12,13 @@ import (
 // A Key is a key of values.yaml as it is written.
 type Key struct {
 	Name string
-	At   source.Span
 	// Shared is set if an anchor on it or below it lets other keys have its content.
 	Shared bool
-	// Below lists the keys of its value, if that is a map. Those that it gets from an alias are left out.
-	Below []*Key
+	// Below holds the keys of its value, if that is a map. Of two equal ones it has the last, and none that come from an alias.
+	Below map[string]*Key
+
+	file *source.File
+	node *yaml.Node
 }
 
 // Keys returns the root of the keys of values.yaml, which has no name. It is empty if the file cannot be read.
@@ -28,7 +33,9 @@ func (c *Chart) Keys() *Key {
 
 func (k *Key) read(file *source.File, n *yaml.Node, anchored bool) {
 	anchored = anchored || n.Anchor != ""
-	k.Shared = anchored
+	if k.Shared = anchored; n.Kind == yaml.MappingNode {
+		k.Below = make(map[string]*Key, len(n.Content)/2)
+	}
 	for i, child := range n.Content {
 		if n.Kind == yaml.MappingNode && i%2 == 0 {
 			continue
@@ -37,15 +44,25 @@ func (k *Key) read(file *source.File, n *yaml.Node, anchored bool) {
 		below.read(file, child, anchored)
 		k.Shared = k.Shared || below.Shared
 		if n.Kind == yaml.MappingNode && n.Content[i-1].Tag != "!!merge" {
-			below.Name, below.At = n.Content[i-1].Value, spanOfKey(file, n.Content[i-1])
-			k.Below = append(k.Below, below)
+			below.Name, below.file, below.node = n.Content[i-1].Value, file, n.Content[i-1]
+			k.Below[below.Name] = below
 		}
 	}
 }
 
-func spanOfKey(file *source.File, key *yaml.Node) source.Span {
-	at := file.Line(key.Line)
-	line := []rune(at.Text())
+// Compare orders keys by their place in the file.
+func (k *Key) Compare(other *Key) int {
+	return cmp.Or(k.node.Line-other.node.Line, k.node.Column-other.node.Column)
+}
+
+// At returns where the key is written. The root is nowhere.
+func (k *Key) At() source.Span {
+	key := k.node
+	if key == nil {
+		return source.Span{}
+	}
+	at := k.file.Line(key.Line)
+	line := []rune(at.Text()[:min(at.End-at.Start, utf8.UTFMax*key.Column)])
 	at.Start += len(string(line[:min(key.Column-1, len(line))]))
 	length := len(key.Value)
 	if key.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
@@ -56,16 +73,10 @@ func spanOfKey(file *source.File, key *yaml.Node) source.Span {
 	return at
 }
 
-// Find returns the key at a path below this one, or nil. Of two equal keys it is the last, which is the one that counts.
+// Find returns the key at a path below this one, or nil.
 func (k *Key) Find(path ...string) *Key {
 	for _, name := range path {
-		var next *Key
-		for _, below := range k.Below {
-			if below.Name == name {
-				next = below
-			}
-		}
-		if k = next; k == nil {
+		if k = k.Below[name]; k == nil {
 			break
 		}
 	}

@@ -96,6 +96,7 @@ func (s *state) push(name string, b binding) { s.vars = append(s.vars, variable{
 func (s *state) pop(mark int) { s.vars = s.vars[:mark] }
 
 func (s *state) find(name string) int {
+	s.Spend(len(s.vars) / 32)
 	for i, v := range slices.Backward(s.vars) {
 		if v.name == name {
 			return i

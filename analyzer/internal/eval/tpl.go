@@ -91,6 +91,10 @@ func (s *state) runText(text string, dot value.Value) value.Value {
 		})
 		s.in.Texts[text] = t
 	}
+	if t.Err != nil && t.Err.PastLimit {
+		s.handOn(dot)
+		return s.Blind(value.String, "text for tpl that is past a limit")
+	}
 	if t.Err != nil {
 		return s.errorf("error calling tpl: cannot parse template %q: template: gotpl:%d: %s", text, t.Err.At.Line(), t.Err.Message)
 	}

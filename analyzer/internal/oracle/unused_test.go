@@ -52,7 +52,7 @@ func changesOfUnused(c *chart.Chart, findings []analyzer.Finding) (changes map[s
 		for _, below := range key.Below {
 			inner, _ := defaults[below.Name].(map[string]any)
 			if slices.ContainsFunc(findings, func(f analyzer.Finding) bool {
-				line, column := below.At.File.Position(below.At.Start)
+				line, column := below.At().File.Position(below.At().Start)
 				return f.Rule == "unused-value" && f.Location.Line == line && f.Location.Column == column
 			}) {
 				changes[below.Name], keys = another(defaults[below.Name]), keys+1

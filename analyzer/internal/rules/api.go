@@ -56,16 +56,17 @@ func (p *Pass) apiUses() (uses []*apiUse) {
 			continue
 		}
 		documents := slices.DeleteFunc(manifest.ReadWithin(p.Space, output.Text, output.Guard), func(d manifest.Document) bool { return d.Supplied })
+		forms := p.formsByKind(documents, output.Entry)
 		for _, d := range documents {
 			use := byKey[key{d.Type, d.At}]
 			if use == nil {
 				use = &apiUse{Type: d.Type, at: d.At}
 				byKey[key{d.Type, d.At}], uses = use, append(uses, use)
 			}
-			if !slices.ContainsFunc(use.emissions, func(e emission) bool { return e.entry == output.Entry }) {
-				for _, other := range documents {
-					if other.Kind == d.Kind && other.APIVersion != d.APIVersion {
-						use.rivals = append(use.rivals, emission{other, output.Entry})
+			if len(use.emissions) == 0 || use.emissions[len(use.emissions)-1].entry != output.Entry {
+				for _, other := range forms[d.Kind] {
+					if other.APIVersion != d.APIVersion {
+						use.rivals = append(use.rivals, other)
 					}
 				}
 			}
@@ -73,6 +74,23 @@ func (p *Pass) apiUses() (uses []*apiUse) {
 		}
 	}
 	return uses
+}
+
+// maxForms is more apiVersions than any kind has had.
+const maxForms = 16
+
+// formsByKind joins the documents of one file that have the same type.
+func (p *Pass) formsByKind(documents []manifest.Document, entry *eval.Definition) map[string][]emission {
+	byKind := map[string][]emission{}
+	for _, d := range documents {
+		forms := byKind[d.Kind]
+		if i := slices.IndexFunc(forms, func(e emission) bool { return e.Type == d.Type }); i >= 0 {
+			forms[i].Guard = p.Or(forms[i].Guard, d.Guard)
+		} else if len(forms) < maxForms {
+			byKind[d.Kind] = append(forms, emission{d, entry})
+		}
+	}
+	return byKind
 }
 
 // findAPIProblems gives each use at most one finding: the gravest.

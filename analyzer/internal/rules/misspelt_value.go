@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ If the misspelling makes rendering fail, it is reported as that failure instead.
 				Severity: Warning, At: m.read.ReadAt.Span(), Help: "did you mean " + m.meant.Name + "? If not, rename it in values.yaml",
 				Message: fmt.Sprintf("values.yaml has no %s, and nothing reads its %s", m.read, m.meant.Name),
 			}
-			f.relate(m.meant.At, "this is never read")
+			f.relate(m.meant.At(), "this is never read")
 			findings = append(findings, f)
 		}
 		return findings
@@ -43,22 +44,33 @@ type misspelling struct {
 }
 
 func (p *Pass) findMisspellings() (all []misspelling) {
+	absent := map[*value.Slot]map[string]*value.Slot{}
 	for _, key := range p.unread() {
-		absent := map[string]*value.Slot{}
-		var names []string
-		for _, slot := range key.Parent.Children() {
-			if _, written := chart.At(p.root().Defaults, slot.Path()...); !written && slot.Default == nil && slot.ReadAt.File != nil {
-				absent[strings.ToLower(slot.Key)], names = slot, append(names, strings.ToLower(slot.Key))
-			}
+		if absent[key.Parent] == nil {
+			absent[key.Parent] = p.absentReads(key.Parent)
 		}
-		name := strings.ToLower(key.Name)
-		if absent[name] == nil {
-			name = nearest(name, names)
+		name, reads := strings.ToLower(key.Name), absent[key.Parent]
+		if reads[name] == nil {
+			name = nearest(name, slices.Sorted(maps.Keys(reads)))
 		}
-		if slot := absent[name]; slot != nil && p.isEditable(slot.ReadAt.File) && !p.root().ShowsInComment(slot.Path()) &&
-			!slices.ContainsFunc(all, func(m misspelling) bool { return m.read == slot }) {
+		if slot := reads[name]; slot != nil && p.isEditable(slot.ReadAt.File) && !p.root().ShowsInComment(slot.Path()) {
 			all = append(all, misspelling{slot, key})
+			delete(reads, name)
 		}
 	}
 	return all
+}
+
+// maxAbsent bounds the comparisons of names. A chart that reads so many keys which it does not list has some that are near by chance.
+const maxAbsent = 100
+
+// absentReads returns, by their names in lower case, the keys of a map that are read and that values.yaml lacks.
+func (p *Pass) absentReads(parent *value.Slot) map[string]*value.Slot {
+	reads := map[string]*value.Slot{}
+	for _, slot := range parent.Children() {
+		if _, written := chart.At(p.root().Defaults, slot.Path()...); !written && slot.Default == nil && slot.ReadAt.File != nil && len(reads) < maxAbsent {
+			reads[strings.ToLower(slot.Key)] = slot
+		}
+	}
+	return reads
 }

@@ -51,7 +51,7 @@ func NewPass(finder *witness.Finder, facts *eval.Facts, survey *Survey, kubes cl
 // defaultAt returns the key of the chart's own values.yaml that gives a slot its default, or nowhere.
 func (p *Pass) defaultAt(slot *value.Slot) source.Span {
 	if key := p.keys().Find(slot.Path()...); key != nil {
-		return key.At
+		return key.At()
 	}
 	return source.Span{}
 }

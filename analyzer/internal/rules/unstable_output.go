@@ -42,8 +42,8 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 	reported := map[source.Site]bool{}
 	for _, output := range p.Facts.Outputs {
 		var sources []value.Alt
-		if output.Entry.IsNotes() || !p.Within(traceBudget, func() { sources = p.Volatiles(output.Text) }) {
-			continue
+		if !output.Entry.IsNotes() && !p.Within(traceBudget, func() { sources = p.Volatiles(output.Text) }) {
+			p.Finder.GaveUp++
 		}
 		certificate := -1 // a CA and what it signs are one cause
 		for _, volatile := range sources {

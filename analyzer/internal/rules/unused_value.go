@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 )
 
@@ -12,7 +10,7 @@ var _ = register(&Rule{
 	Severity: "note",
 	Text: `A key counts as read if any branch reads it, prints it as part of a whole, or passes it to something unknown. It also does if a
 subchart, a dependency's condition, a YAML alias, a helper without a call or a template in values.yaml or in a file may use it.
-Only the outermost unread key is reported, and nothing in a chart with a degraded file.
+Only the outermost unread key is reported, at most 500 in a chart, and nothing in a chart with a degraded file.
 
 Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are not taken into account.`,
 	Example: Example{
@@ -21,10 +19,14 @@ Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are n
 		Mended:   "port: {{ .Values.port }}\ntimeout: {{ .Values.timeout }}\n",
 	},
 	check: func(p *Pass) (findings []Finding) {
+		explained := map[usage.Unread]bool{}
+		for _, m := range p.misspellings() {
+			explained[m.meant] = true
+		}
 		for _, key := range p.unread() {
-			if !slices.ContainsFunc(p.misspellings(), func(m misspelling) bool { return m.meant == key }) {
+			if !explained[key] {
 				findings = append(findings, Finding{
-					Severity: Note, At: key.At, Message: "nothing reads " + key.Parent.String() + "." + key.Name + ", so setting it has no effect",
+					Severity: Note, At: key.At(), Message: "nothing reads " + key.Parent.String() + "." + key.Name + ", so setting it has no effect",
 					Help: "remove the key, or use it",
 				})
 			}

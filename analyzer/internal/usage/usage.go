@@ -16,8 +16,12 @@ type Unread struct {
 	Parent *value.Slot
 }
 
-// budget bounds the walk over all values of a run.
-const budget = 2_000_000
+const (
+	// budget bounds the walk over all values of a run.
+	budget = 2_000_000
+	// maxUnread is more than anyone will work through.
+	maxUnread = 500
+)
 
 // Find returns the outermost keys of the chart's own values.yaml that are not read. values is the root of the inputs.
 func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *value.Slot, keys func() *chart.Key) (all []Unread) {
@@ -57,8 +61,8 @@ func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *valu
 			all = append(all, Unread{key, suspect.parent})
 		}
 	}
-	slices.SortFunc(all, func(a, b Unread) int { return a.At.Start - b.At.Start })
-	return all
+	slices.SortFunc(all, func(a, b Unread) int { return a.Compare(b.Key) })
+	return all[:min(len(all), maxUnread)]
 }
 
 type suspect struct {

@@ -17,11 +17,13 @@ func (s *Space) Volatiles(v Value) []Alt {
 		if found, ok := known[v]; ok {
 			return found
 		}
+		s.Spend(stepsPerEval)
 		Parts(v, func(g logic.Guard, part Value) {
 			if s.Reasonable(g) == logic.False {
 				return
 			}
 			for _, source := range search(part) {
+				s.Spend(1 + len(found)/16)
 				source.Guard = s.And(source.Guard, g)
 				if i := slices.IndexFunc(found, func(a Alt) bool { return a.Value == source.Value }); i >= 0 {
 					found[i].Guard = s.Or(found[i].Guard, source.Guard)

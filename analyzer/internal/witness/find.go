@@ -64,8 +64,9 @@ const (
 	maxReplays = 4
 	goalBudget = 400_000
 	// Once the searches that found nothing have wasted this much on one chart, each further one gets only smallBudget.
-	maxWaste    = 2 * goalBudget
-	smallBudget = 30_000
+	maxWaste     = 2 * goalBudget
+	smallBudget  = 30_000
+	stepsPerFile = 32
 )
 
 // Find returns a witness for a goal, or nil if it finds none.
@@ -194,6 +195,7 @@ func (s *search) avoidObstacles(world *value.World) bool {
 	if s.goal.Place != nil {
 		order = s.goal.Place.Order
 	}
+	s.Count(len(s.Facts.Faults))
 	for _, fault := range s.Facts.Faults {
 		if !s.matters(fault, order) || s.tolerates(fault) || s.isGoalItself(fault) {
 			continue
@@ -235,6 +237,7 @@ func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) 
 	if replay == nil {
 		return nil, nil
 	}
+	s.Count(replay.Space.Spent() + stepsPerFile*len(in.Skip)) // for looking through it, even if it was made before
 	shown, stop, masked := s.judge(replay)
 	if !shown || stop != nil {
 		return nil, stop

@@ -175,7 +175,7 @@ func (sub *Subject) programFor(in Input) *eval.Program {
 	if key != sub.last.key {
 		sub.last.key, sub.last.program = key, nil
 		if sub.Space != nil {
-			sub.Space.Count(stepsPerMergedValue * sub.Space.SizeOf(sub.Program.Release.Values))
+			sub.Space.Count(stepsPerMergedValue * (sub.Space.SizeOf(sub.Program.Release.Values) + len(sub.Program.Definitions)))
 		}
 		if release, err := sub.input.Release(Overlay(sub.Given.Values, in.Changes)); err == nil {
 			if in.Helm.KeepsNullDefaults() {

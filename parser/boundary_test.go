@@ -33,7 +33,7 @@ func TestBoundary(t *testing.T) {
 		{"no repository: link within the path", tree{app + "templates/a": "-> ../../../lib/templates/a"}, "repo", ""},
 		{"no repository: link out of the path", tree{app + "templates/a": "-> ../../../lib/templates/a"}, "", `leads out of the folder "repo/charts/app"`},
 		{"no repository: dependency within the path", tree{app + manifestName: needs("../../lib")}, "repo", ""},
-		{"no repository: dependency out of the path", tree{app + manifestName: needs("../../../outside")}, "repo", `leads out of the folder "repo"`},
+		{"no repository: dependency out of the path is left out", tree{app + manifestName: needs("../../../outside"), app + "templates/a": "text"}, app, ""},
 		{"no repository: dependency beside the chart", tree{app + manifestName: needs("../lib"), "repo/charts/lib/Chart.yaml": manifest("lib"), "repo/charts/lib/templates/a": "text"}, "", ""},
 		{"no repository: link out of that dependency", tree{app + manifestName: needs("../lib"), "repo/charts/lib/Chart.yaml": manifest("lib"), "repo/charts/lib/templates": "-> ../../lib/templates"}, "", `leads out of the folder "repo/charts/lib"`},
 	} {

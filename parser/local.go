@@ -37,6 +37,9 @@ func (t *intake) addLocalDependencies(c *helmchart.Chart, dir string, depth int)
 			continue // reported as missing
 		}
 		links, err := t.boundaryFor(folder)
+		if _, inRepository := checkout.Repository(t.Path); err != nil && !inRepository {
+			continue // it may be in an unpacked monorepo, so it is only reported as missing
+		}
 		if err != nil {
 			from := t.originOf(c)
 			at := chart.DependencyLine(cmp.Or(from.requirements, from.manifest), dependency.Name)

@@ -1,6 +1,8 @@
 package funcs
 
 import (
+	"slices"
+
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
@@ -133,6 +135,8 @@ func (e *Env) blame(leaf value.Value) Blame {
 	if slot == nil {
 		if t, ok := leaf.(*value.Term); ok && t.Op.Type == nil && t.Kinds()&(t.Kinds()-1) != 0 {
 			return e.blameOperands(t)
+		} else if ok && value.IsMerge(t) { // it is a map only if the user makes maps of keys that have no type
+			return Blame{Keep: slices.DeleteFunc(e.Operands(t), func(slot *value.Slot) bool { return !slot.Untyped() })}
 		}
 		return Blame{}
 	}

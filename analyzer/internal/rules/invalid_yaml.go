@@ -26,6 +26,8 @@ Text that a user supplies is taken to be proper: only its layout is judged.`,
 func describeBreak(flaw *screen.Flaw, f *Finding) {
 	f.Message, f.ShowsAll = "the output is not valid YAML: "+flaw.Name, true
 	switch action := flaw.At.Text(); {
+	case flaw.WrongDefault != nil && !flaw.Glued:
+		f.Help = "if " + flaw.WrongDefault.String() + " is meant to be a list, make its default []; otherwise check the indentation"
 	case flaw.Glued && strings.Contains(action, " indent "):
 		f.Help = "use nindent: the line break before this is trimmed away"
 	case flaw.Glued:

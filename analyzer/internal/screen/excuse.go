@@ -83,13 +83,28 @@ func emptiesWhatIsNeeded(setting value.Setting, printed []*value.Slot) bool {
 		(slot.Invented || slot.Literals != nil || slices.Contains(printed, slot))
 }
 
-// isMendedBySample reports whether a defect goes away, and its line stays, if a slot holds something else.
+// wrongDefault returns an empty map that is filled on a defect's lines, where a list would have parsed.
+func (sc *screener) wrongDefault(s sighting) *value.Slot {
+	for _, slot := range sc.operands(s) {
+		if value.KindOf(slot.Default) == value.Map && !value.IsTrue(slot.Default) && s.world.Changes(slot) &&
+			sc.isMendedBy(s, slot, []value.Setting{{Slot: slot, Value: []any{map[string]any{"name": witness.SampleText}}}}) {
+			return slot
+		}
+	}
+	return nil
+}
+
 func (sc *screener) isMendedBySample(s sighting, slot *value.Slot) bool {
-	others := slices.DeleteFunc(slices.Clone(s.world.Settings), func(setting value.Setting) bool { return setting.Slot.Within(slot) })
 	samples := sc.packer.Samples(slot)
 	if slot.Kinds&value.String != 0 {
 		samples = append(samples, value.Setting{Slot: slot, Value: "1"}) // a port or a size may well have "" for a default
 	}
+	return sc.isMendedBy(s, slot, samples)
+}
+
+// isMendedBy reports whether a defect goes away, and its line stays, if one of the samples fills a slot.
+func (sc *screener) isMendedBy(s sighting, slot *value.Slot, samples []value.Setting) bool {
+	others := slices.DeleteFunc(slices.Clone(s.world.Settings), func(setting value.Setting) bool { return setting.Slot.Within(slot) })
 	return slices.ContainsFunc(samples, func(sample value.Setting) bool {
 		w := s.world.Having(others).With(sample)
 		if second, ok := sc.packer.SecondEntry(w, slot); ok {

@@ -25,6 +25,8 @@ type Flaw struct {
 	Prints []*value.Slot
 	// Unset is an empty key that the defect goes away with, or nil.
 	Unset *value.Slot
+	// WrongDefault is an empty map that may be meant for a list, or nil.
+	WrongDefault *value.Slot
 	// Glued is set if the line at fault has lost its line break.
 	Glued bool
 	// Lines is the output around the defect, and Bad the index of its own line.
@@ -46,6 +48,7 @@ func (sc *screener) record(s sighting, unset *value.Slot) {
 	switch {
 	case s.Class == manifest.Unparsable:
 		offset, part, f.Glued = sc.blameBreak(s, unset)
+		f.WrongDefault = sc.wrongDefault(s)
 	case s.Class == manifest.DuplicateKey:
 		f.Twin = s.SourceOf(s.otherOffset())
 		// A helper is right to give the key, if it is the caller that has another.
@@ -84,6 +87,10 @@ func (sc *screener) blameBreak(s sighting, unset *value.Slot) (offset int, part 
 	}
 	bad, before := s.LeafAt(s.keyOffset()), s.LeafAt(s.otherOffset())
 	common := commonOuter(bad, before)
+	// If spaces before an action have shifted only the first line of a helper, the fault is not the helper's.
+	if margin := manifest.LineAt(s.Text, s.otherOffset()).Start; margin > 0 && below(common, s.LeafAt(margin)) == nil && s.LeafAt(margin).IsLiteral() {
+		return s.otherOffset(), below(commonOuter(s.LeafAt(margin), before), before), false
+	}
 	bad, before = below(common, bad), below(common, before)
 	// A line that is there without the one before it, and parses then, is the victim of that.
 	if !sc.Implies(bad.Guard, before.Guard) && sc.Implies(before.Guard, bad.Guard) || bad.IsLiteral() && !before.IsLiteral() && before.Guard == bad.Guard {

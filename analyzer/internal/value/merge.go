@@ -28,7 +28,8 @@ func newMergeOp(name string, overwrite bool) *Op {
 	}
 }
 
-func isMerge(t *Term) bool { return t.Op != nil && t.Op.Whole && t.Op.Kinds == Map && len(t.Args) == 2 }
+// IsMerge reports whether a term is the merge of two maps.
+func IsMerge(t *Term) bool { return t.Op != nil && t.Op.Whole && t.Op.Kinds == Map && len(t.Args) == 2 }
 
 func mergePlain(dst, src any, overwrite bool) map[string]any {
 	merged := map[string]any{}

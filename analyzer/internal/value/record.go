@@ -117,7 +117,7 @@ func (s *Space) termField(t *Term, key string) Value {
 			return child.Term()
 		}
 		return &Term{Slot: child, view: t.view}
-	case isMerge(t):
+	case IsMerge(t):
 		return s.mergedField(t, key)
 	}
 	if parts := s.Unfold(t); parts != Value(t) {
@@ -151,7 +151,7 @@ func (s *Space) Has(v Value, key string) logic.Guard {
 }
 
 func (s *Space) termHas(t *Term, key string) logic.Guard {
-	if isMerge(t) {
+	if IsMerge(t) {
 		return s.Or(s.Has(t.Args[0], key), s.mergeOffers(t.Args[1], key, t.Op == opMergeOverwrite))
 	}
 	if parts := s.Unfold(t); parts != Value(t) {
@@ -206,7 +206,7 @@ func (s *Space) Keys(v Value) (keys []string, open []Alt) {
 				return
 			}
 			seen[v] = s.Or(seen[v], g)
-			if parts := s.Unfold(v); isMerge(v) {
+			if parts := s.Unfold(v); IsMerge(v) {
 				collect(g, v.Args[0])
 				collect(g, v.Args[1])
 			} else if parts != Value(v) {

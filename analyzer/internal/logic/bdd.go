@@ -2,7 +2,10 @@
 // Two guards of one Table mean the same exactly when they are equal.
 package logic
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Guard is a boolean function of a Table's variables. Its lowest bit negates it.
 type Guard uint32
@@ -147,14 +150,8 @@ func (t *Table) And(a, b Guard) Guard {
 		return hit.result
 	}
 	t.Spend(1)
-	va, aLow, aHigh := t.Split(a)
-	vb, bLow, bHigh := t.Split(b)
-	if va < vb {
-		bLow, bHigh = b, b
-	} else if vb < va {
-		aLow, aHigh = a, a
-	}
-	result := t.make(min(va, vb), t.And(aLow, bLow), t.And(aHigh, bHigh))
+	v, aLow, aHigh, bLow, bHigh := t.splitBoth(a, b)
+	result := t.make(v, t.And(aLow, bLow), t.And(aHigh, bHigh))
 	t.cache[key&uint64(len(t.cache)-1)] = conjunction{a, b, result}
 	return result
 }
@@ -171,7 +168,41 @@ func (t *Table) If(condition, then, otherwise Guard) Guard {
 }
 
 // Overlap reports whether a and b can hold together.
-func (t *Table) Overlap(a, b Guard) bool { return t.And(a, b) != False }
+// It makes no nodes, and stops at the first way in which they can.
+func (t *Table) Overlap(a, b Guard) bool {
+	if a > b {
+		a, b = b, a
+	}
+	switch {
+	case a == False, a == b.Not():
+		return false
+	case a == True, a == b:
+		return true
+	}
+	known := &t.cache[mix(uint32(a), uint32(b), 0)&uint64(len(t.cache)-1)]
+	if known.a == a && known.b == b {
+		return known.result != False
+	}
+	t.Spend(1)
+	_, aLow, aHigh, bLow, bHigh := t.splitBoth(a, b)
+	if t.Overlap(aLow, bLow) || t.Overlap(aHigh, bHigh) {
+		return true
+	}
+	*known = conjunction{a, b, False}
+	return false
+}
+
+// splitBoth splits two guards on the first variable of either.
+func (t *Table) splitBoth(a, b Guard) (v Var, aLow, aHigh, bLow, bHigh Guard) {
+	va, aLow, aHigh := t.Split(a)
+	vb, bLow, bHigh := t.Split(b)
+	if va < vb {
+		bLow, bHigh = b, b
+	} else if vb < va {
+		aLow, aHigh = a, a
+	}
+	return min(va, vb), aLow, aHigh, bLow, bHigh
+}
 
 // Implies reports whether b holds wherever a does.
 func (t *Table) Implies(a, b Guard) bool { return !t.Overlap(a, b.Not()) }
@@ -205,9 +236,14 @@ func (t *Table) slotOf(n node) uint64 {
 	return slot
 }
 
+// maxCache keeps the cache within the processor's.
+const maxCache = 1 << 16
+
 func (t *Table) grow() {
 	t.unique = make([]uint32, 4*len(t.unique))
-	t.cache = make([]conjunction, len(t.unique)/4)
+	t.cache = make([]conjunction, min(len(t.unique)/4, maxCache))
+	room := len(t.unique)/2 + 1 - len(t.nodes)
+	t.nodes, t.sizes = slices.Grow(t.nodes, room), slices.Grow(t.sizes, room)
 	for i := 1; i < len(t.nodes); i++ {
 		t.unique[t.slotOf(t.nodes[i])] = uint32(i)
 	}

@@ -14,6 +14,7 @@ import (
 type memo struct {
 	hash      uint64
 	weight    int32
+	walk      uint32 // the last walker that came to it
 	traits    Trait
 	hasTraits bool
 	hasSplit  bool

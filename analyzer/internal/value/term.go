@@ -116,6 +116,7 @@ func (s *Space) Operands(v Value) []*Slot {
 	if t, ok := v.(*Term); ok && t.Slot != nil {
 		return []*Slot{t.Slot}
 	}
+	s.walks++
 	w := walker{space: s}
 	w.value(v)
 	return w.slots
@@ -123,6 +124,10 @@ func (s *Space) Operands(v Value) []*Slot {
 
 // Influences returns the inputs that can change a frozen value, and the constants that it is built from.
 func (s *Space) Influences(v Value) (slots []*Slot, constants []any) {
+	if t, ok := v.(*Term); ok && t.Slot != nil {
+		return []*Slot{t.Slot}, nil
+	}
+	s.walks++
 	w := walker{space: s, guards: map[logic.Guard]bool{}}
 	w.value(v)
 	return w.slots, w.constants
@@ -131,20 +136,22 @@ func (s *Space) Influences(v Value) (slots []*Slot, constants []any) {
 type walker struct {
 	space     *Space
 	guards    map[logic.Guard]bool // nil to leave guards out
-	seen      map[any]bool
 	slots     []*Slot
 	constants []any
 }
 
-func (w *walker) first(key any) bool {
-	if w.seen[key] {
-		return false
+// first reports whether the walk comes to a value for the first time. All terms of one slot count as one.
+func (w *walker) first(v Value) bool {
+	if t, ok := v.(*Term); ok && t.Slot != nil {
+		v = t.Slot.Term()
 	}
-	if w.seen == nil {
-		w.seen = map[any]bool{}
+	m := memoOf(v)
+	if m == nil {
+		return true
 	}
-	w.seen[key] = true
-	return true
+	first := m.walk != w.space.walks
+	m.walk = w.space.walks
+	return first
 }
 
 func (w *walker) value(v Value) {
@@ -158,7 +165,7 @@ func (w *walker) value(v Value) {
 		return
 	}
 	w.space.Spend(1)
-	if t, ok := v.(*Term); ok && t.Slot != nil && w.first(t.Slot) {
+	if t, ok := v.(*Term); ok && t.Slot != nil {
 		w.slots = append(w.slots, t.Slot)
 	}
 	Parts(v, func(g logic.Guard, part Value) {

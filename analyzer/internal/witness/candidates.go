@@ -27,7 +27,12 @@ func (s *search) candidates(slot *value.Slot, hints []any) []value.Setting {
 			all = append(all, s.fillings(element, nil, 1)...)
 		}
 	}
-	all = append(all, s.settings(slot, hints, 0)...)
+	if len(hints) > 0 || s.goal.WithSet {
+		all = append(all, s.settings(slot, hints, 0)...)
+	} else if all = slices.Clone(s.plainSettings[slot]); all == nil {
+		all = s.settings(slot, nil, 0)
+		s.plainSettings[slot] = slices.Clone(all)
+	}
 	return slices.DeleteFunc(all, func(c value.Setting) bool {
 		return !s.mayChange(c.Slot) ||
 			slices.ContainsFunc(s.banned, func(b value.Setting) bool { return b.Slot == c.Slot && value.SamePlain(b.Value, c.Value) })
@@ -77,6 +82,9 @@ func (s *search) settings(slot *value.Slot, hints []any, depth int) (all []value
 func (s *search) fillings(element *value.Slot, hints []any, depth int) (all []value.Setting) {
 	if element.Invented && element.Default != nil {
 		all = append(all, value.Setting{Slot: element, Value: element.Default})
+	}
+	if len(all) > 0 && len(hints) == 0 && depth > 1 {
+		return all
 	}
 	for _, c := range s.settings(element, hints, depth) {
 		if value.IsTrue(c.Value) && len(all) < 2+len(hints) {

@@ -42,6 +42,8 @@ type Subject struct {
 	texts      map[string]*source.Template
 	validators map[*chart.Chart]*schema.Validator
 	replays    map[string]*Replay
+	// plainSettings keeps the candidates for each slot that rest on no hint.
+	plainSettings map[*value.Slot][]value.Setting
 	// last is the program of the last replay. The next often differs only in its cluster.
 	last struct {
 		key     string
@@ -53,7 +55,7 @@ type Subject struct {
 func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 	sub := &Subject{
 		Given: given, input: input, data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
-		validators: map[*chart.Chart]*schema.Validator{}, replays: map[string]*Replay{},
+		validators: map[*chart.Chart]*schema.Validator{}, replays: map[string]*Replay{}, plainSettings: map[*value.Slot][]value.Setting{},
 	}
 	if plain := input.Plain(); plain != nil {
 		sub.Program = eval.PlainProgram(plain)

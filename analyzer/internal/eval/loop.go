@@ -127,6 +127,9 @@ func (l *loop) turn(t value.Turn, within logic.Guard) {
 // maxTurns bounds the search for everything that a loop's body changes.
 const maxTurns = 5
 
+// maxLaidOutTurn is the most steps of a turn that is repeated for its layout alone.
+const maxLaidOutTurn = 2000
+
 // inventTurns runs the body on elements that the user would add: one, and another if the first changed something,
 // or printed something outside any other such loop, since a layout that suits one element may not suit two.
 // For proofs, whatever the body changes is unknown before the last turn, which so stands for all later ones.
@@ -136,12 +139,13 @@ func (l *loop) inventTurns(stretch value.Stretch) {
 		return
 	}
 	l.forgetChanges()
-	pieces := len(l.pieces)
+	pieces, spent := len(l.pieces), l.Spent()
 	l.inventing++
 	defer func() { l.inventing-- }()
 	for number := range maxTurns {
 		l.turn(stretch.Invent(min(number, 1)), within)
-		if laidOut := number == 0 && l.inventing == 1 && len(l.pieces) > pieces; !l.forgetChanges() && !laidOut {
+		laidOut := number == 0 && l.inventing == 1 && len(l.pieces) > pieces && l.Spent()-spent < maxLaidOutTurn
+		if !l.forgetChanges() && !laidOut {
 			return
 		}
 		if number > 0 {

@@ -53,6 +53,7 @@ type run struct {
 	tooCostly map[*Definition]bool
 	texts     map[*source.Template]*Definition
 	callers   map[*Definition][]value.Value // arguments other than a root, for generalise
+	inventing int                           // how many loops are running on invented elements
 	// generalising is set once the entries have run.
 	generalising bool
 }

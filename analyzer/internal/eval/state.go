@@ -30,7 +30,6 @@ type state struct {
 	scope     *Scope
 	rebinding *Rebinding
 	broken    logic.Guard // where the innermost loop has met a break
-	inventing int         // how many loops are running on invented elements
 }
 
 // A binding is what the dot or a variable holds.

@@ -78,6 +78,9 @@ func addKinds(r registry) {
 				if o, ok := c.Args[1].(*value.Object); ok && o.HelmValues && tests == "typeIs" {
 					return name == TypeName(o)
 				}
+				if name == "string" { // a chart that asks takes one
+					c.Want(c.Args[1], value.String)
+				}
 				return value.Boolean(c.Equals(c.Defer(describe, c.Freeze(c.Args[1])), name))
 			}
 			return c.lift()

@@ -134,7 +134,7 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 	case endsIn(slot, namesOfMaps), slot.Index >= 0 && endsIn(slot.Parent, namesOfTables),
 		slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
 		guess = value.Map
-	case endsIn(slot, namesOfLists):
+	case endsIn(slot, namesOfLists), strings.HasSuffix(name, "s") && slot.Wants&value.Slice != 0:
 		guess = value.Slice
 	case strings.Contains(name, "enable"), strings.HasPrefix(name, "disable"), strings.HasPrefix(name, "create"):
 		guess = value.Bool

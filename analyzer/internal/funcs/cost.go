@@ -47,6 +47,7 @@ func addCosts(r registry) {
 		}
 		return perByte*size + length(args[1])
 	})
+	r.each("regexMatch regexFind regexFindAll regexSplit regexReplaceAll regexReplaceAllLiteral", func(f *Func) { f.op.Compiles = true })
 	price("regexMatch regexFind", func(args []any) float64 { return searchCost(args[0], args[1]) })
 	price("regexFindAll regexSplit regexReplaceAll regexReplaceAllLiteral", func(args []any) float64 {
 		cost := searchCost(args[0], args[1]) + perByte/16*length(args[1])*length(args[2])

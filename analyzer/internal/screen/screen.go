@@ -17,7 +17,10 @@ import (
 
 // Limits on the work, in steps and in counts.
 const (
-	maxWorlds  = 24
+	// The first few worlds find nearly all flaws. More are built while the chart's budget lasts, which grows with its size.
+	minWorlds, maxWorlds       = 4, 24
+	chartBudget, stepsPerPiece = 200_000, 30
+
 	fileBudget = 150_000
 	packBudget = 100_000
 	// maxBreaks is how many lines of one file are followed up as syntax errors. Each hides the rest of its document.
@@ -65,7 +68,9 @@ func Run(finder *witness.Finder, outputs []eval.Output, promised logic.Guard) []
 			sc.oldest = k.Minor
 		}
 	}
+	allowed := sc.Spent() + chartBudget
 	for _, output := range outputs {
+		allowed += stepsPerPiece * len(output.Text.Pieces)
 		if !output.Entry.IsNotes() {
 			f := &file{Output: output, known: map[logic.Guard]*target{}, breaks: map[source.Span]int{}, budget: fileBudget, inPack: true}
 			sc.files = append(sc.files, f)
@@ -74,7 +79,7 @@ func Run(finder *witness.Finder, outputs []eval.Output, promised logic.Guard) []
 			}
 		}
 	}
-	for round := range maxWorlds {
+	for round := 0; round < maxWorlds && (round < minWorlds || sc.Spent() < allowed); round++ {
 		pack := sc.nextWorld(round)
 		if pack == nil {
 			break

@@ -185,6 +185,8 @@ func (s *Space) Fingerprint(v Value) uint64 {
 			h = combine(h+uint64(item.Guard)<<1+uint64(logic.Of(item.Spliced)), s.Fingerprint(item.Value))
 		}
 		return h
+	case Files:
+		return s.byAddress(v)
 	}
 	return Hash(v)
 }
@@ -212,10 +214,13 @@ func (s *Space) objectFingerprint(o *object) uint64 {
 // baseFingerprint takes a large plain map, such as the values of a run on fixed inputs, by its address.
 func (s *Space) baseFingerprint(base Value) uint64 {
 	const large = 8
-	table, _ := base.(map[string]any)
-	if len(table) < large {
+	if table, _ := base.(map[string]any); len(table) < large {
 		return Hash(base)
 	}
+	return s.byAddress(base)
+}
+
+func (s *Space) byAddress(table any) uint64 {
 	s.addressed = append(s.addressed, table)
 	return combine(9, uint64(reflect.ValueOf(table).Pointer()))
 }

@@ -39,7 +39,7 @@ type heap struct {
 	objects int
 	calls   []call
 	// addressed keeps alive the maps whose addresses are in fingerprints.
-	addressed []map[string]any
+	addressed []any
 	// Writes lists every change to an object, in order.
 	Writes []Write
 	// PerFileReads counts the reads of objects made by NewPerFile.

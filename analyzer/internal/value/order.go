@@ -2,6 +2,7 @@ package value
 
 import (
 	"math"
+	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -14,23 +15,38 @@ import (
 type family struct {
 	tests   []func(any) bool
 	guards  []logic.Guard
-	samples []any
+	samples []sample
+}
+
+// A sample has a bit for each test of its family that it passes.
+type sample struct {
+	value   any
+	answers uint32
 }
 
 // maxFamily bounds the work for one term. Later tests are related to the first ones only.
 const maxFamily = 24
 
 // join returns the guard for a new test. It is a free variable only where the earlier answers leave it open.
-func (s *Space) join(f *family, atom *Atom, samples []any) logic.Guard {
-	samples = append(f.samples[:len(f.samples):len(f.samples)], samples...)
+func (s *Space) join(f *family, atom *Atom, more []any) logic.Guard {
+	samples := slices.Clone(f.samples)
+	for _, v := range more {
+		if slices.ContainsFunc(samples, func(known sample) bool { return sameSample(known.value, v) }) {
+			continue
+		}
+		added := sample{value: v}
+		for i, test := range f.tests {
+			added.answers |= uint32(logic.Of(test(v))) << i
+		}
+		samples = append(samples, added)
+	}
+	s.Spend(len(samples))
 	var possible [2]logic.Guard // where the test can be false, and true
 	seen := map[uint32]bool{}
-	for _, sample := range samples {
-		answer := logic.Of(atom.Holds(sample))
-		signature := uint32(answer)
-		for i, test := range f.tests {
-			signature |= uint32(logic.Of(test(sample))) << (i + 1)
-		}
+	for i, sample := range samples {
+		answer := logic.Of(atom.Holds(sample.value))
+		signature := uint32(answer) | sample.answers<<1
+		samples[i].answers |= uint32(answer) << len(f.tests)
 		if seen[signature] {
 			continue
 		}
@@ -46,6 +62,13 @@ func (s *Space) join(f *family, atom *Atom, samples []any) logic.Guard {
 		f.tests, f.guards, f.samples = append(f.tests, atom.Holds), append(f.guards, g), samples
 	}
 	return g
+}
+
+func sameSample(a, b any) bool {
+	if version, ok := a.(*semver.Version); ok {
+		return version.Equal(b.(*semver.Version))
+	}
+	return a == b
 }
 
 type askBelow struct {

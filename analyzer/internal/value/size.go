@@ -84,8 +84,8 @@ func (s *Space) apply(op *Op, args []any) (any, error) {
 	if cost > maxCost {
 		return nil, ErrUnknown
 	}
-	if s.Spend(cost); op.Slow {
-		return s.runSlow(op, args)
+	if s.Spend(cost); op.Slow || op.Compiles {
+		return s.runRemembered(op, args)
 	}
 	result, err := op.Run(args)
 	if op.Cost == nil || KindOf(result) != Map {
@@ -105,15 +105,21 @@ func textLength(v any) int {
 	return len(text)
 }
 
-// runSlow remembers its results, since most worlds agree on most arguments.
-func (s *Space) runSlow(op *Op, args []any) (any, error) {
+// ShareResults lets a space use what slow functions have given in another. The two must not run at the same time.
+func (s *Space) ShareResults(other *Space) { s.slow = other.slow }
+
+// runRemembered keeps its results, since most worlds agree on most arguments.
+func (s *Space) runRemembered(op *Op, args []any) (any, error) {
 	key := Hash(&Term{Op: op, Args: args})
 	r, known := s.slow[key]
 	if !known {
 		s.Spend(textLength(args[0]) + 8*s.SizeOf(args[0]))
 		r.value, r.err = op.Run(args)
-		s.slow[key] = r
-		s.Spend(textLength(r.value))
+		if s.slow[key] = r; op.Slow {
+			s.Spend(textLength(r.value))
+		} else {
+			s.Spend(s.SizeOf(r.value))
+		}
 	}
 	return r.value, r.err
 }

@@ -38,6 +38,8 @@ type Op struct {
 	Whole bool
 	// Slow marks a function whose every byte of text costs a step of the budget.
 	Slow bool
+	// Compiles marks a function that first compiles its first argument as a pattern.
+	Compiles bool
 
 	// The rest is optional.
 

@@ -148,6 +148,7 @@ func (sub *Subject) replay(in Input) *Replay {
 	}
 	if sub.Space != nil {
 		inputs.Space.Poll = sub.Space.Poll
+		inputs.Space.ShareResults(sub.Space)
 	}
 	program := sub.Program
 	if !program.TakesData() {

@@ -39,7 +39,7 @@ func BenchmarkRelease(b *testing.B) {
 	}
 	for b.Loop() {
 		for _, input := range inputs {
-			if _, err := input.Release(map[string]any{"enabled": true}); err != nil {
+			if _, err := input.Releaser().Release(map[string]any{"enabled": true}); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -76,7 +76,7 @@ func TestGitFolderIsNoPartOfAChart(t *testing.T) {
 	tree{"app/.git/config": "token", "app/.gitignore": ""}.enter(t)
 	input, err := loadPath("app")
 	must(t, err)
-	release, err := input.Release(nil)
+	release, err := input.Releaser().Release(nil)
 	must(t, err)
 	if _, ok := release.Root.Files[".gitignore"]; !ok || len(release.Root.Files) != 1 {
 		t.Errorf("the files are %q", release.Root.Files)

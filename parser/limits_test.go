@@ -172,7 +172,7 @@ func TestChartAtTheLimitsLoads(t *testing.T) {
 	files.enter(t)
 	input, err := loadPath("app")
 	must(t, err)
-	release, err := input.Release(nil)
+	release, err := input.Releaser().Release(nil)
 	must(t, err)
 	if got := fmt.Sprint(release.Values["d"]); got != "map[c:1]" {
 		t.Errorf("the merged alias is %s", got)

@@ -22,33 +22,29 @@ import (
 // Plain returns the template if the input is one, and nil for a chart.
 func (in *Input) Plain() *source.Template { return in.template }
 
-// Release merges values into the chart as Helm does, and drops the subcharts that they switch off.
-func (in *Input) Release(values map[string]any) (*chart.Release, error) {
-	return in.release(values, true)
-}
-
-// WholeRelease is like Release, but keeps every subchart.
+// WholeRelease merges values into the chart as Helm does, but keeps the subcharts that they switch off.
 func (in *Input) WholeRelease(values map[string]any) (*chart.Release, error) {
-	return in.release(values, false)
+	_, release, err := in.release(values, false)
+	return release, err
 }
 
 // OfflineAPIs lists the APIs that 'helm template' claims for every Kubernetes version.
 func OfflineAPIs() []string { return slices.Clone(common.DefaultVersionSet) }
 
-func (in *Input) release(values map[string]any, prune bool) (*chart.Release, error) {
+func (in *Input) release(values map[string]any, prune bool) (*helmchart.Chart, *chart.Release, error) {
 	c := clone(in.root, prune)
 	// Processing copies all values several times, so it is left out where it has nothing to do.
 	if needsProcessing(c) {
 		if err := chartutil.ProcessDependencies(c, values); err != nil {
-			return nil, fmt.Errorf("%s: %w", in.Path, err)
+			return nil, nil, fmt.Errorf("%s: %w", in.Path, err)
 		}
 	}
 	merged, err := valuesutil.CoalesceValues(c, values)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.Path, err)
+		return nil, nil, fmt.Errorf("%s: %w", in.Path, err)
 	}
 	root, err := in.describe(c, in.root, false)
-	return &chart.Release{Root: root, Values: merged}, err
+	return c, &chart.Release{Root: root, Values: merged}, err
 }
 
 func needsProcessing(c *helmchart.Chart) bool {

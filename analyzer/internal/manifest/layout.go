@@ -159,11 +159,14 @@ func (l *Layout) LeavesOf(r Range) []*Part {
 }
 
 // Where returns the guard under which a part is there.
-func (p *Part) Where(s *value.Space) logic.Guard {
-	if p.Outer == nil {
-		return p.Guard
+func (p *Part) Where(s *value.Space) logic.Guard { return p.Within(s, nil) }
+
+// Within returns the guard under which a part is there, given that one which holds it is.
+func (p *Part) Within(s *value.Space, outer *Part) logic.Guard {
+	if p == outer {
+		return logic.True
 	}
-	return s.And(p.Outer.Where(s), p.Guard)
+	return s.And(p.Outer.Within(s, outer), p.Guard)
 }
 
 // IsLiteral reports whether a leaf is text of a template, and not printed by an action.

@@ -143,8 +143,10 @@ func (sc *screener) printedBy(v value.Value) []*value.Slot {
 // addNeighbourTargets aims at each piece without one that it leans on in a view: the start of its line, or the key above it.
 func (sc *screener) addNeighbourTargets(v *view) {
 	without := func(part, support *manifest.Part) {
-		if part != support && (part.Outer != support.Outer || part.Guard != support.Guard) {
-			sc.aim(v.file, sc.And(part.Where(sc.Space), support.Where(sc.Space).Not()))
+		// Guards within one helper are far smaller than whole ones, and most often settle it.
+		common := commonOuter(part, support)
+		if needed := support.Within(sc.Space, common); !sc.Implies(part.Within(sc.Space, common), needed) {
+			sc.aim(v.file, sc.And(part.Where(sc.Space), needed.Not()))
 		}
 	}
 	for i, leaf := range v.Leaves {

@@ -178,9 +178,9 @@ func (sub *Subject) programFor(in Input) *eval.Program {
 		if sub.Space != nil {
 			sub.Space.Count(stepsPerMergedValue * (sub.Space.SizeOf(sub.Program.Release.Values) + len(sub.Program.Definitions)))
 		}
-		if release, err := sub.input.Release(Overlay(sub.Given.Values, in.Changes)); err == nil {
+		if release, err := sub.releaser.Release(Overlay(sub.Given.Values, in.Changes)); err == nil {
 			if in.Helm.KeepsNullDefaults() {
-				restoreNulls(release.Values, release.Root.Defaults)
+				release.Values = withNulls(release.Values, release.Root.Defaults)
 			}
 			sub.last.program = eval.ChartProgram(release)
 		}
@@ -188,15 +188,18 @@ func (sub *Subject) programFor(in Input) *eval.Program {
 	return sub.last.program
 }
 
-func restoreNulls(values, defaults map[string]any) {
+// withNulls returns values with the nulls of the defaults, which the newest Helm drops.
+func withNulls(values, defaults map[string]any) map[string]any {
+	values = maps.Clone(values)
 	for key, preset := range defaults {
 		inner, _ := preset.(map[string]any)
 		if v, present := chart.At(values, key); !present && preset == nil {
 			values[key] = nil
 		} else if table, ok := v.(map[string]any); ok {
-			restoreNulls(table, inner)
+			values[key] = withNulls(table, inner)
 		}
 	}
+	return values
 }
 
 // Stop returns the fault at which Helm stops, or nil. What a missing dependency may define does not count.

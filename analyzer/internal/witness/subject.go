@@ -37,7 +37,7 @@ type Subject struct {
 	// Watch is a line whose running is observed, in every run. It may be zero.
 	Watch source.Span
 
-	input      *parser.Input
+	releaser   *parser.Releaser
 	data       map[string]*value.Slot // by entry
 	texts      map[string]*source.Template
 	validators map[*chart.Chart]*schema.Validator
@@ -54,7 +54,7 @@ type Subject struct {
 // NewSubject loads the program of an input, with every subchart in it. Space must be set before it is run.
 func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 	sub := &Subject{
-		Given: given, input: input, data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
+		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
 		validators: map[*chart.Chart]*schema.Validator{}, replays: map[string]*Replay{}, plainSettings: map[*value.Slot][]value.Setting{},
 	}
 	if plain := input.Plain(); plain != nil {

@@ -27,7 +27,7 @@ type Env struct {
 	// Volatiles counts the results that chance or the clock went into.
 	Volatiles int
 	// Caveats counts the steps that a run on fixed inputs may take otherwise than faults foretell: into a helper that
-	// was not followed, or to a built-in API, about which 'helm template' has its own opinion.
+	// was not followed, or to an API that all clusters agree on, though 'helm template' may not.
 	Caveats int
 	// VersionTests lists the calls whose answer depends on the Kubernetes version.
 	VersionTests []VersionTest

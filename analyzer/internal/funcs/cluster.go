@@ -115,7 +115,7 @@ func (c *Cluster) mayBeItsVersion(v value.Value) bool {
 func modelHasAPI(c *Call) value.Value {
 	if c.Cluster.isAPIList(c.Args[0]) {
 		served := c.hasAPI(c.Freeze(c.Args[1]))
-		if !c.DependsOnValues(served) {
+		if c.Reasonable(served).Constant() {
 			c.Caveats++
 		}
 		return value.Boolean(served)

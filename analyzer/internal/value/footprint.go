@@ -88,10 +88,15 @@ func (s *Space) guardFootprint(g logic.Guard) *footprint {
 	return f
 }
 
-// BearsOn reports whether a setting of the world may have a say in a guard.
-func (w *World) BearsOn(g logic.Guard) bool {
-	w.indexAll()
-	return w.space.guardFootprint(g).meets(&w.changes)
+// RulesOut reports whether a guard is false because of what the world leaves at its default, whatever its settings and its cluster.
+func (w *World) RulesOut(g logic.Guard) bool {
+	truth, known := w.space.Decide(g, func(v logic.Var) (truth, known bool) {
+		if w.indexAll(); w.space.Kube.Owns(v) || v >= w.space.firstAtom && w.space.footprintOf(w.space.atoms[v].Subject).meets(&w.changes) {
+			return false, false
+		}
+		return w.Atom(v)
+	})
+	return known && !truth
 }
 
 // isDefaultFor reports whether a value that is not plain is sure to be what it is with the defaults.

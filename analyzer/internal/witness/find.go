@@ -253,7 +253,7 @@ func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) 
 	return found, nil
 }
 
-// bystanders returns the files that a replay need not run, since no fault of theirs happens or so much as rests on a setting.
+// bystanders returns the files that a replay need not run, since the defaults that it keeps rule out all their faults.
 // Without this, a chart with many files and many findings would take quadratic time.
 func (s *search) bystanders(world *value.World) map[string]bool {
 	wanted := s.goal.Output
@@ -265,10 +265,8 @@ func (s *search) bystanders(world *value.World) map[string]bool {
 	}
 	skip := map[string]bool{}
 	for _, output := range s.Facts.Outputs {
-		skip[output.Entry.Name] = output.Foretold && output.Entry != wanted && !slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool {
-			happens, known := world.Holds(fault.Guard)
-			return happens || !known || world.BearsOn(fault.Guard)
-		})
+		skip[output.Entry.Name] = output.Foretold && output.Entry != wanted &&
+			!slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool { return !fault.Legacy && !world.RulesOut(fault.Guard) })
 	}
 	return skip
 }

@@ -5,7 +5,6 @@ package screen
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
@@ -79,13 +78,20 @@ func Run(finder *witness.Finder, outputs []eval.Output, promised logic.Guard) []
 			}
 		}
 	}
+	// The views of one world are parsed while the next is built.
+	var parsing []visit
 	for round := 0; round < maxWorlds && (round < minWorlds || sc.Spent() < allowed); round++ {
 		pack := sc.nextWorld(round)
-		if pack == nil {
+		if pack == nil && parsing == nil {
 			break
 		}
-		sc.survey(pack.World)
+		earlier := parsing
+		if parsing = nil; pack != nil {
+			parsing = sc.visit(pack.World)
+		}
+		sc.examine(earlier)
 	}
+	sc.examine(parsing)
 	for _, f := range sc.files {
 		if f.budget <= 0 || slices.ContainsFunc(f.targets, (*target).isPending) {
 			finder.GaveUp++
@@ -187,76 +193,43 @@ func holds(w *value.World, g logic.Guard) bool {
 	return truth
 }
 
-// survey lays out the files for which a world meets a new target, and examines their defects.
-func (sc *screener) survey(w *value.World) {
-	type visit struct {
-		*view
-		met []*target
-	}
-	var visits []visit
+// A visit is a view with the targets that it is the first to meet.
+type visit struct {
+	*view
+	met []*target
+}
+
+// visit lays out the files for which a world meets a new target.
+func (sc *screener) visit(w *value.World) (visits []visit) {
 	for _, f := range sc.files {
 		if !f.inPack {
 			continue
 		}
 		sc.charge(f, func() {
 			met := slices.DeleteFunc(slices.Clone(f.targets), func(t *target) bool { return t.covered || !holds(w, t.guard) })
-			if len(met) > 0 && !holds(w, f.avoid) {
-				visits = append(visits, visit{sc.view(f, w), met})
+			if len(met) == 0 || holds(w, f.avoid) {
+				return
 			}
+			v := sc.view(f, w)
+			visits = append(visits, visit{v, met})
+			for _, t := range met {
+				t.covered = true
+			}
+			sc.addNeighbourTargets(v)
 		})
 	}
+	return visits
+}
+
+// examine follows up the defects of some visits. What a syntax error has hidden is left for another world.
+func (sc *screener) examine(visits []visit) {
 	for _, v := range visits {
 		sc.charge(v.file, func() {
-			sc.addNeighbourTargets(v.view)
-			parses := sc.examineAll(v.view)
-			for _, t := range v.met {
-				if t.covered = parses; !parses {
-					t.attempts = 0
+			if holds(v.world, v.file.avoid) || !sc.examineAll(v.view) {
+				for _, t := range v.met {
+					t.covered, t.attempts = false, 0
 				}
 			}
 		})
 	}
-}
-
-// A view is a file as it comes out in one world.
-type view struct {
-	*manifest.Layout
-	file      *file
-	world     *value.World
-	documents []document
-}
-
-type document struct {
-	manifest.Range
-	defects func() []manifest.Defect
-}
-
-type inspection struct {
-	text   string
-	minors manifest.Minors
-}
-
-// view leaves out the documents that are not known well enough. It starts to parse the others on any idle core.
-func (sc *screener) view(f *file, w *value.World) *view {
-	v := &view{Layout: manifest.Lay(sc.Space, w, f.Text, f.Guard), file: f, world: w}
-	minors := manifest.Minors{Oldest: sc.oldest, Current: sc.Kubes[w.Kube].Minor}
-	if sc.oldest == 0 {
-		minors.Oldest = minors.Current
-	}
-	for _, r := range manifest.Split(v.Text) {
-		if v.Doubts(r) {
-			continue
-		}
-		key := inspection{r.In(v.Text), minors}
-		if sc.inspected[key] == nil {
-			defects := sync.OnceValue(func() []manifest.Defect { return manifest.Inspect(key.text, key.minors) })
-			sc.inspected[key] = defects
-			go func() {
-				defer func() { _ = recover() }() // whoever asks for the result panics again
-				defects()
-			}()
-		}
-		v.documents = append(v.documents, document{r, sc.inspected[key]})
-	}
-	return v
 }

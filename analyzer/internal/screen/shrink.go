@@ -33,10 +33,12 @@ func (sc *screener) again(s sighting, at source.Site, w *value.World) (_ sightin
 
 // shrink returns the defect in a world without a setting to spare, on the newest cluster if that will do.
 func (sc *screener) shrink(s sighting) sighting {
-	at, lines := s.LeafAt(s.keyOffset()).At, sc.where(s)
-	try := func(w *value.World) (found bool) {
-		s, found = sc.again(s, at, w)
-		return found
+	leaf, lines := s.LeafAt(s.keyOffset()), sc.where(s)
+	there := leaf.Where(sc.Space)
+	try := func(w *value.World) {
+		if holds(w, there) {
+			s, _ = sc.again(s, leaf.At, w)
+		}
 	}
 	if len(s.world.Settings) > 0 {
 		// Most often it takes only the settings that its own lines rest on.

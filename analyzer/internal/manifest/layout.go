@@ -14,7 +14,7 @@ import (
 // A Layout is a symbolic text as it comes out in one world, with the piece that gave each byte.
 type Layout struct {
 	Text string
-	// Leaves are the parts that hold no others and are not empty, or that print an input. They are in order.
+	// Leaves are the parts that hold no others and are not empty, or that print an input or nil. They are in order.
 	Leaves []*Part
 }
 
@@ -125,7 +125,7 @@ func (l *layer) writeThrough(part *Part, t *value.Term, pad string) bool {
 const maxIndent = 200
 
 func (l *layer) leaf(part *Part, v value.Value, text, pad string) {
-	if text == "" && value.IsPlain(v) {
+	if text == "" && v != nil && value.IsPlain(v) {
 		return
 	}
 	if pad != "" {

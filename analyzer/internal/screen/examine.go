@@ -129,6 +129,9 @@ func (sc *screener) operands(s sighting) []*value.Slot { return sc.operandsOf(s.
 
 func (sc *screener) operandsOf(leaves ...*manifest.Part) (slots []*value.Slot) {
 	for _, leaf := range leaves {
+		if value.IsPlain(leaf.Value) {
+			continue
+		}
 		for _, slot := range sc.Operands(leaf.Value) {
 			if slot.Role == value.ValuesKey && !slices.Contains(slots, slot) {
 				slots = append(slots, slot)

@@ -51,7 +51,7 @@ func isPlaceholder(s sighting, slot *value.Slot) bool {
 // If all that it takes is to set a key that the chart leaves empty, it returns that key.
 func (sc *screener) excuse(s sighting) (unset *value.Slot, excused bool) {
 	operands := sc.operands(s)
-	if s.Class == manifest.Unparsable && sc.startsWithSuppliedText(s) ||
+	if s.Class == manifest.Unparsable && (sc.startsWithSuppliedText(s) || sc.lacksSuppliedKey(s)) ||
 		slices.ContainsFunc(s.world.Settings, func(setting value.Setting) bool { return emptiesWhatIsNeeded(setting, operands) }) {
 		return nil, true
 	}
@@ -66,21 +66,33 @@ func (sc *screener) excuse(s sighting) (unset *value.Slot, excused bool) {
 					return slot, true
 				}
 			}
-		case !s.world.Changes(slot):
-		case slot.Untyped() && sc.isMendedBySample(s, slot):
-			return nil, true
-		case value.KindOf(current) == value.Slice && slot.Element(0).Untyped() && strings.Contains(s.document.In(s.Text), "map["):
+		case s.world.Changes(slot) && value.KindOf(current) == value.Slice && slot.Element(0).Untyped() && strings.Contains(s.document.In(s.Text), "map["):
 			return nil, true // the items were meant to be scalars
 		}
 	}
-	return unset, false
+	// A value of the wrong type may break a line far below its own.
+	return unset, slices.ContainsFunc(sc.operandsOf(s.LeavesOf(s.document)...), func(slot *value.Slot) bool {
+		return slot.Untyped() && s.world.Changes(slot) && (slices.Contains(operands, slot) || value.KindOf(s.world.ValueOf(slot))&value.Scalar == 0) &&
+			sc.isMendedBySample(s, slot)
+	})
 }
 
-// emptiesWhatIsNeeded reports whether a setting takes away a value that is printed, or one that chooses among named modes.
+// lacksSuppliedKey reports whether the bad line is there for a made-up element, and prints nil where that would have had a key.
+func (sc *screener) lacksSuppliedKey(s sighting) bool {
+	return slices.ContainsFunc(s.LeavesOf(manifest.LineAt(s.Text, s.keyOffset())), func(leaf *manifest.Part) bool {
+		if leaf.Value != nil {
+			return false
+		}
+		inputs, _ := sc.Influences(value.Boolean(leaf.Where(sc.Space)))
+		return slices.ContainsFunc(inputs, func(slot *value.Slot) bool { return slot.Invented })
+	})
+}
+
+// emptiesWhatIsNeeded reports whether a setting takes away part of an element, a number, a value that is printed, or a named mode.
 func emptiesWhatIsNeeded(setting value.Setting, printed []*value.Slot) bool {
 	slot := setting.Slot
-	return !value.IsTrue(setting.Value) && value.IsTrue(slot.Default) && slot.Kinds != value.Bool &&
-		(slot.Invented || slot.Literals != nil || slices.Contains(printed, slot))
+	return !value.IsTrue(setting.Value) && value.KindOf(setting.Value) != value.Bool &&
+		(slot.Invented || value.IsTrue(slot.Default) && (slot.Kinds == value.Number || slot.Literals != nil || slices.Contains(printed, slot)))
 }
 
 // wrongDefault returns an empty map that is filled on a defect's lines, where a list would have parsed.

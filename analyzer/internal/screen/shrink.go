@@ -69,7 +69,7 @@ func (sc *screener) onAffectedCluster(s sighting) (_ sighting, found bool) {
 	affected := func(k cluster.Kube) bool { return api.Served(k.Minor) }
 	switch s.Field.Fault {
 	case fields.TooNew:
-		affected = func(k cluster.Kube) bool { return api.Served(k.Minor) && k.Minor < s.Field.Minor }
+		affected = func(k cluster.Kube) bool { return api.Served(k.Minor) && k.Minor < s.Field.Minor && sc.oldest > 0 }
 		fallthrough
 	case fields.Removed:
 		if sc.isAskedFor(s) {

@@ -77,10 +77,12 @@ func (sc *screener) excuse(s sighting) (unset *value.Slot, excused bool) {
 	})
 }
 
-// lacksSuppliedKey reports whether the bad line is there for a made-up element, and prints nil where that would have had a key.
+// lacksSuppliedKey reports whether the bad line is there for a made-up element, and has a value that breaks off at a colon,
+// like "image: name:" where the element has no tag.
 func (sc *screener) lacksSuppliedKey(s sighting) bool {
-	return slices.ContainsFunc(s.LeavesOf(manifest.LineAt(s.Text, s.keyOffset())), func(leaf *manifest.Part) bool {
-		if leaf.Value != nil {
+	line := manifest.LineAt(s.Text, s.keyOffset())
+	return slices.ContainsFunc(s.LeavesOf(line), func(leaf *manifest.Part) bool {
+		if before := s.Text[line.Start:max(line.Start, leaf.Start)]; leaf.Start < leaf.End || !strings.HasSuffix(before, ":") || !strings.Contains(before, ": ") {
 			return false
 		}
 		inputs, _ := sc.Influences(value.Boolean(leaf.Where(sc.Space)))

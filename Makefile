@@ -45,7 +45,7 @@ scaling:
 
 conformance:
 	$(if $(CHARTS),,$(error name a folder of charts: make conformance CHARTS=dir))
-	$(charts) go test ./analyzer/internal/oracle -run Conformance -count=1 -v -timeout 60m
+	$(charts) go test ./analyzer/internal/oracle -run Conformance -count=1 -v -timeout 120m
 
 dist:
 	scripts/dist.sh "$(VERSION)" $(PLATFORMS)

@@ -13,13 +13,14 @@ import (
 // leastShare is the percentage of charts on which the interpreter must agree with Helm.
 const leastShare = 99
 
-// corpus returns the charts below $CHARTS, or skips the test.
+// corpus returns the charts below $CHARTS, or skips the test. The tests that use it run side by side.
 func corpus(t *testing.T) (dirs []string) {
 	t.Helper()
 	root := os.Getenv("CHARTS")
 	if root == "" {
 		t.Skip("set CHARTS to the absolute path of a folder of charts")
 	}
+	t.Parallel()
 	targets, errs := parser.Find([]string{root})
 	for _, err := range errs {
 		t.Fatal(err)

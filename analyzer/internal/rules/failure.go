@@ -118,7 +118,7 @@ func (p *Pass) findDespiteFailures(goal witness.Goal) *witness.Witness {
 func merge(failures []*failure, f *failure) []*failure {
 	for _, earlier := range failures {
 		masked := f.Witness.MaskedBy != nil && slices.Contains(earlier.stops, f.Witness.MaskedBy.At)
-		if f.unset != nil && f.unset == earlier.unset || masked && sameCause(earlier.fault, f.fault) {
+		if areCompanions(earlier, f) || masked && sameCause(earlier.fault, f.fault) {
 			earlier.relate(f.At, "fails for the same reason")
 			earlier.relate(f.fault.Visible().Span(), "fails for the same reason")
 			earlier.stops = append(earlier.stops, f.stops...)
@@ -126,6 +126,18 @@ func merge(failures []*failure, f *failure) []*failure {
 		}
 	}
 	return append(failures, f)
+}
+
+// areCompanions reports whether two failures come from one key left unset, or from keys that one feature needs in one file.
+func areCompanions(a, b *failure) bool {
+	if a.unset == nil || b.unset == nil {
+		return false
+	}
+	feature := a.unset.Parent
+	if feature.Parent != nil && feature.Parent.Parent != nil && !b.unset.Within(feature) {
+		feature = feature.Parent
+	}
+	return a.unset == b.unset || a.At.File == b.At.File && feature.Parent != nil && b.unset.Within(feature)
 }
 
 // sameCause reports whether a fault that Helm never gets to is likely to go with the one before it.

@@ -52,9 +52,13 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 				continue
 			}
 			isCertificate := strings.HasPrefix(t.Op.Name, "gen")
+			twin := slices.IndexFunc(findings, func(f Finding) bool { return f.At.File == t.At.File && f.At.Line() == t.At.Span().Line() })
 			if isCertificate && certificate >= 0 {
+				twin = certificate
+			}
+			if twin >= 0 {
 				reported[t.At] = true
-				findings[certificate].relate(t.At.Span(), "this is new each time too")
+				findings[twin].relate(t.At.Span(), "this is new each time too")
 			} else if w := p.confirmVolatile(output, volatile.Guard, t.At); w != nil {
 				if reported[t.At] = true; isCertificate {
 					certificate = len(findings)

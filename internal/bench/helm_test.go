@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -16,7 +18,7 @@ import (
 func charts() string { return cmp.Or(os.Getenv("CHARTS"), "../../testdata/example") }
 
 // BenchmarkBesideHelm runs chartvet and 'helm template' in turn on each chart. HELM may name the program.
-// It leaves out the charts that Helm does not render with their defaults.
+// It leaves out the charts that Helm does not render with their defaults, or not without the network.
 func BenchmarkBesideHelm(b *testing.B) {
 	helm, err := exec.LookPath(cmp.Or(os.Getenv("HELM"), "helm"))
 	if err != nil {
@@ -34,6 +36,9 @@ func BenchmarkBesideHelm(b *testing.B) {
 	pairs := make([]pair, len(targets))
 	for b.Loop() {
 		for i, target := range targets {
+			if downloadsSchema(target.Path) {
+				continue
+			}
 			if theirs, err := measure(helm, "template", target.Path); err == nil {
 				pairs[i] = pair{target.Path, pairs[i].ours.least(check(b, chartvet, target.Path)), pairs[i].theirs.least(theirs)}
 			}
@@ -60,6 +65,14 @@ func BenchmarkBesideHelm(b *testing.B) {
 	b.ReportMetric(float64(total.ours.cpu)/float64(total.theirs.cpu), "x-total-cpu")
 	b.ReportMetric(ratio(pairs[len(pairs)/100]), "x-p99")
 	b.ReportMetric(ratio(pairs[0]), "x-worst")
+}
+
+var remoteRef = regexp.MustCompile(`"\$ref"\s*:\s*"https?:`)
+
+// downloadsSchema reports whether Helm would use the network for a chart's own schema.
+func downloadsSchema(dir string) bool {
+	schema, _ := os.ReadFile(filepath.Join(dir, "values.schema.json")) // most charts have none
+	return remoteRef.Match(schema)
 }
 
 // BenchmarkOneRun gives all the charts to one process.

@@ -106,8 +106,11 @@ func (r Range) Parents(text string) iter.Seq2[Range, Range] {
 // opensBlock reports whether a trimmed line ends in the header of a block scalar.
 func opensBlock(line string) bool {
 	header := strings.TrimRight(line, "+-")
-	return len(header) > 2 && strings.Contains("|>", header[len(header)-1:]) && header[len(header)-2] == ' ' &&
-		strings.Contains(":-", header[len(header)-3:len(header)-2]) && !strings.ContainsAny(line, "#\"'")
+	switch header[max(0, len(header)-3):] {
+	case ": |", ": >", "- |", "- >":
+		return !strings.ContainsAny(line, `#"'`)
+	}
+	return false
 }
 
 // withoutBlockScalars blanks out the long texts of a document, which are most of the work of parsing one. Its lines keep their numbers.

@@ -5,12 +5,17 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mattn/go-runewidth"
+
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
-const sourceName = "chartvet"
+const (
+	sourceName    = "chartvet"
+	maxOutputLine = 120
+)
 
 // diagnostics returns the findings by file.
 func (s *snapshot) diagnostics() map[string][]diagnostic {
@@ -43,6 +48,11 @@ func (s *snapshot) diagnostic(f analyzer.Finding) (*document, diagnostic) {
 	}
 	if out.Range = d.rangeOf(at); at != f.Location {
 		out.Message = s.place(f.Location) + ": " + out.Message
+	}
+	if f.Output != nil {
+		for _, line := range f.Output.Lines {
+			out.Message += "\n| " + terminal.Safe(runewidth.Truncate(line, maxOutputLine, "…"))
+		}
 	}
 	for _, r := range remark.For(f) {
 		out.Message += "\n" + r.Label + ": " + terminal.Safe(r.Text)

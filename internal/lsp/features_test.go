@@ -245,3 +245,11 @@ func TestCodeActions(t *testing.T) {
 		e.expect()
 	}
 }
+
+func TestBrokenOutputIsShown(t *testing.T) {
+	e := start(t, "")
+	e.openWith(page, "a: b\n{{- print 1 -}}\nc: d\n")
+	if all := e.diagnostics(page); len(all) != 1 || !strings.Contains(all[0].Message, "\n| a: b1c: d\n") {
+		t.Errorf("got %+v", all)
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/ahead"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -39,11 +40,17 @@ type Pass struct {
 	misspellings func() []misspelling
 }
 
+// largeValues is the size in bytes of a values.yaml that nearly always has an unused key, and takes long to read.
+const largeValues = 32 << 10
+
 // NewPass returns the pass for some facts of a finder.
 func NewPass(finder *witness.Finder, facts *eval.Facts, survey *Survey, kubes cluster.KubeRange, promised logic.Guard) *Pass {
 	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: survey}
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
+	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues && facts == finder.Facts {
+		p.keys = ahead.Start(c.Keys)
+	}
 	p.unread, p.misspellings = sync.OnceValue(p.findUnread), sync.OnceValue(p.findMisspellings)
 	return p
 }

@@ -1,10 +1,9 @@
 package screen
 
 import (
-	"sync"
-
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/ahead"
 )
 
 // A view is a file as it comes out in one world.
@@ -38,12 +37,7 @@ func (sc *screener) view(f *file, w *value.World) *view {
 		}
 		key := inspection{r.In(v.Text), minors}
 		if sc.inspected[key] == nil {
-			defects := sync.OnceValue(func() []manifest.Defect { return manifest.Inspect(key.text, key.minors) })
-			sc.inspected[key] = defects
-			go func() {
-				defer func() { _ = recover() }() // whoever asks for the result panics again
-				defects()
-			}()
+			sc.inspected[key] = ahead.Start(func() []manifest.Defect { return manifest.Inspect(key.text, key.minors) })
 		}
 		v.documents = append(v.documents, document{r, sc.inspected[key]})
 	}

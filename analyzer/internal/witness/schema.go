@@ -3,9 +3,11 @@ package witness
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/ahead"
 	"github.com/chartvet/chartvet/internal/chart"
 )
 
@@ -15,14 +17,14 @@ func (s *search) violations(world *value.World) (slots []*value.Slot) {
 		return nil
 	}
 	s.Program.Release.Root.Walk(func(c *chart.Chart, path []string) {
-		if on, _ := world.Holds(s.Facts.Enabled[c]); !on || s.validator(c) == nil {
+		if on, _ := world.Holds(s.Facts.Enabled[c]); !on || s.validators[c]() == nil {
 			return
 		}
 		root := s.Values
 		for _, key := range path {
 			root = root.Child(key)
 		}
-		for _, violation := range s.validator(c).Violations(world.ValueOf(root)) {
+		for _, violation := range s.validators[c]().Violations(world.ValueOf(root)) {
 			slots = append(slots, descend(world, root, violation.Path))
 		}
 	})
@@ -40,14 +42,21 @@ func descend(world *value.World, slot *value.Slot, path []string) *value.Slot {
 	return slot
 }
 
-// validator compiles a schema only once a witness needs it, as that takes long.
-func (sub *Subject) validator(c *chart.Chart) *schema.Validator {
-	v, compiled := sub.validators[c]
-	if !compiled && c.Schema != nil {
-		v, _ = schema.Compile(c.Schema) // Helm rejects every input then; findings are still worth having
-		sub.validators[c] = v
+// largeSchema is the size in bytes from which on a schema is compiled while the chart is evaluated.
+// Smaller ones wait until a witness needs them.
+const largeSchema = 16 << 10
+
+func (sub *Subject) prepareValidator(c *chart.Chart, _ []string) {
+	compile := func() *schema.Validator {
+		if c.Schema == nil {
+			return nil
+		}
+		v, _ := schema.Compile(c.Schema) // Helm rejects every input then; findings are still worth having
+		return v
 	}
-	return v
+	if sub.validators[c] = sync.OnceValue(compile); len(c.Schema) >= largeSchema && c == sub.Program.Release.Root {
+		sub.validators[c] = ahead.Start(compile)
+	}
 }
 
 // meetSchemas reports whether the schemas accept a world. If not, it demands or bans a setting for the next one.

@@ -40,7 +40,7 @@ type Subject struct {
 	releaser   *parser.Releaser
 	data       map[string]*value.Slot // by entry
 	texts      map[string]*source.Template
-	validators map[*chart.Chart]*schema.Validator
+	validators map[*chart.Chart]func() *schema.Validator
 	replays    map[string]*Replay
 	// plainSettings keeps the candidates for each slot that rest on no hint.
 	plainSettings map[*value.Slot][]value.Setting
@@ -55,7 +55,7 @@ type Subject struct {
 func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 	sub := &Subject{
 		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
-		validators: map[*chart.Chart]*schema.Validator{}, replays: map[string]*Replay{}, plainSettings: map[*value.Slot][]value.Setting{},
+		validators: map[*chart.Chart]func() *schema.Validator{}, replays: map[string]*Replay{}, plainSettings: map[*value.Slot][]value.Setting{},
 	}
 	if plain := input.Plain(); plain != nil {
 		sub.Program = eval.PlainProgram(plain)
@@ -67,6 +67,7 @@ func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 	}
 	if sub.Program = eval.ChartProgram(release); !sub.Program.TakesData() {
 		sub.Values = value.NewSlot(value.ValuesKey, ".Values", release.Values, sub.policy())
+		release.Root.Walk(sub.prepareValidator)
 	}
 	return sub, nil
 }

@@ -48,8 +48,10 @@ type Output struct {
 	Text  *value.Text
 	// Faults are those of the file.
 	Faults []*Fault
-	// Foretold is set if the file matters to others only through those faults.
+	// Foretold is set if no others can happen in it.
 	Foretold bool
+	// Writes is set if it may change what later files read.
+	Writes bool
 }
 
 // A Place is a node together with the way to it.

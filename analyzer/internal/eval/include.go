@@ -112,7 +112,8 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 		s.handOn(dot)
 		return s.Blind(value.String, "a helper that is over budget")
 	case nesting > maxReentries && conditional, nesting > 0 && wild:
-		s.handOn(dot)
+		s.noteHandedOn(dot) // no caveat: the levels so far have shown its faults
+		s.escape(dot)
 		return s.Blind(value.String, "deep recursion")
 	case nesting >= maxNesting:
 		return s.errorf("rendering template has a nested reference name: %s: unable to execute template", def.Name)

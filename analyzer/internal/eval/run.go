@@ -122,7 +122,7 @@ func (r *run) runEntry(entry *Definition, budget int) bool {
 		r.collect(result, r.Reasonable(guard), nil)
 		r.facts.Outputs = append(r.facts.Outputs, Output{
 			Entry: entry, Guard: guard, Text: result.text, Faults: slices.Clone(r.facts.Faults[faults:]),
-			Foretold: r.Caveats == caveats && !r.ChangedSince(start) && r.in.Supported != logic.False,
+			Foretold: r.Caveats == caveats && r.in.Supported != logic.False, Writes: r.ChangedSince(start),
 		})
 	})
 	if !finished {

@@ -18,7 +18,7 @@ import (
 const (
 	// The first few worlds find nearly all flaws. More are built while the chart's budget lasts, which grows with its size.
 	minWorlds, maxWorlds       = 4, 24
-	chartBudget, stepsPerPiece = 200_000, 30
+	chartBudget, stepsPerPiece = 120_000, 30
 
 	fileBudget = 150_000
 	packBudget = 100_000

@@ -263,10 +263,11 @@ func (s *search) bystanders(world *value.World) map[string]bool {
 	if wanted == nil || len(world.Settings) == 0 { // the replay of the defaults serves many goals
 		return nil
 	}
-	skip := map[string]bool{}
-	for _, output := range s.Facts.Outputs {
-		skip[output.Entry.Name] = output.Foretold && output.Entry != wanted &&
-			!slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool { return !fault.Legacy && !world.RulesOut(fault.Guard) })
+	skip, runsLater := map[string]bool{}, s.Facts.Degraded != nil
+	for _, output := range slices.Backward(s.Facts.Outputs) {
+		runs := !output.Foretold || output.Entry == wanted || output.Writes && runsLater ||
+			slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool { return !fault.Legacy && !world.RulesOut(fault.Guard) })
+		skip[output.Entry.Name], runsLater = !runs, runsLater || runs
 	}
 	return skip
 }

@@ -2,6 +2,9 @@
 # For bench, lint and integration, .ci/install-tools puts the other programs into .tools/.
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
 
+# golangci-lint caches results with absolute paths, so a shared cache replays those of other checkouts, even of deleted ones.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
+
 # A folder with charts anywhere below it. Tests run in their package's folder, so they get it as an absolute path.
 CHARTS ?=
 charts = $(if $(CHARTS),charts=$$(CDPATH= cd "$(CHARTS)" && pwd) && CHARTS="$$charts")

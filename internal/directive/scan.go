@@ -21,10 +21,9 @@ func InTemplate(file *source.File) []Directive {
 		return nil
 	}
 	var comments []comment
-	var actions, both []source.Span
+	var actions []source.Span
 	// The file's parse tree will not do: it has no comments, and a file that does not parse has none.
-	for at := range file.ActionsFrom(0) {
-		both = append(both, at)
+	for _, at := range file.Actions() {
 		if body, ok := at.Comment(); ok {
 			comments = append(comments, comment{at, body})
 		} else {
@@ -33,7 +32,7 @@ func InTemplate(file *source.File) []Directive {
 	}
 	all := parseAll(comments, actions)
 	for _, d := range parseAll(hashComments(file), nil) {
-		if _, inAction := slices.BinarySearchFunc(both, d.At.Start, compareWithOffset); !inAction {
+		if _, inAction := slices.BinarySearchFunc(file.Actions(), d.At.Start, compareWithOffset); !inAction {
 			d.Problem, d.Help = "in a template, a # comment is output", "write {{/* "+forLine+exampleArgs+" */}}"
 			all = append(all, d)
 		}

@@ -38,7 +38,7 @@ func suppression(f analyzer.Finding, files map[string]file) []analyzer.Fix {
 
 // lineOutsideActions goes up from a line to the nearest that does not start inside an action.
 func lineOutsideActions(line source.Span) source.Span {
-	for _, action := range slices.Backward(slices.Collect(line.File.ActionsFrom(0))) {
+	for _, action := range slices.Backward(line.File.Actions()) {
 		if action.Start < line.Start && line.Start < action.End {
 			line = line.File.Line(action.Line())
 		}

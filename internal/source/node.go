@@ -2,7 +2,6 @@ package source
 
 import (
 	"regexp"
-	"sort"
 	"strings"
 	"text/template/parse"
 )
@@ -29,55 +28,10 @@ func (s Site) Span() Span {
 // Action returns the {{ … }} that holds the node.
 func (s Site) Action() Span {
 	actions, position := s.File.Actions(), int(s.Node.Position())
-	if i := sort.Search(len(actions), func(i int) bool { return actions[i].Start >= position }); i > 0 {
-		return actions[i-1]
+	if before := len(actions) - len(s.File.ActionsFrom(position)); before > 0 {
+		return actions[before-1]
 	}
 	return Span{s.File, position, position}
-}
-
-// Actions returns each {{ … }} of the file, in order. A parse tree lacks comments, else and end.
-func (f *File) Actions() []Span {
-	f.scan.Do(func() {
-		for end := 0; ; {
-			start := strings.Index(f.Text[end:], "{{")
-			if start < 0 {
-				return
-			}
-			start += end
-			end = actionEnd(f.Text, start+len("{{"))
-			f.actions = append(f.actions, Span{f, start, end})
-		}
-	})
-	return f.actions
-}
-
-func actionEnd(text string, i int) int {
-	if comment, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(text[i:], "-"), space), "/*"); ok {
-		_, rest, _ := strings.Cut(comment, "*/")
-		i = len(text) - len(rest)
-	}
-	for ; i < len(text); i++ {
-		switch text[i] {
-		case '"', '\'', '`':
-			i = closingQuote(text, i)
-		case '}':
-			if strings.HasPrefix(text[i:], "}}") {
-				return i + len("}}")
-			}
-		}
-	}
-	return len(text)
-}
-
-// closingQuote returns the offset of the quote that ends a literal, or one past the text.
-func closingQuote(text string, opening int) int {
-	i, quote := opening+1, text[opening]
-	for ; i < len(text) && text[i] != quote; i++ {
-		if text[i] == '\\' && quote != '`' {
-			i++
-		}
-	}
-	return i
 }
 
 var (

@@ -1,33 +1,63 @@
 package source
 
 import (
-	"iter"
-	"regexp"
+	"sort"
 	"strings"
-	"sync"
 )
 
-var actionOrComment = sync.OnceValue(func() *regexp.Regexp {
-	const quoted = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`"
-	return regexp.MustCompile(`\{\{(?:-\s)?/\*(?s:.*?)\*/(?:\s-)?\}\}|\{\{(?:` + quoted + `|[^{}])*\}\}`)
-})
+// Actions returns each {{ … }} of the file, in order. A parse tree lacks comments, else and end.
+func (f *File) Actions() []Span {
+	f.scan.Do(func() {
+		for end := 0; ; {
+			start := strings.Index(f.Text[end:], "{{")
+			if start < 0 {
+				return
+			}
+			start += end
+			end = actionEnd(f.Text, start+len("{{"))
+			f.actions = append(f.actions, Span{f, start, end})
+		}
+	})
+	return f.actions
+}
 
-// ActionsFrom yields each {{ … }} from an offset that lies in none. A parse tree lacks comments, else and end.
-func (f *File) ActionsFrom(offset int) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		for from := offset; ; {
-			m := actionOrComment().FindStringIndex(f.Text[from:])
-			if m == nil || !yield(Span{f, from + m[0], from + m[1]}) {
-				return
+// ActionsFrom returns those that start at an offset or later.
+func (f *File) ActionsFrom(offset int) []Span {
+	actions := f.Actions()
+	return actions[sort.Search(len(actions), func(i int) bool { return actions[i].Start >= offset }):]
+}
+
+func actionEnd(text string, i int) int {
+	if comment, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(text[i:], "-"), space), "/*"); ok {
+		_, rest, _ := strings.Cut(comment, "*/")
+		i = len(text) - len(rest)
+	}
+	for ; i < len(text); i++ {
+		switch text[i] {
+		case '"', '\'', '`':
+			i = closingQuote(text, i)
+		case '{': // an action that is being typed must not swallow the next
+			if strings.HasPrefix(text[i:], "{{") {
+				return i
 			}
-			// The search went through the whole file for the end of this comment, and would again for each like it.
-			action := Span{f, from + m[0], from + m[1]}
-			if _, closed := action.Comment(); !closed && strings.HasPrefix(strings.TrimLeft(action.Text(), "{-"+space), "/*") {
-				return
+		case '}':
+			if strings.HasPrefix(text[i:], "}}") {
+				return i + len("}}")
 			}
-			from = action.End
 		}
 	}
+	return len(text)
+}
+
+// closingQuote returns the offset of the quote that ends a literal, or one past the text.
+func closingQuote(text string, opening int) int {
+	i, quote := opening+1, text[opening]
+	for ; i < len(text) && text[i] != quote; i++ {
+		if text[i] == '\\' && quote != '`' {
+			i++
+		}
+	}
+	return i
 }
 
 // Comment returns the text of an action that is a comment.

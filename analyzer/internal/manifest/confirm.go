@@ -12,8 +12,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
-var separatorLine = regexp.MustCompile(`(?m)^---`)
-
 // Emits reports whether the output of a run on fixed inputs holds a document of a type.
 // Where the output is valid YAML, a real parser must agree.
 // skipped says that Helm drops the document, as it is a hook of Helm 2.
@@ -21,7 +19,7 @@ func Emits(s *value.Space, text *value.Text, wanted Type) (emits, skipped bool) 
 	if !slices.ContainsFunc(Read(s, text, logic.True), func(d Document) bool { return d.Guard == logic.True && d.Type == wanted }) {
 		return false, false
 	}
-	for _, document := range separatorLine.Split(Finished(text, "unknown"), -1) {
+	for _, document := range documentsOf(Finished(text, Filler)) {
 		if !strings.Contains(document, wanted.Kind) {
 			continue
 		}
@@ -38,7 +36,7 @@ var obsoleteHook = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:.*crd-
 
 // Names returns the names of the objects of a kind in the output of a run on fixed inputs, in order.
 func Names(text *value.Text, kind string) (names []string) {
-	for _, document := range separatorLine.Split(Finished(text, "unknown"), -1) {
+	for _, document := range documentsOf(Finished(text, Filler)) {
 		type object struct {
 			Kind     string
 			Metadata struct{ Name string }
@@ -78,7 +76,14 @@ var hookAnnotation = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:`)
 
 // Lasting returns the documents of such an output that stay in the cluster, which hooks do not.
 func Lasting(text *value.Text, filler func(value.Value) string) []string {
-	return slices.DeleteFunc(separatorLine.Split(finish(text, filler), -1), hookAnnotation.MatchString)
+	return slices.DeleteFunc(documentsOf(finish(text, filler)), hookAnnotation.MatchString)
+}
+
+func documentsOf(output string) (documents []string) {
+	for _, r := range Split(output) {
+		documents = append(documents, r.In(output))
+	}
+	return documents
 }
 
 func finish(text *value.Text, filler func(value.Value) string) string {

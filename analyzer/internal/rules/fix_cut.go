@@ -26,7 +26,7 @@ var (
 func markersOf(open source.Span) (m markers, ok bool) {
 	m.open = open
 	depth := 0
-	for action := range open.File.ActionsFrom(open.End) {
+	for _, action := range open.File.ActionsFrom(open.End) {
 		word := keyword.FindStringSubmatch(action.Text())
 		switch {
 		case word == nil:

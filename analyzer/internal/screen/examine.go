@@ -40,14 +40,8 @@ func (sc *screener) examineAll(v *view) (parses bool) {
 	return parses
 }
 
-func (sc *screener) isNewSuspicion(s suspicion) bool {
-	examined := sc.examined[s]
-	sc.examined[s] = true
-	return !examined
-}
-
 func (sc *screener) examineKey(s sighting) {
-	if sc.isSupplied(s) || !sc.isNewSuspicion(suspicion{s.Class, s.Name, s.SourceOf(s.keyOffset())}) {
+	if sc.isSupplied(s) || !sc.examined.add(suspicion{s.Class, s.Name, s.SourceOf(s.keyOffset())}) {
 		return
 	}
 	if s = sc.shrink(s); s.Class == manifest.BadField {

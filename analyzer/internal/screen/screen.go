@@ -4,7 +4,6 @@ package screen
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
@@ -36,11 +35,20 @@ type screener struct {
 	oldest int
 
 	files     []*file
-	walked    map[any]bool // texts and sites that have their targets
+	walked    set[any] // texts and sites that have their targets
 	printed   map[value.Value][]*value.Slot
 	inspected map[inspection]func() []manifest.Defect
-	examined  map[suspicion]bool
+	examined  set[suspicion]
 	flaws     []*Flaw
+}
+
+type set[T comparable] map[T]bool
+
+// add reports whether the member is new.
+func (s set[T]) add(member T) bool {
+	known := s[member]
+	s[member] = true
+	return !known
 }
 
 // A file is the output of one template, with what is left to do for it.
@@ -59,8 +67,8 @@ type file struct {
 // Run returns the flaws of some of a chart's outputs. They are suspicions until a replay shows them.
 func Run(finder *witness.Finder, outputs []eval.Output, promised logic.Guard) []*Flaw {
 	sc := &screener{
-		Space: finder.Space, finder: finder, packer: finder.NewPacker(), walked: map[any]bool{}, printed: map[value.Value][]*value.Slot{},
-		inspected: map[inspection]func() []manifest.Defect{}, examined: map[suspicion]bool{},
+		Space: finder.Space, finder: finder, packer: finder.NewPacker(), walked: set[any]{}, printed: map[value.Value][]*value.Slot{},
+		inspected: map[inspection]func() []manifest.Defect{}, examined: set[suspicion]{},
 	}
 	for i, k := range slices.Backward(sc.Kubes) {
 		if sc.Kube.Fix(sc.And(promised, finder.Searched), i) != logic.False {
@@ -136,17 +144,15 @@ func (sc *screener) nextWorld(round int) (pack *witness.Pack) {
 
 // add tries to make a pack meet a target. The first target of a pack chooses its versions.
 func (sc *screener) add(pack *witness.Pack, f *file, t *target) *witness.Pack {
-	g, first := sc.And(t.guard, f.avoid.Not()), pack == nil
-	if g != logic.False && first {
-		pack = sc.packer.Start(g)
+	g, trial := sc.And(t.guard, f.avoid.Not()), pack
+	if pack == nil {
+		trial = sc.packer.Start(g)
 	}
-	switch {
-	case g != logic.False && pack != nil && pack.Meet(g):
+	if trial != nil && trial.Meet(g) {
 		t.attempts, f.inPack = t.attempts+1, true
-	case first:
-		t.attempts = maxAttempts // nothing stood in its way
-		return nil
-	case g == logic.False, !sc.packer.MayMeet(g):
+		return trial
+	}
+	if pack == nil || !sc.packer.MayMeet(g) { // it was not the other targets that stood in its way
 		t.attempts = maxAttempts
 	}
 	return pack
@@ -168,8 +174,7 @@ func (sc *screener) fill(pack *witness.Pack) {
 				pack.Offer(samples[0])
 			}
 		}
-		// A reference to a secret has one key, and charts rely on that.
-		if second, ok := sc.packer.SecondEntry(pack.World, slot); ok && (slot.Index < 0 || !strings.HasSuffix(slot.Parent.Key, "Secrets")) {
+		if second, ok := sc.packer.SecondEntry(pack.World, slot); ok && !witness.IsSecretReference(slot) {
 			pack.Offer(second)
 		}
 	}

@@ -46,7 +46,7 @@ func (sc *screener) aimAtText(f *file, g logic.Guard, text *value.Text, isFile b
 		if literal, ok := piece.Value.(string); here == logic.False || ok && strings.TrimSpace(literal) == "" {
 			continue
 		}
-		if isFile || piece.At.File != nil && sc.isNew(piece.At) {
+		if isFile || piece.At.File != nil && sc.walked.add(piece.At) {
 			sc.aimAtPiece(f, here, piece.Value)
 			for _, neighbour := range before {
 				if own != logic.True && here != before[0] {
@@ -59,12 +59,6 @@ func (sc *screener) aimAtText(f *file, g logic.Guard, text *value.Text, isFile b
 		}
 		sc.aimInside(f, here, piece.Value)
 	}
-}
-
-func (sc *screener) isNew(key any) bool {
-	walked := sc.walked[key]
-	sc.walked[key] = true
-	return !walked
 }
 
 func (sc *screener) aimAtPiece(f *file, g logic.Guard, v value.Value) {
@@ -91,11 +85,11 @@ var keepsLayout = []string{"indent", "nindent", "trim", "trimAll", "trimPrefix",
 func (sc *screener) aimInside(f *file, g logic.Guard, v value.Value) {
 	switch v := v.(type) {
 	case *value.Text:
-		if sc.isNew(v) {
+		if sc.walked.add(v) {
 			sc.aimAtText(f, g, v, false)
 		}
 	case *value.Choice:
-		if !v.Table && sc.isNew(v) {
+		if !v.Table && sc.walked.add(v) {
 			for _, alt := range v.Alts {
 				if here := sc.And(g, sc.Reasonable(alt.Guard)); here != logic.False {
 					sc.aim(f, here)

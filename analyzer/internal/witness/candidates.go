@@ -123,6 +123,11 @@ func endsIn(slot *value.Slot, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(name, word) })
 }
 
+// IsSecretReference reports whether a slot is named like an item of imagePullSecrets. That has one key, and charts rely on it.
+func IsSecretReference(slot *value.Slot) bool {
+	return slot.Index >= 0 && strings.HasSuffix(slot.Parent.Key, "Secrets")
+}
+
 // kindsToTry orders a slot's kinds: that of its default, those that the chart needs of it, and what its name suggests.
 func kindsToTry(slot *value.Slot) (order []value.Kind) {
 	if slot.Kinds == value.KindOf(slot.Default) || slot.Kinds == value.Number {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -65,5 +66,30 @@ func TestManyCostlyFilesShareOneBudget(t *testing.T) {
 	chart := reportOf(t, analyzer.Options{}, ".").Charts[0]
 	if chart.Conditions == 0 || len(chart.Degraded) < files/2 || len(chart.Degraded) == files {
 		t.Errorf("%d conditions were reached, and %d of %d files are degraded", chart.Conditions, len(chart.Degraded), files)
+	}
+}
+
+func TestCostlyIdiomsStayWithinBudget(t *testing.T) {
+	var parts strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&parts, "part%d: {enabled: false, name: ''}\n", i)
+	}
+	data := txtar.File{Name: "data.yaml", Data: []byte("items:\n" + strings.Repeat("- a line of a long description\n", 20_000))}
+	for name, text := range map[string]string{
+		"brackets in a format": `{{ range $i := until 60 }}# {{ printf "[note] %d" $i }}{{ end }}`,
+		"a large file":         `# {{ len (.Files.Get "data.yaml" | fromYaml).items }}`,
+		"one context for all turns": `{{ define "name" }}{{ with index .all .key }}{{ if .name }}{{ .name }}{{ end }}{{ end }}{{ end }}
+{{- $context := dict "all" .Values }}
+{{- range $key, $part := .Values }}{{ if $part.enabled }}{{ $_ := set $context "key" $key }}
+{{- if include "name" $context }}# named{{ end }}{{ end }}{{ end }}`,
+		"switches that an earlier loop has read": `{{ range .Values }}{{ if .enabled }}# on{{ end }}{{ end }}{{ $last := dict }}
+{{- range $key, $part := .Values }}{{ if and $part.enabled $part.name }}{{ $_ := set $last "found" true }}{{ end }}{{ end }}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, chartOf(parts.String(), data, txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
+			if chart := reportOf(t, analyzer.Options{}, ".").Charts[0]; len(chart.Degraded) > 0 || chart.Undecided > 0 {
+				t.Errorf("degraded: %v; %d conditions are undecided", chart.Degraded, chart.Undecided)
+			}
+		})
 	}
 }

@@ -36,7 +36,8 @@ func (s *state) visit(b *Branch, truth logic.Guard, paths [2]logic.Guard, escape
 	for i, condition := range []logic.Guard{truth, truth.Not()} {
 		arm := &b.Arms[i]
 		arm.Run = arm.Run || paths[i] != logic.False && !s.generalising
-		if arm.Taken = arm.Taken || s.Overlap(paths[i], s.in.Supported); arm.Taken {
+		// What is dead only for this call may be alive for another caller's.
+		if arm.Taken = arm.Taken || s.Overlap(paths[i], s.in.Supported) || s.LeansOnCall(s.began); arm.Taken {
 			continue
 		}
 		possible := paths[i] != logic.False

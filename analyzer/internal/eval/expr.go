@@ -137,6 +137,9 @@ func (s *state) evalField(dot binding, g logic.Guard, receiver binding, name str
 		})
 	}
 	result = s.ReadField(g, receiver.value, name, receiver.boxed)
+	if o, ok := receiver.value.(*value.Object); ok {
+		result = s.NarrowField(o, result, s.path)
+	}
 	for _, e := range s.events[events:] {
 		e.fault.Name = name
 	}

@@ -149,7 +149,7 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 		return known
 	}
 	start, reads, volatiles, caveats := r.Now(), r.PerFileReads, r.Volatiles, r.Caveats
-	caller, s := r.current, &state{run: r, def: def, path: logic.True}
+	caller, s := r.current, &state{run: r, def: def, began: start, path: logic.True}
 	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True, r.Reasonable(g) == logic.False, r.Left()})
 	s.push("$", binding{value: dot})
 	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
@@ -159,7 +159,7 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 	if r.PerFileReads != reads {
 		result.onlyIn = r.entry
 	}
-	if !r.ChangedSince(start) && r.Volatiles == volatiles && r.local == nil {
+	if !r.ChangedSince(start) && !r.LeansOnCall(start) && r.Volatiles == volatiles && r.local == nil {
 		r.memo[key] = result
 	}
 	return result

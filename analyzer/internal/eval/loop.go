@@ -47,7 +47,7 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	outerBroken, firstPiece := s.broken, len(s.pieces)
 	s.broken, l.start, l.firstAssignment = logic.False, s.Now(), len(s.assigned)
 	open := logic.False // where turns that are not modelled may print
-	for _, stretch := range s.Stretches(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
+	for stretch := range s.Stretches(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
 		pieces := len(s.pieces)
 		if stretch.Invent == nil {
 			l.turn(stretch.Turn, logic.True)

@@ -14,7 +14,8 @@ import (
 // A state is one activation of a definition.
 type state struct {
 	*run
-	def *Definition
+	def   *Definition
+	began value.Moment
 	// path holds where the current node runs, given that the definition does.
 	// It does not say that nothing has failed so far: that would blow guards up.
 	path logic.Guard

@@ -29,7 +29,7 @@ func addCosts(r registry) {
 	price("split splitn splitList", func(args []any) float64 { return count(args[len(args)-1], args[0]) })
 	price("printf", func(args []any) float64 { // a verb may be a million wide, or print an argument once more
 		format, widest := value.Print(args[0]), 0.0
-		if strings.ContainsAny(format, "*[") || hugeWidth.MatchString(format) {
+		if hugeWidth.MatchString(format) {
 			widest = 1e6
 		}
 		for _, arg := range args[1:] {
@@ -58,7 +58,8 @@ func addCosts(r registry) {
 	})
 }
 
-var hugeWidth = regexp.MustCompile(`%[^a-zA-Z%]*\d{4}`)
+// hugeWidth matches a verb with a long width, or with one that an argument gives.
+var hugeWidth = regexp.MustCompile(`%[^a-zA-Z%]*(\d{4}|\*)`)
 
 func magnitude(v any) float64 {
 	n, _ := value.AsNumber(v)

@@ -73,7 +73,7 @@ func (c *Call) observeOrder() {
 	}
 	c.affordable(func() {
 		for _, d := range c.Args {
-			for _, stretch := range c.Stretches(d, value.Loop{Keyed: true}) {
+			for stretch := range c.Stretches(d, value.Loop{Keyed: true}) {
 				if stretch.Invent == nil {
 					count(stretch.Guard)
 				} else if two != logic.True {

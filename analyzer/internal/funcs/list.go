@@ -214,11 +214,13 @@ func joinTruthy(s *value.Space, t *value.Term) (logic.Guard, bool) {
 	if !known || !isList || hasSplice(list.Items) {
 		return logic.False, false
 	}
-	printed, earlier := logic.False, logic.False
-	for _, item := range slices.Backward(list.Items) {
-		counts := s.And(item.Guard, s.Is(item.Value, value.Nil).Not())
-		printed = s.Or(printed, s.And(counts, s.Or(s.Equals(item.Value, "").Not(), s.And(earlier, logic.Of(separator != "")))))
-		earlier = s.Or(earlier, counts)
-	}
-	return printed, true
+	return s.BoundedTruthy(t, func() logic.Guard {
+		printed, earlier := logic.False, logic.False
+		for _, item := range slices.Backward(list.Items) {
+			counts := s.And(item.Guard, s.Is(item.Value, value.Nil).Not())
+			printed = s.Or(printed, s.And(counts, s.Or(s.Equals(item.Value, "").Not(), s.And(earlier, logic.Of(separator != "")))))
+			earlier = s.Or(earlier, counts)
+		}
+		return printed
+	}), true
 }

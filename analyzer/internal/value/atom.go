@@ -105,9 +105,9 @@ func (s *Space) Truthy(v Value) logic.Guard {
 	case *Text:
 		return s.textTruthy(v)
 	case *List:
-		return s.boundedTruthy(v, func() logic.Guard { return s.listTruthy(v) })
+		return s.BoundedTruthy(v, func() logic.Guard { return s.listTruthy(v) })
 	case *Record:
-		return s.boundedTruthy(v, func() logic.Guard { return s.recordTruthy(v) })
+		return s.BoundedTruthy(v, func() logic.Guard { return s.recordTruthy(v) })
 	case *Object:
 		return s.objectTruthy(v)
 	case *Term:

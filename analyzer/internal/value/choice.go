@@ -163,21 +163,3 @@ func (s *Space) where(c *Choice, test func(Value) logic.Guard) logic.Guard {
 	}
 	return g
 }
-
-// Narrow returns v's one alternative that is possible under g, or v if there are more.
-func (s *Space) Narrow(v Value, g logic.Guard) Value {
-	c, ok := v.(*Choice)
-	if !ok || c.Table || g == logic.True {
-		return v
-	}
-	only := -1
-	for i, alt := range c.Alts {
-		if s.Overlap(alt.Guard, g) {
-			if only >= 0 {
-				return v
-			}
-			only = i
-		}
-	}
-	return c.Alts[max(only, 0)].Value
-}

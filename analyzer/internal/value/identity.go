@@ -20,6 +20,7 @@ type memo struct {
 	hasSplit  bool
 	split     Value
 	footprint *footprint
+	operands  *[]*Slot
 }
 
 func memoOf(v Value) *memo {

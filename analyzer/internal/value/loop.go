@@ -1,6 +1,7 @@
 package value
 
 import (
+	"iter"
 	"reflect"
 	"slices"
 
@@ -18,6 +19,8 @@ type Stretch struct {
 	Turn
 	// Invent, if set, returns the first or the second of those turns. For proofs each stands for any of them.
 	Invent func(number int) Turn
+	// lookIn, if set, is a frozen map that must also have the turn's key.
+	lookIn Value
 }
 
 // A Loop says how a range statement uses its collection.
@@ -29,12 +32,31 @@ type Loop struct {
 // maxDefaultTurns bounds the turns over a computed default, which are only there to reach more of it.
 const maxDefaultTurns = 64
 
-// Stretches returns the turns of a loop over a live value. Alternatives that are no collections give none.
-func (s *Space) Stretches(v Value, loop Loop) (all []Stretch) {
+// Stretches yields the turns of a loop over a live value, as it is now. Alternatives that are no collections give none.
+func (s *Space) Stretches(v Value, loop Loop) iter.Seq[Stretch] {
+	all := s.stretches(v, loop)
+	return func(yield func(Stretch) bool) {
+		for _, stretch := range all {
+			// Asking only now keeps the atoms of one turn together. Otherwise what the turns add up grows exponentially.
+			if !yield(s.lookedUp(stretch)) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Space) stretches(v Value, loop Loop) (all []Stretch) {
 	for _, alt := range s.Leaves(v) {
 		all = append(all, s.restrict(alt.Guard, s.stretchesOf(alt.Value, loop))...)
 	}
 	return all
+}
+
+func (s *Space) lookedUp(stretch Stretch) Stretch {
+	if stretch.lookIn != nil {
+		stretch.Guard, stretch.lookIn = s.And(stretch.Guard, s.Has(stretch.lookIn, stretch.Key.(string))), nil
+	}
+	return stretch
 }
 
 func (s *Space) restrict(g logic.Guard, stretches []Stretch) []Stretch {
@@ -53,7 +75,7 @@ func (s *Space) stretchesOf(v Value, loop Loop) []Stretch {
 		return s.mapStretches(v, loop)
 	case *Term:
 		if parts := s.Unfold(v); parts != Value(v) {
-			return s.Stretches(s.Thaw(parts), loop)
+			return s.stretches(s.Thaw(parts), loop)
 		}
 		return s.termStretches(v, loop)
 	}
@@ -88,7 +110,7 @@ func (s *Space) listStretches(items []Item, loop Loop) (all []Stretch) {
 			all = append(all, Stretch{Turn: Turn{item.Guard, index, item.Value}})
 			continue
 		}
-		for _, stretch := range s.restrict(item.Guard, s.Stretches(item.Value, Loop{ID: loop.ID})) {
+		for _, stretch := range s.restrict(item.Guard, s.stretches(item.Value, Loop{ID: loop.ID})) {
 			all = append(all, s.shifted(stretch, index))
 		}
 	}
@@ -109,6 +131,7 @@ func (s *Space) shifted(stretch Stretch, offset Value) Stretch {
 			return turn
 		}
 	} else {
+		stretch = s.lookedUp(stretch)
 		stretch.Key = s.Defer(opShift, offset, stretch.Key)
 	}
 	return stretch
@@ -117,7 +140,15 @@ func (s *Space) shifted(stretch Stretch, offset Value) Stretch {
 func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
 	keys, open := s.Keys(v)
 	for _, key := range keys {
-		all = append(all, Stretch{Turn: Turn{s.Has(v, key), key, s.Field(v, key)}})
+		stretch := Stretch{Turn: Turn{logic.True, key, s.Field(v, key)}, lookIn: v}
+		if o, ok := v.(*Object); ok { // the body may change it
+			if entry, own := o.entries[key]; own {
+				stretch.Guard, stretch.lookIn = entry.Present, nil
+			} else {
+				stretch.lookIn = o.base
+			}
+		}
+		all = append(all, stretch)
 	}
 	for _, source := range open {
 		t := source.Value.(*Term)
@@ -135,7 +166,7 @@ func (s *Space) termStretches(t *Term, loop Loop) []Stretch {
 	others := s.Truthy(t)
 	if KindOf(preset) == Slice && IsTrue(preset) && (t.Slot != nil || reflect.ValueOf(preset).Len() <= maxDefaultTurns) {
 		unchanged := s.Equals(t, preset)
-		all = s.restrict(unchanged, s.Stretches(s.Thaw(preset), loop))
+		all = s.restrict(unchanged, s.stretches(s.Thaw(preset), loop))
 		others = s.And(others, unchanged.Not())
 	}
 	kinds := s.ReasonableKinds(t)

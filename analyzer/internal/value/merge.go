@@ -78,15 +78,16 @@ func (s *Space) mergeCases(dst, src Value, key string, overwrite bool) (deeper, 
 	return deeper, s.And(replaced, deeper.Not())
 }
 
+// mergedField works a key out for reasonable inputs. For proofs it is one term, since merges of unknown maps multiply their cases.
 func (s *Space) mergedField(t *Term, key string) Value {
 	overwrite := t.Op == opMergeOverwrite
 	deeper, replaced := s.mergeCases(t.Args[0], t.Args[1], key, overwrite)
-	old, offered := s.Field(t.Args[0], key), s.Field(t.Args[1], key)
-	field := s.Pick(replaced, offered, old)
-	if deeper == logic.False {
-		return field
+	old, offered := s.OnlyReasonable(s.Field(t.Args[0], key)), s.OnlyReasonable(s.Field(t.Args[1], key))
+	field := s.Pick(s.Reasonable(replaced), offered, old)
+	if deeper = s.Reasonable(deeper); deeper != logic.False {
+		field = s.Pick(deeper, s.Merged(old, offered, overwrite), field)
 	}
-	return s.Pick(deeper, s.Merged(old, offered, overwrite), field)
+	return s.Pick(s.Wild, irreducible(opField, []Value{t, key}), field)
 }
 
 // MergeInto merges a live map into an object where g holds, as sprig does: nested maps end up shared.

@@ -20,6 +20,7 @@ type object struct {
 	entries map[string]Entry
 	thawed  map[string]Value // live copies of the base's fields, as yet unchanged
 	removes bool
+	guarded bool // some write to it happened only for some inputs
 
 	parent *object // the object that it was read from, until that has an entry for it
 	key    string
@@ -42,6 +43,8 @@ type heap struct {
 	addressed []any
 	// Writes lists every change to an object, in order.
 	Writes []Write
+	// leanings lists the ages of the objects whose reads were narrowed by the guards of calls.
+	leanings []int
 	// PerFileReads counts the reads of objects made by NewPerFile.
 	PerFileReads int
 }
@@ -60,10 +63,10 @@ type Write struct {
 }
 
 // A Moment is a point in the life of the heap.
-type Moment struct{ objects, writes int }
+type Moment struct{ objects, writes, leanings int }
 
 // Now returns the present moment.
-func (s *Space) Now() Moment { return Moment{s.objects, len(s.Writes)} }
+func (s *Space) Now() Moment { return Moment{s.objects, len(s.Writes), len(s.leanings)} }
 
 // WritesSince returns the changes made since a moment to objects that existed then.
 func (s *Space) WritesSince(m Moment) (writes []Write) {
@@ -207,7 +210,8 @@ func (s *Space) store(o *object, key string, entry Entry, g logic.Guard) {
 	} else {
 		s.promote(o, key)
 		old := o.entries[key]
-		entry = Entry{s.If(g, entry.Present, old.Present), s.Pick(g, entry.Value, old.Value)}
+		o.guarded = true
+		entry = Entry{s.Widen(s.If(g, entry.Present, old.Present)), s.Pick(g, entry.Value, old.Value)}
 	}
 	o.entries[key] = entry
 	s.Writes = append(s.Writes, Write{object: o, key: key})

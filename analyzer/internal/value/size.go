@@ -113,13 +113,25 @@ func (s *Space) runRemembered(op *Op, args []any) (any, error) {
 	key := Hash(&Term{Op: op, Args: args})
 	r, known := s.slow[key]
 	if !known {
-		s.Spend(textLength(args[0]) + 8*s.SizeOf(args[0]))
+		s.spendOnBulk(textLength(args[0]) + 8*s.SizeOf(args[0]))
 		r.value, r.err = op.Run(args)
 		if s.slow[key] = r; op.Slow {
-			s.Spend(textLength(r.value))
+			s.spendOnBulk(textLength(r.value))
 		} else {
 			s.Spend(s.SizeOf(r.value))
 		}
 	}
 	return r.value, r.err
+}
+
+// spendOnBulk keeps the first few megabytes of large data, such as a chart's CRDs, out of the budgets.
+// Helm does that work too, and it is no sign that evaluation is blowing up.
+func (s *Space) spendOnBulk(work int) {
+	const large, allowance = 16 << 10, 4_000_000
+	if work < large || s.bulk+work > allowance {
+		s.Spend(work)
+		return
+	}
+	s.bulk += work
+	s.Count(work)
 }

@@ -36,6 +36,7 @@ type Space struct {
 	unwieldy           map[uint64]bool  // values whose truth was too costly to work out
 	sizes              map[address]measured
 	slow               map[uint64]result
+	bulk               int // see spendOnBulk
 	walks              uint32
 	serial             uint64 // tells terms and slots apart
 	heap

@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/internal/source"
@@ -115,13 +116,22 @@ func (s *Space) Defer(op *Op, args ...Value) Value {
 
 // Operands returns the inputs whose content flows into a frozen value.
 func (s *Space) Operands(v Value) []*Slot {
-	if t, ok := v.(*Term); ok && t.Slot != nil {
+	t, isTerm := v.(*Term)
+	m := memoOf(v)
+	switch {
+	case m == nil:
+		return nil
+	case isTerm && t.Slot != nil:
 		return []*Slot{t.Slot}
+	case isTerm && len(t.Args) > 0 && AllPlain(t.Args[1:]): // the many fields of one large value share a walk
+		return s.Operands(t.Args[0])
+	case m.operands == nil:
+		s.walks++
+		w := walker{space: s}
+		w.value(v)
+		m.operands = &w.slots
 	}
-	s.walks++
-	w := walker{space: s}
-	w.value(v)
-	return w.slots
+	return slices.Clone(*m.operands)
 }
 
 // Influences returns the inputs that can change a frozen value, and the constants that it is built from.

@@ -75,7 +75,7 @@ func (s *Space) Concat(parts ...Value) Value {
 
 func (s *Space) textTruthy(t *Text) logic.Guard {
 	if !t.hasTruthy {
-		t.truthy = s.boundedTruthy(t, func() logic.Guard {
+		t.truthy = s.BoundedTruthy(t, func() logic.Guard {
 			return s.somePiece(t, func(v Value) logic.Guard { return s.Equals(v, "").Not() })
 		})
 		t.hasTruthy = true

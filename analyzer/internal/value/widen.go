@@ -83,8 +83,8 @@ func weight(v Value) int32 {
 // truthyBudget bounds the work of joining the guards of many parts, which explodes if their atoms were made in an unlucky order.
 const truthyBudget = 30_000
 
-// boundedTruthy returns what exact does, or else an atom that a witness can still evaluate.
-func (s *Space) boundedTruthy(v Value, exact func() logic.Guard) (g logic.Guard) {
+// BoundedTruthy returns what exact does, or else an atom that a witness can still evaluate.
+func (s *Space) BoundedTruthy(v Value, exact func() logic.Guard) (g logic.Guard) {
 	if len(s.unwieldy) > 0 && s.unwieldy[Hash(v)] || !s.Within(truthyBudget, func() { g = exact() }) {
 		s.unwieldy[Hash(v)] = true
 		return s.Truthy(s.Opaque(v))

@@ -35,6 +35,7 @@ func (b *budgeter) runSymbolically(entry *Definition) {
 		}
 		b.overruns++
 		b.tornHeap = b.tornHeap || b.ChangedSince(before)
+		b.salvage()
 		culprit := b.culprit()
 		b.degrade(entry, culprit)
 		if culprit == entry {
@@ -43,6 +44,20 @@ func (b *budgeter) runSymbolically(entry *Definition) {
 		b.tooCostly[culprit] = true
 	}
 	b.degrade(entry, entry)
+}
+
+// salvage keeps the faults that the entry had met when it ran out of budget. Like all others, they count only once a replay shows them.
+func (b *budgeter) salvage() {
+	var unfinished []event
+	for i, a := range slices.Backward(b.stack) {
+		e := event{guard: b.Reasonable(a.guard), callee: &summary{events: slices.Concat(a.events, unfinished)}}
+		if i == 0 {
+			b.Within(entryBudget/4, func() { b.collect(e.callee, e.guard, nil) })
+		} else {
+			e.call = b.stack[i-1].calling
+		}
+		unfinished = []event{e}
+	}
 }
 
 // culprit returns the innermost definition that took most of the budget of the entry that has just run out of it.

@@ -137,7 +137,7 @@ func (s *state) evalField(dot binding, g logic.Guard, receiver binding, name str
 		})
 	}
 	result = s.ReadField(g, receiver.value, name, receiver.boxed)
-	if o, ok := receiver.value.(*value.Object); ok {
+	if o, ok := receiver.value.(*value.Object); ok && o.HasGuardedWrites() && !s.isRoot(o) { // proofs about a root are worth more
 		result = s.NarrowField(o, result, s.path)
 	}
 	for _, e := range s.events[events:] {

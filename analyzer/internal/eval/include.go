@@ -26,10 +26,9 @@ type memoKey struct {
 
 // An activation is a definition that is running.
 type activation struct {
-	def         *Definition
-	conditional bool // whether it is called only for some inputs
-	wild        bool // whether no reasonable input comes to this call
-	budget      int  // what was left when it began
+	*state
+	guard  logic.Guard // where it is called, given that its caller runs
+	budget int         // what was left when it began
 }
 
 const (
@@ -103,7 +102,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 		if a.def == def {
 			nesting++
 		} else if nesting == 0 {
-			conditional, wild = conditional || a.conditional, wild || a.wild
+			conditional, wild = conditional || a.guard != logic.True, wild || s.Reasonable(a.guard) == logic.False
 		}
 	}
 	s.Spend(len(s.stack) / 8)
@@ -127,9 +126,10 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 			s.facts.CallSites[def] = append(sites, at)
 		}
 	}
+	s.calling = Call{at, def, ofRoot, s.rebinding != nil}
 	result := s.invoke(def, dot, s.path)
 	if g := s.Reasonable(s.path); result.events != nil && g != logic.False {
-		s.events = append(s.events, event{guard: g, call: Call{at, def, ofRoot, s.rebinding != nil}, callee: result})
+		s.events = append(s.events, event{guard: g, call: s.calling, callee: result})
 	}
 	if result.escapes {
 		s.escapes = append(s.escapes, s.path)
@@ -150,7 +150,7 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 	}
 	start, reads, volatiles, caveats := r.Now(), r.PerFileReads, r.Volatiles, r.Caveats
 	caller, s := r.current, &state{run: r, def: def, began: start, path: logic.True}
-	r.current, r.stack = s, append(r.stack, activation{def, g != logic.True, r.Reasonable(g) == logic.False, r.Left()})
+	r.current, r.stack = s, append(r.stack, activation{s, g, r.Left()})
 	s.push("$", binding{value: dot})
 	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
 	r.current, r.stack = caller, r.stack[:len(r.stack)-1]

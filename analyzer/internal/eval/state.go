@@ -27,6 +27,7 @@ type state struct {
 	events   []event
 	escapes  []logic.Guard // where code that is not known has run, and may have changed any map
 
+	calling   Call        // the last one that it has begun
 	switches  []testedMap // of the conditions that are running
 	scope     *Scope
 	rebinding *Rebinding

@@ -7,7 +7,9 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -84,6 +86,27 @@ func lostRoot(fault *eval.Fault) bool {
 		return fault.Operands[0] == nil && names[i] != "Values" || fault.Subject != nil && fault.Subject.Misplaced
 	}
 	return slices.Index(names, fault.Name) <= i+1
+}
+
+// restsOnMadeUpKey reports whether a fault needs the very key that its witness has made up: as part of a template's name,
+// or as the content of a map that is closed to reasoning. A user who replaces a whole configuration supplies a proper one.
+func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, w *value.World) (rests bool) {
+	if fault.Class == funcs.UndefinedTemplate {
+		return strings.Contains(fault.Name, witness.SampleText) && !strings.Contains(fault.At.Node.String(), witness.SampleText) &&
+			slices.ContainsFunc(w.Settings, func(setting value.Setting) bool { return setting.Slot.Invented })
+	}
+	for _, setting := range w.Settings {
+		filled := setting.Slot.Parent
+		if !setting.Slot.Invented || setting.Slot.Index >= 0 || filled == nil || value.IsTrue(filled.Default) {
+			continue
+		}
+		p.Support(fault.Guard, map[logic.Guard]bool{}, func(v logic.Var) {
+			if atom := p.AtomOf(v); atom != nil && p.TraitsOf(atom.Subject)&value.Opaque != 0 {
+				rests = rests || slices.Contains(p.Operands(atom.Subject), filled)
+			}
+		})
+	}
+	return rests
 }
 
 // isMeantToBeSupplied reports whether values.yaml gives a key as null or "", or shows it in a comment at its full path.

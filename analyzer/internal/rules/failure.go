@@ -114,47 +114,6 @@ func (p *Pass) findDespiteFailures(goal witness.Goal) *witness.Witness {
 	return w
 }
 
-// merge adds a failure, or makes it a related place of an earlier one with the same cause.
-func merge(failures []*failure, f *failure) []*failure {
-	for _, earlier := range failures {
-		masked := f.Witness.MaskedBy != nil && slices.Contains(earlier.stops, f.Witness.MaskedBy.At)
-		if areCompanions(earlier, f) || masked && sameCause(earlier.fault, f.fault) {
-			earlier.relate(f.At, "fails for the same reason")
-			earlier.relate(f.fault.Visible().Span(), "fails for the same reason")
-			earlier.stops = append(earlier.stops, f.stops...)
-			return failures
-		}
-	}
-	return append(failures, f)
-}
-
-// areCompanions reports whether two failures come from one key left unset, or from keys that one feature needs in one file.
-func areCompanions(a, b *failure) bool {
-	if a.unset == nil || b.unset == nil {
-		return false
-	}
-	feature := a.unset.Parent
-	if feature.Parent != nil && feature.Parent.Parent != nil && !b.unset.Within(feature) {
-		feature = feature.Parent
-	}
-	return a.unset == b.unset || a.At.File == b.At.File && feature.Parent != nil && b.unset.Within(feature)
-}
-
-// sameCause reports whether a fault that Helm never gets to is likely to go with the one before it.
-func sameCause(first, second *eval.Fault) bool {
-	switch {
-	case first.Outermost().Action() == second.Outermost().Action(), first.At.Node.String() == second.At.Node.String() && first.Message == second.Message:
-		return true
-	case first.Class != second.Class:
-		return first.Subject != nil && first.Subject == second.Subject
-	case first.Dot != nil && second.Dot != nil:
-		return first.Dot.At == second.Dot.At
-	case first.Class == funcs.UndefinedTemplate:
-		return first.Name == second.Name
-	}
-	return first.Subject != nil && first.Subject == second.Subject && first.Class != funcs.Comparison
-}
-
 func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *failure {
 	for _, withSet := range []bool{false, true} {
 		for _, fault := range s.faults {
@@ -173,7 +132,7 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 					return f.replayed.Order, true
 				},
 			})
-			if w != nil {
+			if w != nil && !p.restsOnMadeUpKey(fault, w.World) {
 				f.replayed = w.Replay.Again(fault)
 				p.completeFailure(f, s.at, w)
 				return f

@@ -152,6 +152,9 @@ func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
 	}
 	for _, source := range open {
 		t := source.Value.(*Term)
+		if t.Slot != nil {
+			t.Slot.Looped = true
+		}
 		all = append(all, s.invented(t, s.And(source.Guard, s.Truthy(t)), loop, true, keys))
 	}
 	return all

@@ -24,13 +24,19 @@ func (s *Space) Narrow(v Value, g logic.Guard) Value {
 	return c.Alts[max(only, 0)].Value
 }
 
+// HasGuardedWrites reports whether some write to the object happened only for some inputs.
+func (o *Object) HasGuardedWrites() bool { return o.guarded }
+
 // NarrowField drops, from a field that is read where g holds, what guarded writes have left there for other inputs.
 // Otherwise a map that a loop sets and hands to helpers would bring the values of all earlier turns into each.
 func (s *Space) NarrowField(o *Object, field Value, g logic.Guard) Value {
-	if _, ok := field.(*Choice); !ok || !o.guarded || o.base != nil { // on the user's maps it costs more than it saves
+	if o.base != nil { // on the user's maps it costs more than it saves
 		return field
 	}
 	local := s.pruned(field, g)
+	if len(Alts(local)) == 1 {
+		return local
+	}
 	whole := s.pruned(local, s.writeGuard(o.object, g))
 	if !identical(whole, local) {
 		s.leanings = append(s.leanings, o.age)

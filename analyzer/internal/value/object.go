@@ -20,7 +20,7 @@ type object struct {
 	entries map[string]Entry
 	thawed  map[string]Value // live copies of the base's fields, as yet unchanged
 	removes bool
-	guarded bool // some write to it happened only for some inputs
+	guarded bool
 
 	parent *object // the object that it was read from, until that has an entry for it
 	key    string

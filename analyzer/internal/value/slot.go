@@ -43,6 +43,7 @@ type Slot struct {
 	// How templates use it, as a guide to what a proper value looks like.
 	Wants    Kind
 	Literals []any
+	Looped   bool // a loop runs over its keys
 
 	// ReadAt is the node that first read it.
 	ReadAt source.Site

@@ -124,9 +124,25 @@ func (sub *Subject) policy() value.Policy {
 		}
 		// A third party's switches are not this maintainer's to fix, unless the maintainer's chart names them.
 		unnamed := !sub.Given.Loose && here.owner.ThirdParty && !here.root && here.named == nil && !slot.Invented && !leadsToSwitch(top, slot)
-		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isGiven && !sub.Given.Loose && value.KindOf(here.given) != value.Map
+		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isSwitchOfOthers(slot) || isGiven && !sub.Given.Loose && value.KindOf(here.given) != value.Map
 		scopes[slot] = here
 	}
+}
+
+// isSwitchOfOthers reports whether a loop over all of .Values tries, on one section, a switch that only others have.
+// That is how a chart finds its components, and no user turns another section into one.
+func isSwitchOfOthers(slot *value.Slot) bool {
+	root := slot.Parent.Parent
+	if root == nil || root.Parent != nil || !root.Looped || slot.Default != nil || slot.Invented {
+		return false
+	}
+	sections, _ := root.Default.(map[string]any)
+	for _, section := range sections {
+		if preset, _ := chart.At(section, slot.Key); value.KindOf(preset) == value.Bool {
+			return true
+		}
+	}
+	return false
 }
 
 // enterDependency adjusts a key of a chart's own .Values that belongs to one of its dependencies.

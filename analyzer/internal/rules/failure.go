@@ -22,6 +22,8 @@ type failure struct {
 	stops []source.Site
 	// needsSet is set if only a number from --set shows it.
 	needsSet bool
+	// hasNextGap is set if supplying the map that it lacks only leads to another that is missing.
+	hasNextGap bool
 	// unset is the key that the user was meant to supply, if that is the cause.
 	unset *value.Slot
 	// cause is set if only a misread version leads to it, which is then what gets reported.
@@ -79,7 +81,9 @@ func (p *Pass) refusesOldHelm() bool {
 func (p *Pass) findFailures() (failures []*failure) {
 	var hidden []*suspicion
 	for _, s := range p.suspicions() {
-		if f := p.confirmFailure(s, nil); f != nil {
+		if continuesSeries(failures, s) {
+			p.Finder.GaveUp++
+		} else if f := p.confirmFailure(s, nil); f != nil {
 			failures = merge(failures, f)
 		} else {
 			hidden = append(hidden, s)

@@ -12,7 +12,8 @@ import (
 func merge(failures []*failure, f *failure) []*failure {
 	for _, earlier := range failures {
 		masked := f.Witness.MaskedBy != nil && slices.Contains(earlier.stops, f.Witness.MaskedBy.At)
-		if areCompanions(earlier, f) || isNextGap(earlier, f) || masked && sameCause(earlier.fault, f.fault) {
+		if next := isNextGap(earlier, f); next || areCompanions(earlier, f) || masked && sameCause(earlier.fault, f.fault) {
+			earlier.hasNextGap = earlier.hasNextGap || next
 			earlier.relate(f.At, "fails for the same reason")
 			earlier.relate(f.fault.Visible().Span(), "fails for the same reason")
 			earlier.stops = append(earlier.stops, f.stops...)
@@ -34,16 +35,26 @@ func areCompanions(a, b *failure) bool {
 	return a.unset == b.unset || a.At.File == b.At.File && feature.Parent != nil && b.unset.Within(feature)
 }
 
+// areGapsOfOneSection reports whether two faults are reads through maps that one top-level key of values.yaml lacks.
+func areGapsOfOneSection(a, b *eval.Fault) bool {
+	isGap := func(fault *eval.Fault) bool {
+		slot := fault.Subject
+		return fault.Class == funcs.NilDereference && slot != nil && slot.Role == value.ValuesKey && slot.Parent != nil && slot.Default == nil
+	}
+	return isGap(a) && isGap(b) && a.Subject.Path()[0] == b.Subject.Path()[0]
+}
+
 // isNextGap reports whether b is what a user meets who supplies the map that a lacks: another missing map of the same section.
 func isNextGap(a, b *failure) bool {
-	first, next := a.fault.Subject, b.fault.Subject
-	if a.fault.Class != funcs.NilDereference || b.fault.Class != funcs.NilDereference || first == nil || next == nil ||
-		first.Role != value.ValuesKey || first.Default != nil || next.Default != nil {
-		return false
-	}
 	world := b.Witness.World
-	return world.Changes(first) && first.Path()[0] == next.Path()[0] &&
+	return areGapsOfOneSection(a.fault, b.fault) && world.Changes(a.fault.Subject) &&
 		!slices.ContainsFunc(a.Witness.World.Settings, func(setting value.Setting) bool { return !world.Changes(setting.Slot) })
+}
+
+// continuesSeries reports whether a suspicion is one more gap in a section where one has led to the next already.
+// Its witness would have to fill every gap before it, at a cost that grows with each, only to add a related place.
+func continuesSeries(failures []*failure, s *suspicion) bool {
+	return slices.ContainsFunc(failures, func(first *failure) bool { return first.hasNextGap && areGapsOfOneSection(first.fault, s.faults[0]) })
 }
 
 // sameCause reports whether a fault that Helm never gets to is likely to go with the one before it.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -132,6 +133,9 @@ type Blindspot struct {
 	Location Location
 }
 
+// parentKeys matches all of a value's path but its last key. A chart and its parent name one value by different paths.
+var parentKeys = regexp.MustCompile(`\.Values\.([\w-]+\.)*`)
+
 // Merge joins reports. A finding in a file that several charts share appears once, at its gravest.
 func Merge(reports ...Report) Report {
 	merged := Report{Findings: []Finding{}, Charts: []Chart{}}
@@ -139,10 +143,15 @@ func Merge(reports ...Report) Report {
 		merged.Findings, merged.Charts = append(merged.Findings, r.Findings...), append(merged.Charts, r.Charts...)
 	}
 	order := func(a, b Finding) int {
-		return cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,
-			a.Location.Column-b.Location.Column, strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
+		if byPlace := cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,
+			a.Location.Column-b.Location.Column, strings.Compare(a.Rule, b.Rule)); byPlace != 0 {
+			return byPlace
+		}
+		return strings.Compare(parentKeys.ReplaceAllString(a.Message, ""), parentKeys.ReplaceAllString(b.Message, ""))
 	}
-	slices.SortStableFunc(merged.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), b.Severity.rank()-a.Severity.rank()) })
+	slices.SortStableFunc(merged.Findings, func(a, b Finding) int {
+		return cmp.Or(order(a, b), b.Severity.rank()-a.Severity.rank(), len(a.Message)-len(b.Message))
+	})
 	merged.Findings = slices.CompactFunc(merged.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
 	seen := map[string]int{}
 	for i, f := range merged.Findings {

@@ -40,7 +40,13 @@ func (s *search) candidates(slot *value.Slot, hints []any) []value.Setting {
 }
 
 func (s *search) mayChange(slot *value.Slot) bool {
-	return !slot.Fixed && !slot.StandsForVersion && !slices.ContainsFunc(s.goal.Keep, slot.Within)
+	// These may come to light only after a slot was made, so Fixed does not cover them.
+	for above := slot; above.Parent != nil; above = above.Parent {
+		if above.StandsForVersion || isSwitchOfOthers(above) {
+			return false
+		}
+	}
+	return !slot.Fixed && !slices.ContainsFunc(s.goal.Keep, slot.Within)
 }
 
 func (s *search) settings(slot *value.Slot, hints []any, depth int) (all []value.Setting) {

@@ -82,7 +82,8 @@ func (b *budgeter) degrade(entry, part *Definition) {
 		in.Values, in.Supported = b.program.Release.Values, logic.False
 		b.fallback = newRun(b.program, in, b.facts)
 	}
-	if !b.fallback.runEntry(entry, entryBudget) {
+	// The first time covers every part of the entry.
+	if b.fallback.entry != entry && !b.fallback.runEntry(entry, entryBudget) {
 		b.overruns++
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
@@ -52,7 +51,7 @@ func (s *state) visit(b *Branch, truth logic.Guard, paths [2]logic.Guard, escape
 			condition = s.And(condition, s.in.Supported)
 		}
 		killer, proved := s.killerOf(condition, escapes)
-		if arm.Taken = !proved; arm.Killer == nil {
+		if arm.Taken = !proved || s.isolated && s.mayMeetOtherValues(b, killer); arm.Killer == nil {
 			arm.Killer = killer
 		}
 	}
@@ -72,84 +71,4 @@ func (s *state) killerOf(condition logic.Guard, escapes int) (killer *Scope, pro
 	}
 	escaped := slices.ContainsFunc(s.escapes[since:escapes], func(g logic.Guard) bool { return s.Overlap(g, s.path) })
 	return killer, !escaped || !s.DependsOnValues(s.Reasonable(condition))
-}
-
-// unprove gives up the proofs about some branches.
-func (r *run) unprove(which func(*Branch) bool) {
-	for _, b := range r.facts.Branches {
-		if which(b) {
-			b.Arms[0].Taken, b.Arms[1].Taken = true, true
-		}
-	}
-}
-
-// maxCallers is how many different arguments of one helper are generalised.
-const maxCallers = 16
-
-// generalise runs again, with unknown arguments, each helper that seems to have a dead arm.
-// An arm is not dead just because of what this chart happens to pass.
-func (r *run) generalise() {
-	r.generalising = true
-	seen := map[*Definition]bool{}
-	for _, b := range slices.Clone(r.facts.Branches) {
-		suspect := !b.Arms[0].Taken || !b.Arms[1].Taken && b.Node.ElseList != nil
-		if !suspect || seen[b.In] || r.program.Release != nil && b.In.Chart != r.program.Release.Root {
-			continue
-		}
-		seen[b.In] = true
-		r.stack, r.local = nil, nil
-		var shapes []uint64
-		finished := r.Within(entryBudget, func() {
-			for _, arg := range r.callers[b.In] {
-				if shape := r.contextShape(arg); !slices.Contains(shapes, shape) && len(shapes) <= maxCallers {
-					shapes = append(shapes, shape)
-					r.invoke(b.In, r.onlyContext(arg, true), logic.True)
-				}
-			}
-		})
-		if !finished || len(shapes) > maxCallers {
-			r.unprove(func(other *Branch) bool { return other.In == b.In })
-		}
-	}
-}
-
-// contextShape is equal for arguments that hold roots in the same places.
-func (r *run) contextShape(arg value.Value) uint64 { return r.Fingerprint(r.onlyContext(arg, false)) }
-
-// onlyContext keeps the roots that an argument holds. The rest becomes unknown, or else nil.
-func (r *run) onlyContext(arg value.Value, unknown bool) value.Value {
-	blank := func(kinds value.Kind) value.Value {
-		if unknown {
-			return r.Thaw(r.Unknown(kinds))
-		}
-		return nil
-	}
-	switch arg := arg.(type) {
-	case *value.Object:
-		generic, ok := blank(value.Map).(*value.Object)
-		if !ok {
-			generic = r.NewMap(map[string]value.Entry{})
-		}
-		kept := false
-		for _, key := range arg.OwnKeys() {
-			if field := r.Field(arg, key); r.isRoot(field) || slices.Contains(funcs.RootFields, key) && r.Has(arg, "Capabilities") == logic.True {
-				r.Link(generic, key, field)
-				kept = true
-			}
-		}
-		if kept {
-			return generic
-		}
-	case *value.List:
-		if slices.ContainsFunc(arg.Items, func(item value.Item) bool { return r.isRoot(item.Value) }) {
-			items := slices.Clone(arg.Items)
-			for i, item := range items {
-				if !r.isRoot(item.Value) {
-					items[i].Value = blank(value.AnyKind)
-				}
-			}
-			return value.NewList(append(items, value.Item{Guard: logic.True, Value: blank(value.Slice), Spliced: true}))
-		}
-	}
-	return blank(value.AnyKind)
 }

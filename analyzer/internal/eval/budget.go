@@ -73,7 +73,6 @@ func (b *budgeter) culprit() *Definition {
 // degrade runs an entry with only the versions symbolic, to cover the part that was too costly. That proves nothing.
 func (b *budgeter) degrade(entry, part *Definition) {
 	b.facts.Degraded = append(b.facts.Degraded, part)
-	b.unprove(func(branch *Branch) bool { return branch.In == part })
 	if b.program.TakesData() || b.overruns > 2*maxOverruns || b.Spent() > programBudget+programBudget/4 {
 		return
 	}
@@ -91,6 +90,8 @@ func (b *budgeter) degrade(entry, part *Definition) {
 // dropDoubtfulProofs takes back what was concluded from runs that did not finish.
 func (b *budgeter) dropDoubtfulProofs() {
 	if b.facts.Degraded != nil { // a helper may have been cut short, or have callers that were never run
-		b.unprove(func(branch *Branch) bool { return b.tornHeap || !slices.Contains(b.program.Entries, branch.In) })
+		b.unprove(func(branch *Branch) bool {
+			return b.tornHeap || slices.Contains(b.facts.Degraded, branch.In) || !slices.Contains(b.program.Entries, branch.In)
+		})
 	}
 }

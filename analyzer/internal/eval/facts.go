@@ -161,6 +161,7 @@ type Scope struct {
 	guard   logic.Guard
 	outer   *Scope
 	escapes int // how many had happened when it was entered
+	began   value.Moment
 }
 
 // An Operand is a condition of an if, or an operand of its and, or and not, that was true for all reasonable inputs.

@@ -107,7 +107,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 	}
 	s.Spend(len(s.stack) / 8)
 	switch {
-	case s.tooCostly[def]:
+	case s.tooCostly[def], s.isolated:
 		s.handOn(dot)
 		return s.Blind(value.String, "a helper that is over budget")
 	case nesting > maxReentries && conditional, nesting > 0 && wild:

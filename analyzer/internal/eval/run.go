@@ -56,18 +56,25 @@ type run struct {
 	inventing int                           // how many loops are running on invented elements
 	// generalising is set once the entries have run.
 	generalising bool
+	// isolated is set if no call is followed.
+	isolated bool
 }
 
 func newRun(p *Program, in Inputs, facts *Facts) *run {
+	r := newRootlessRun(p, in, facts)
+	if !p.TakesData() {
+		r.buildRoots()
+	}
+	return r
+}
+
+func newRootlessRun(p *Program, in Inputs, facts *Facts) *run {
 	r := &run{
 		Env: funcs.Env{Space: in.Space, Cluster: in.Cluster, Reversed: in.Reversed}, in: in, program: p, facts: facts,
 		memo: map[memoKey]*summary{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
 		tooCostly: map[*Definition]bool{}, texts: map[*source.Template]*Definition{}, callers: map[*Definition][]value.Value{},
 	}
 	r.Host = r
-	if !p.TakesData() {
-		r.buildRoots()
-	}
 	return r
 }
 

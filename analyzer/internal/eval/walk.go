@@ -100,7 +100,7 @@ func (s *state) walkArm(dot binding, rebinding *Rebinding, list *parse.ListNode,
 		return path
 	}
 	mark, outerRebinding := len(s.vars), s.rebinding
-	scope.outer, scope.escapes = s.scope, len(s.escapes)
+	scope.outer, scope.escapes, scope.began = s.scope, len(s.escapes), s.Now()
 	s.scope, s.rebinding, s.path = scope, rebinding, path
 	s.walk(dot, list)
 	s.scope, s.rebinding = scope.outer, outerRebinding

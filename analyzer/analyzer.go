@@ -10,9 +10,9 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -44,24 +44,24 @@ type Analyzer struct {
 	valuesFiles []string
 	inline      map[string]any // the values of --set and its like
 	given       witness.Given
-	kubes       cluster.KubeRange
-	helms       []cluster.Helm
+	kubes       kube.Range
+	helms       []kube.Helm
 }
 
 // New checks the options and reads the values files that they name.
 func New(options Options) (*Analyzer, error) {
 	a := &Analyzer{valuesFiles: options.Values.Files, given: witness.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
 	for _, c := range options.CustomAPIs {
-		a.given.CustomAPIs = append(a.given.CustomAPIs, cluster.API{
+		a.given.CustomAPIs = append(a.given.CustomAPIs, kube.API{
 			APIVersion: c.APIVersion, Kind: c.Kind, Replacement: c.Replacement, OnByDefault: true,
-			First: c.First, Last: cmp.Or(c.Last, cluster.Never), Deprecated: cmp.Or(c.Deprecated, cluster.Never),
+			First: c.First, Last: cmp.Or(c.Last, kube.Never), Deprecated: cmp.Or(c.Deprecated, kube.Never),
 		})
 	}
 	var err error
-	if a.kubes, err = cluster.ParseKubeRange(options.KubeVersion); err != nil {
+	if a.kubes, err = kube.ParseRange(options.KubeVersion); err != nil {
 		return nil, fmt.Errorf("--kube-version: %w", err)
 	}
-	if a.helms, err = cluster.ParseHelms(options.HelmVersion); err != nil {
+	if a.helms, err = kube.ParseHelms(options.HelmVersion); err != nil {
 		return nil, fmt.Errorf("--helm-version: %w", err)
 	}
 	if a.given.Values, err = options.Values.Merge(); err != nil {
@@ -129,7 +129,7 @@ func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare fu
 		return nil, nil, versionGuards{}, err
 	}
 	survey := rules.NewSurvey(subject.Program, input.Plain(), a.helms[0])
-	subject.Space = value.NewSpace(cluster.Kubes(survey.Constraints, a.kubes), a.helms)
+	subject.Space = value.NewSpace(kube.Versions(survey.Constraints, a.kubes), a.helms)
 	subject.Space.Poll = func() {
 		if err := ctx.Err(); err != nil {
 			panic(cancellation{err})
@@ -158,15 +158,15 @@ func recoverInto(err *error, input *parser.Input) {
 
 // versionGuards say which Kubernetes versions count, and for what.
 type versionGuards struct {
-	admitted  logic.Guard // by Chart.yaml
-	supported logic.Guard // for proofs
-	searched  logic.Guard // for witnesses
-	promised  logic.Guard // for APIs that do not exist yet
+	admitted  bdd.Guard // by Chart.yaml
+	supported bdd.Guard // for proofs
+	searched  bdd.Guard // for witnesses
+	promised  bdd.Guard // for APIs that do not exist yet
 }
 
 func (a *Analyzer) versionsOf(subject *witness.Subject) (versionGuards, error) {
 	s := subject.Space
-	admits := func(cluster.Kube) bool { return true }
+	admits := func(kube.Version) bool { return true }
 	if release := subject.Program.Release; release != nil && release.Root.KubeVersion != "" {
 		c := release.Root
 		constraint, err := semver.NewConstraint(c.KubeVersion)
@@ -174,12 +174,12 @@ func (a *Analyzer) versionsOf(subject *witness.Subject) (versionGuards, error) {
 			return versionGuards{}, fmt.Errorf("%s:%d: kubeVersion %q is not a version range, so Helm refuses every cluster",
 				c.Manifest.Path, c.KubeVersionAt.Line(), c.KubeVersion)
 		}
-		admits = func(k cluster.Kube) bool { return constraint.Check(k.Semver()) }
+		admits = func(k kube.Version) bool { return constraint.Check(k.Semver()) }
 	}
 	admitted := s.WhereKube(admits)
 	g := versionGuards{admitted: admitted, supported: s.And(admitted, s.WhereKube(a.kubes.Supports)), searched: s.And(admitted, s.WhereKube(a.kubes.Searched))}
-	if a.kubes.HasLowerBound() || !admits(cluster.Kube{Major: 1}) {
-		g.promised = logic.True
+	if a.kubes.HasLowerBound() || !admits(kube.Version{Major: 1}) {
+		g.promised = bdd.True
 	}
 	return g, nil
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
-	"github.com/chartvet/chartvet/analyzer/internal/words"
+	"github.com/chartvet/chartvet/analyzer/internal/explain/words"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -23,7 +23,7 @@ type Condition struct {
 // Conditions returns those that are reached in a file, named as reports name it.
 func (a *Analysis) Conditions(file string) (all []Condition) {
 	branches := slices.DeleteFunc(slices.Clone(a.finder.Facts.Branches), func(b *eval.Branch) bool { return b.In.File.Path != file || b.Holds == nil })
-	around := map[*parse.BranchNode][]logic.Guard{}
+	around := map[*parse.BranchNode][]bdd.Guard{}
 	for _, b := range branches {
 		for arm, list := range []*parse.ListNode{b.Node.List, b.Node.ElseList} {
 			taken := a.anyOf(armGuards(b, arm))
@@ -47,7 +47,7 @@ func (a *Analysis) Conditions(file string) (all []Condition) {
 }
 
 // armGuards returns where each visit takes the body (0) or the else (1).
-func armGuards(b *eval.Branch, arm int) []logic.Guard {
+func armGuards(b *eval.Branch, arm int) []bdd.Guard {
 	guards := slices.Clone(b.Holds)
 	for i := range guards {
 		if arm == 1 {
@@ -57,15 +57,15 @@ func armGuards(b *eval.Branch, arm int) []logic.Guard {
 	return guards
 }
 
-func (a *Analysis) anyOf(guards []logic.Guard) logic.Guard {
-	some := logic.False
+func (a *Analysis) anyOf(guards []bdd.Guard) bdd.Guard {
+	some := bdd.False
 	for _, g := range guards {
 		some = a.finder.Space.Or(some, g)
 	}
 	return some
 }
 
-func (a *Analysis) condition(at source.Span, holds, around []logic.Guard) Condition {
+func (a *Analysis) condition(at source.Span, holds, around []bdd.Guard) Condition {
 	s, c := a.finder.Space, Condition{Action: locate(at)}
 	taken := a.anyOf(holds)
 	dependsOnKube := s.DependsOnKube(taken)

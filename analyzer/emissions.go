@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/explain/words"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
-	"github.com/chartvet/chartvet/analyzer/internal/words"
 )
 
 // An Emission is an apiVersion and a kind that a line gives.
@@ -19,7 +19,7 @@ type Emission struct {
 
 // Emissions returns what the apiVersion lines of a file give, first what the oldest versions get.
 func (a *Analysis) Emissions(file string) (all []Emission) {
-	s, guards := a.finder.Space, map[Emission]logic.Guard{}
+	s, guards := a.finder.Space, map[Emission]bdd.Guard{}
 	for _, output := range a.finder.Facts.Outputs {
 		for _, d := range manifest.ReadWithin(s, output.Text, output.Guard) {
 			if d.At.File.Path != file || d.Supplied {
@@ -41,9 +41,9 @@ func (a *Analysis) Emissions(file string) (all []Emission) {
 }
 
 // oldestKube returns the number of the first version on which a guard can hold.
-func (a *Analysis) oldestKube(g logic.Guard) (number int) {
+func (a *Analysis) oldestKube(g bdd.Guard) (number int) {
 	s := a.finder.Space
-	for g = s.Reasonable(g); number < len(s.Kubes) && s.Kube.Fix(g, number) == logic.False; {
+	for g = s.Reasonable(g); number < len(s.Kubes) && s.Kube.Fix(g, number) == bdd.False; {
 		number++
 	}
 	return number

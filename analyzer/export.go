@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -70,7 +70,7 @@ func isWanted(input *parser.Input, f Finding) bool {
 func (a *Analyzer) exportWitness(input *parser.Input, subject *witness.Subject, f rules.Finding) *Witness {
 	replay := f.Witness.Replay
 	w := &Witness{Masked: f.Masked}
-	if replay.Helm != cluster.NewestHelm {
+	if replay.Helm != kube.NewestHelm {
 		w.HelmVersion = replay.Helm.String()
 	}
 	if input.Plain() != nil {

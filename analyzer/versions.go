@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
-	"github.com/chartvet/chartvet/analyzer/internal/support"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/explain/support"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -90,8 +90,8 @@ type Form struct {
 func (a *Analyzer) Versions(input *parser.Input) (_ Support, err error) {
 	defer recoverInto(&err, input)
 	wide := *a
-	wide.kubes = cluster.KubeRange{}
-	if wide.helms, err = cluster.ParseHelms("*"); err != nil {
+	wide.kubes = kube.Range{}
+	if wide.helms, err = kube.ParseHelms("*"); err != nil {
 		return Support{}, err
 	}
 	finder, survey, versions, err := wide.evaluate(context.Background(), input, func(subject *witness.Subject) error {
@@ -106,7 +106,7 @@ func (a *Analyzer) Versions(input *parser.Input) (_ Support, err error) {
 	if err != nil {
 		return Support{}, err
 	}
-	finder.Searched = finder.Space.WhereKube(func(k cluster.Kube) bool { return !k.Hypothetical && k.Suffix == "" })
+	finder.Searched = finder.Space.WhereKube(func(k kube.Version) bool { return !k.Hypothetical && k.Suffix == "" })
 	table, tools := support.Tabulate(finder), support.OldestTools(finder, survey)
 	out := Support{
 		Defaults: exportRange(table.Defaults), AnyValues: exportRange(table.AnyValues), Resources: exportRows(table.Rows),
@@ -129,7 +129,7 @@ func exportBound(b *support.Bound) *Related {
 func exportRange(r support.Range) Range {
 	out := Range{MinBecause: exportBound(r.Below), MaxBecause: exportBound(r.Above), first: r.Min, last: r.Max}
 	if r.Min <= r.Max {
-		if out.Min = new(minorName(r.Min)); r.Max < cluster.NewestMinor {
+		if out.Min = new(minorName(r.Min)); r.Max < kube.NewestMinor {
 			out.Max = new(minorName(r.Max))
 		}
 	}
@@ -138,7 +138,7 @@ func exportRange(r support.Range) Range {
 
 func exportRows(rows []support.Row) []Resource {
 	resources := make([]Resource, len(rows))
-	for minor := range cluster.NewestMinor + 1 {
+	for minor := range kube.NewestMinor + 1 {
 		changes := minor == 0 || slices.ContainsFunc(rows, func(r support.Row) bool { return !slices.Equal(r.Minors[minor], r.Minors[minor-1]) })
 		for i, row := range rows {
 			r := &resources[i]
@@ -155,11 +155,11 @@ func exportRows(rows []support.Row) []Resource {
 	return resources
 }
 
-func judgeField(finder *witness.Finder, admitted logic.Guard, works support.Range) KubeVersionField {
+func judgeField(finder *witness.Finder, admitted bdd.Guard, works support.Range) KubeVersionField {
 	field := KubeVersionField{Declared: finder.Program.Release.Root.KubeVersion}
 	if works.Min <= works.Max {
 		bounds := []string{fmt.Sprintf(">=1.%d.0-0", works.Min)}
-		if works.Max < cluster.NewestMinor {
+		if works.Max < kube.NewestMinor {
 			bounds = append(bounds, fmt.Sprintf("<1.%d.0-0", works.Max+1))
 		}
 		field.Suggested = strings.Join(bounds, " ")
@@ -168,7 +168,7 @@ func judgeField(finder *witness.Finder, admitted logic.Guard, works support.Rang
 		return field
 	}
 	for i, k := range finder.Space.Kubes {
-		if !k.Hypothetical && (k.Minor < works.Min || k.Minor > works.Max) && finder.Space.Kube.Fix(admitted, i) == logic.True {
+		if !k.Hypothetical && (k.Minor < works.Min || k.Minor > works.Max) && finder.Space.Kube.Fix(admitted, i) == bdd.True {
 			field.Broken = append(field.Broken, minorName(k.Minor))
 		}
 	}

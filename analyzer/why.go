@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/explain/why"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
-	"github.com/chartvet/chartvet/analyzer/internal/why"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -80,10 +80,10 @@ func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err e
 		return Explanation{}, err
 	}
 	s := finder.Space
-	kube, admitted := a.clusterFor(finder, versions)
-	oldest := min(s.Kubes[kube].Minor, cluster.OldestMinor)
-	finder.Searched = s.Or(s.Kube.Is(kube), s.And(versions.admitted, s.WhereKube(func(k cluster.Kube) bool { return !k.Hypothetical && k.Minor >= oldest })))
-	asker, err := why.NewAsker(finder, kube)
+	number, admitted := a.clusterFor(finder, versions)
+	oldest := min(s.Kubes[number].Minor, kube.OldestMinor)
+	finder.Searched = s.Or(s.Kube.Is(number), s.And(versions.admitted, s.WhereKube(func(k kube.Version) bool { return !k.Hypothetical && k.Minor >= oldest })))
+	asker, err := why.NewAsker(finder, number)
 	if err != nil {
 		return Explanation{}, fmt.Errorf("%s: %w", input.Path, err)
 	}
@@ -91,7 +91,7 @@ func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err e
 	if err != nil {
 		return Explanation{}, err
 	}
-	e := Explanation{KubeVersion: s.Kubes[kube].String(), Refusal: refusalOf(asker.Now)}
+	e := Explanation{KubeVersion: s.Kubes[number].String(), Refusal: refusalOf(asker.Now)}
 	if !admitted {
 		e.Refusal = fmt.Sprintf("Chart.yaml's kubeVersion %q excludes %s", finder.Program.Release.Root.KubeVersion, e.KubeVersion)
 	}
@@ -145,7 +145,7 @@ func (a *Analyzer) exportAnswer(input *parser.Input, subject *witness.Subject, n
 		out.ChangeFlags = witness.Shell(flagsBetween(now.Input, answer.Change.Replay.Input))
 	}
 	if d := answer.Template; d != nil {
-		out.Template = &TemplateDifference{Assumes: minorName(cluster.NewestMinor)}
+		out.Template = &TemplateDifference{Assumes: minorName(kube.NewestMinor)}
 		if d.Mendable {
 			out.Template.Flags = witness.Shell(flagsBetween(witness.Input{}, witness.Input{Kube: now.Kube, APIVersions: d.APIs}))
 		}

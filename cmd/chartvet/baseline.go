@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/internal/baseline"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/baseline"
 )
 
 // baselineFlags name the file of accepted findings. At most one is set.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartvet/chartvet/internal/fix"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/fix"
 	"github.com/chartvet/chartvet/internal/terminal"
 	"github.com/chartvet/chartvet/parser"
 )

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/internal/config"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
 	"github.com/chartvet/chartvet/parser"
 )
 

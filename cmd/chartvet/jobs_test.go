@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/internal/config"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
 	"github.com/chartvet/chartvet/parser"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartvet/chartvet/internal/lsp"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/lsp"
 )
 
 func newLSPCommand() *cobra.Command {

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/internal/atomicfile"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/atomicfile"
 	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/terminal"

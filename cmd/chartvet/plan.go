@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/internal/config"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
 	"github.com/chartvet/chartvet/parser"
 )
 

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // Budgets are counts of steps, so that results repeat. One step takes about a hundred nanoseconds.
@@ -78,7 +78,7 @@ func (b *budgeter) degrade(entry, part *Definition) {
 	}
 	if b.fallback == nil {
 		in := b.in
-		in.Values, in.Supported = b.program.Release.Values, logic.False
+		in.Values, in.Supported = b.program.Release.Values, bdd.False
 		b.fallback = newRun(b.program, in, b.facts)
 	}
 	// The first time covers every part of the entry.

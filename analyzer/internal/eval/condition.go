@@ -4,12 +4,12 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
 // evalCondition returns where the condition of an if holds. It builds no values for and, or and not, and looks at each operand.
-func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) logic.Guard {
+func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) bdd.Guard {
 	pipe, isPipe := node.(*parse.PipeNode)
 	if isPipe && len(pipe.Decl) == 0 && len(pipe.Cmds) == 1 {
 		words := pipe.Cmds[0].Args
@@ -38,8 +38,8 @@ func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) logi
 }
 
 // evalOperands returns where all the operands have the wanted truth.
-func (s *state) evalOperands(dot binding, operands []parse.Node, branch *Branch, wanted bool) logic.Guard {
-	all := logic.True
+func (s *state) evalOperands(dot binding, operands []parse.Node, branch *Branch, wanted bool) bdd.Guard {
+	all := bdd.True
 	for _, operand := range operands {
 		s.whileOpen(all, func() {
 			truth := s.evalCondition(dot, operand, branch)
@@ -52,9 +52,9 @@ func (s *state) evalOperands(dot binding, operands []parse.Node, branch *Branch,
 	return all
 }
 
-func (s *state) noteOperand(node parse.Node, v value.Value, truth logic.Guard, branch *Branch) {
+func (s *state) noteOperand(node parse.Node, v value.Value, truth bdd.Guard, branch *Branch) {
 	operand := s.operands[node]
-	if s.reach(truth.Not()) != logic.False {
+	if s.reach(truth.Not()) != bdd.False {
 		if operand != nil {
 			operand.Varies = true
 		} else if _, isText := v.(*value.Text); isText {
@@ -62,7 +62,7 @@ func (s *state) noteOperand(node parse.Node, v value.Value, truth logic.Guard, b
 		}
 		return
 	}
-	if s.reach(truth) == logic.False {
+	if s.reach(truth) == bdd.False {
 		return
 	}
 	if operand == nil {
@@ -79,7 +79,7 @@ func (s *state) noteOperand(node parse.Node, v value.Value, truth logic.Guard, b
 func (s *state) findPrintedNo(operand *Operand, text *value.Text) {
 	for _, alt := range value.Alts(s.Unfold(text)) {
 		printed, ok := alt.Value.(string)
-		if word := strings.TrimSpace(printed); !ok || word != "" && word != "false" || s.reach(alt.Guard) == logic.False {
+		if word := strings.TrimSpace(printed); !ok || word != "" && word != "false" || s.reach(alt.Guard) == bdd.False {
 			continue
 		}
 		operand.Printed = printed

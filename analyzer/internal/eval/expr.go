@@ -5,9 +5,9 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -49,7 +49,7 @@ func (s *state) evalCommand(dot binding, first parse.Node, cmd command) value.Va
 }
 
 // evalWord also returns where a nil result is a loose one, which fits a parameter that is a map or a list.
-func (s *state) evalWord(dot binding, word parse.Node, cmd command) (_ value.Value, nilFits logic.Guard) {
+func (s *state) evalWord(dot binding, word parse.Node, cmd command) (_ value.Value, nilFits bdd.Guard) {
 	s.Spend(1)
 	s.node = word
 	switch word := word.(type) {
@@ -59,31 +59,31 @@ func (s *state) evalWord(dot binding, word parse.Node, cmd command) (_ value.Val
 		receiver, _ := s.evalWord(dot, word.Node, command{node: word.Node})
 		return s.evalFieldChain(dot, binding{value: receiver}, word, word.Field, cmd)
 	case *parse.IdentifierNode:
-		return s.evalFunction(dot, word, cmd), logic.True
+		return s.evalFunction(dot, word, cmd), bdd.True
 	case *parse.VariableNode:
 		if len(word.Ident) > 1 {
 			return s.evalFieldChain(dot, s.varValue(word.Ident[0]), word, word.Ident[1:], cmd)
 		}
 	}
 	if cmd.hasArguments() {
-		return s.errorf("can't give argument to non-function %s", word), logic.True
+		return s.errorf("can't give argument to non-function %s", word), bdd.True
 	}
 	switch word := word.(type) {
 	case *parse.PipeNode:
-		return s.evalPipeline(dot, word), logic.True
+		return s.evalPipeline(dot, word), bdd.True
 	case *parse.VariableNode:
 		b := s.varValue(word.Ident[0])
-		return b.value, logic.Of(!b.boxed)
+		return b.value, bdd.Of(!b.boxed)
 	case *parse.DotNode:
-		return dot.value, logic.Of(!dot.boxed)
+		return dot.value, bdd.Of(!dot.boxed)
 	case *parse.BoolNode:
-		return word.True, logic.True
+		return word.True, bdd.True
 	case *parse.NumberNode:
-		return s.idealConstant(word), logic.True
+		return s.idealConstant(word), bdd.True
 	case *parse.StringNode:
-		return word.Text, logic.True
+		return word.Text, bdd.True
 	}
-	return nil, logic.True
+	return nil, bdd.True
 }
 
 // idealConstant gives a number the type that its spelling suggests.
@@ -100,11 +100,11 @@ func (s *state) idealConstant(n *parse.NumberNode) value.Value {
 	return s.errorf("%s overflows int", n.Text)
 }
 
-func (s *state) evalFieldChain(dot, receiver binding, node parse.Node, names []string, cmd command) (_ value.Value, absent logic.Guard) {
+func (s *state) evalFieldChain(dot, receiver binding, node parse.Node, names []string, cmd command) (_ value.Value, absent bdd.Guard) {
 	if !receiver.boxed && s.ReasonableKinds(receiver.value)&value.Nil != 0 {
 		absent = s.Is(receiver.value, value.Nil)
 	}
-	return s.Map(receiver.value, func(g logic.Guard, v value.Value) value.Value {
+	return s.Map(receiver.value, func(g bdd.Guard, v value.Value) value.Value {
 		if v == nil && !receiver.boxed {
 			return nil
 		}
@@ -114,7 +114,7 @@ func (s *state) evalFieldChain(dot, receiver binding, node parse.Node, names []s
 			if i == len(names)-1 {
 				last = cmd
 			}
-			v = s.Map(v, func(inner logic.Guard, v value.Value) value.Value {
+			v = s.Map(v, func(inner bdd.Guard, v value.Value) value.Value {
 				s.node = node
 				return s.evalField(dot, s.And(g, inner), binding{v, receiver.boxed || i > 0}, name, last)
 			})
@@ -124,7 +124,7 @@ func (s *state) evalFieldChain(dot, receiver binding, node parse.Node, names []s
 }
 
 // evalField reads from one alternative of a receiver, which is the one in use where g holds.
-func (s *state) evalField(dot binding, g logic.Guard, receiver binding, name string, cmd command) (result value.Value) {
+func (s *state) evalField(dot binding, g bdd.Guard, receiver binding, name string, cmd command) (result value.Value) {
 	if method := funcs.Method(receiver.value, name); method != nil {
 		s.under(g, func() { result = s.evalCall(dot, method, []value.Value{receiver.value}, cmd) })
 		return result
@@ -132,7 +132,7 @@ func (s *state) evalField(dot binding, g logic.Guard, receiver binding, name str
 	events := len(s.events)
 	if s.lacksChartField(receiver.value, name) {
 		s.Fault(funcs.Fault{
-			Guard: s.And(g, s.WhereHelm(func(h cluster.Helm) bool { return h.Major == 3 })), Class: funcs.NilDereference,
+			Guard: s.And(g, s.WhereHelm(func(h kube.Helm) bool { return h.Major == 3 })), Class: funcs.NilDereference,
 			Message: "can't evaluate field " + name + " in type interface {}",
 		})
 	}
@@ -158,7 +158,7 @@ func (s *state) evalUnknownMethod(dot binding, receiver value.Value, name string
 		message = name + " has arguments but cannot be invoked as function"
 	}
 	s.record(Fault{FromDependency: mayHaveIt, Fault: funcs.Fault{
-		Guard: logic.True, Class: funcs.InvalidCall, Message: message, Blame: funcs.Blame{Excused: mayHaveIt},
+		Guard: bdd.True, Class: funcs.InvalidCall, Message: message, Blame: funcs.Blame{Excused: mayHaveIt},
 	}})
 	for _, arg := range cmd.args {
 		s.evalWord(dot, arg, command{node: arg})
@@ -180,13 +180,13 @@ func (s *state) evalFunction(dot binding, name *parse.IdentifierNode, cmd comman
 // evalAndOr returns the first argument whose truth is decisive, or else the last.
 func (s *state) evalAndOr(dot binding, decisive bool, cmd command) value.Value {
 	var alts []value.Alt
-	open := logic.True
+	open := bdd.True
 	for i, arg := range cmd.args {
 		s.whileOpen(open, func() {
 			v, _ := s.evalWord(dot, arg, command{node: arg})
 			decides := open
 			if cmd.piped || i < len(cmd.args)-1 {
-				decides = s.And(open, s.If(s.Truthy(v), logic.Of(decisive), logic.Of(!decisive)))
+				decides = s.And(open, s.If(s.Truthy(v), bdd.Of(decisive), bdd.Of(!decisive)))
 			}
 			alts, open = append(alts, value.Alt{Guard: decides, Value: v}), s.And(open, decides.Not())
 		})
@@ -201,9 +201,9 @@ func (s *state) evalAndOr(dot binding, decisive bool, cmd command) value.Value {
 }
 
 // whileOpen runs f where an "and" or an "or" is still undecided. Old Helm runs it anyway.
-func (s *state) whileOpen(open logic.Guard, f func()) {
-	if s.Helms[0].Go < cluster.GoShortCircuit {
-		open = s.Or(open, s.WhereGoBefore(cluster.GoShortCircuit))
+func (s *state) whileOpen(open bdd.Guard, f func()) {
+	if s.Helms[0].Go < kube.GoShortCircuit {
+		open = s.Or(open, s.WhereGoBefore(kube.GoShortCircuit))
 	}
 	s.under(open, f)
 }
@@ -226,7 +226,7 @@ func (s *state) evalCall(dot binding, f *funcs.Func, args []value.Value, cmd com
 	}
 	s.node, call.Path = cmd.node, s.path
 	if cmd.piped {
-		s.CheckArgument(cmd.final, funcs.ParamType(f.Signature, len(call.Args)), logic.True)
+		s.CheckArgument(cmd.final, funcs.ParamType(f.Signature, len(call.Args)), bdd.True)
 		call.Args = append(call.Args, cmd.final)
 	}
 	return call.Do()

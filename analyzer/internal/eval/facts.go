@@ -4,8 +4,8 @@ import (
 	"slices"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
@@ -22,7 +22,7 @@ type Facts struct {
 	// CallSites lists the nodes that call each definition.
 	CallSites map[*Definition][]source.Site
 	// Enabled says where each chart of the release is switched on.
-	Enabled map[*chart.Chart]logic.Guard
+	Enabled map[*chart.Chart]bdd.Guard
 	// HandedOn lists the frozen arguments of code that is not known.
 	HandedOn []value.Value
 	// Degraded lists the files and helpers that ran out of budget, and so were run only with the default values, or not at all.
@@ -44,7 +44,7 @@ func (f *Facts) Of(path string) *Facts {
 // An Output is the text of one file.
 type Output struct {
 	Entry *Definition
-	Guard logic.Guard
+	Guard bdd.Guard
 	Text  *value.Text
 	// Faults are those of the file.
 	Faults []*Fault
@@ -127,7 +127,7 @@ type Branch struct {
 	In   *Definition
 	Arms [2]Arm // the body, and the else
 	// Holds lists where the condition is true for reasonable inputs, for the first few visits that differ.
-	Holds []logic.Guard
+	Holds []bdd.Guard
 	// Undecided is set if the condition rested on something that is not modelled.
 	Undecided bool
 	// Blindspot names that thing.
@@ -150,7 +150,7 @@ type Arm struct {
 	// Killer is the enclosing arm that rules this one out. It is nil if the condition does so alone.
 	Killer *Scope
 	// Condition is the guard of the arm where it was first missed.
-	Condition logic.Guard
+	Condition bdd.Guard
 }
 
 // A Scope is an arm that is being run.
@@ -158,7 +158,7 @@ type Scope struct {
 	Branch *Branch
 	Else   bool
 
-	guard   logic.Guard
+	guard   bdd.Guard
 	outer   *Scope
 	escapes int // how many had happened when it was entered
 	began   value.Moment

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -27,8 +27,8 @@ type memoKey struct {
 // An activation is a definition that is running.
 type activation struct {
 	*state
-	guard  logic.Guard // where it is called, given that its caller runs
-	budget int         // what was left when it began
+	guard  bdd.Guard // where it is called, given that its caller runs
+	budget int       // what was left when it began
 }
 
 const (
@@ -41,7 +41,7 @@ const (
 // Include implements funcs.Host.
 func (r *run) Include(name, dot value.Value) value.Value {
 	s := r.current
-	return s.Map(s.Pin(s.Freeze(name)), func(g logic.Guard, name value.Value) (text value.Value) {
+	return s.Map(s.Pin(s.Freeze(name)), func(g bdd.Guard, name value.Value) (text value.Value) {
 		text = ""
 		s.under(g, func() {
 			known, ok := name.(string)
@@ -71,7 +71,7 @@ func (r *run) lookup(name string) *Definition {
 func (s *state) undefined(name string, dot value.Value, message string) value.Value {
 	excused := s.program.mayComeFromDependency(name)
 	s.record(Fault{
-		Fault: funcs.Fault{Guard: logic.True, Class: funcs.UndefinedTemplate, Message: message, Blame: funcs.Blame{Excused: excused}},
+		Fault: funcs.Fault{Guard: bdd.True, Class: funcs.UndefinedTemplate, Message: message, Blame: funcs.Blame{Excused: excused}},
 		Name:  name, FromDependency: excused,
 	})
 	s.escapes = append(s.escapes, s.path)
@@ -83,7 +83,7 @@ func (s *state) undefined(name string, dot value.Value, message string) value.Va
 
 func (s *state) include(name string, dot value.Value) value.Value {
 	def := s.lookup(name)
-	if owner := s.roots[def.Chart]; owner != nil && owner.enabled != logic.True && !s.program.shadowed[name] {
+	if owner := s.roots[def.Chart]; owner != nil && owner.enabled != bdd.True && !s.program.shadowed[name] {
 		s.record(Fault{Name: name, Fault: funcs.Fault{
 			Guard: owner.enabled.Not(), Class: funcs.UndefinedTemplate, Message: fmt.Sprintf("template %q not defined", name),
 		}})
@@ -97,12 +97,12 @@ func (s *state) include(name string, dot value.Value) value.Value {
 
 // call runs a definition from the current node.
 func (s *state) call(def *Definition, dot value.Value) value.Value {
-	nesting, conditional, wild := 0, s.path != logic.True, s.Reasonable(s.path) == logic.False
+	nesting, conditional, wild := 0, s.path != bdd.True, s.Reasonable(s.path) == bdd.False
 	for _, a := range slices.Backward(s.stack) {
 		if a.def == def {
 			nesting++
 		} else if nesting == 0 {
-			conditional, wild = conditional || a.guard != logic.True, wild || s.Reasonable(a.guard) == logic.False
+			conditional, wild = conditional || a.guard != bdd.True, wild || s.Reasonable(a.guard) == bdd.False
 		}
 	}
 	s.Spend(len(s.stack) / 8)
@@ -128,7 +128,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 	}
 	s.calling = Call{at, def, ofRoot, s.rebinding != nil}
 	result := s.invoke(def, dot, s.path)
-	if g := s.Reasonable(s.path); result.events != nil && g != logic.False {
+	if g := s.Reasonable(s.path); result.events != nil && g != bdd.False {
 		s.events = append(s.events, event{guard: g, call: s.calling, callee: result})
 	}
 	if result.escapes {
@@ -139,7 +139,7 @@ func (s *state) call(def *Definition, dot value.Value) value.Value {
 
 // invoke runs a definition as if for all inputs, so that the result serves every call with an equal argument.
 // Only its writes to the caller's maps are confined to g, and a definition that makes any is run each time.
-func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
+func (r *run) invoke(def *Definition, dot value.Value, g bdd.Guard) *summary {
 	key := memoKey{def, r.Fingerprint(dot)}
 	if known := r.memo[key]; known != nil && r.local == nil && (known.onlyIn == nil || known.onlyIn == r.entry) {
 		if known.onlyIn != nil {
@@ -149,7 +149,7 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 		return known
 	}
 	start, reads, volatiles, caveats := r.Now(), r.PerFileReads, r.Volatiles, r.Caveats
-	caller, s := r.current, &state{run: r, def: def, began: start, path: logic.True}
+	caller, s := r.current, &state{run: r, def: def, began: start, path: bdd.True}
 	r.current, r.stack = s, append(r.stack, activation{s, g, r.Left()})
 	s.push("$", binding{value: dot})
 	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
@@ -167,7 +167,7 @@ func (r *run) invoke(def *Definition, dot value.Value, g logic.Guard) *summary {
 
 // handOn notes that a helper which is not followed gets an argument.
 func (s *state) handOn(arg value.Value) {
-	if s.Reasonable(s.path) != logic.False {
+	if s.Reasonable(s.path) != bdd.False {
 		s.Caveats++
 	}
 	s.noteHandedOn(arg)

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -17,7 +17,7 @@ type loop struct {
 	*state
 	node   *parse.BranchNode
 	branch *Branch
-	entry  logic.Guard
+	entry  bdd.Guard
 
 	// What existed before the loop, so that a change to it may carry from turn to turn.
 	start            value.Moment
@@ -42,25 +42,25 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	s.checkRangeable(collection, len(node.Pipe.Decl))
 	some := s.Widen(s.Truthy(collection))
 	s.watch(node, some)
-	s.visit(l.branch, some, [2]logic.Guard{s.And(l.entry, some), s.And(l.entry, some.Not())}, escapes)
+	s.visit(l.branch, some, [2]bdd.Guard{s.And(l.entry, some), s.And(l.entry, some.Not())}, escapes)
 
 	outerBroken, firstPiece := s.broken, len(s.pieces)
-	s.broken, l.start, l.firstAssignment = logic.False, s.Now(), len(s.assigned)
-	open := logic.False // where turns that are not modelled may print
+	s.broken, l.start, l.firstAssignment = bdd.False, s.Now(), len(s.assigned)
+	open := bdd.False // where turns that are not modelled may print
 	for stretch := range s.Stretches(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
 		pieces := len(s.pieces)
 		if stretch.Invent == nil {
-			l.turn(stretch.Turn, logic.True)
+			l.turn(stretch.Turn, bdd.True)
 		} else if l.inventTurns(stretch); len(s.pieces) > pieces {
 			open = s.Or(open, stretch.Guard)
 		}
 	}
-	if open = s.And(s.And(open, s.Wild), l.entry); open != logic.False {
+	if open = s.And(s.And(open, s.Wild), l.entry); open != bdd.False {
 		more := func() value.Piece { return value.Piece{Guard: open, Value: s.Unknown(value.String), At: s.site(node)} }
 		s.pieces = append(slices.Insert(s.pieces, firstPiece, more()), more())
 	}
 
-	s.broken = logic.False
+	s.broken = bdd.False
 	empty := s.And(l.entry, some.Not())
 	afterElse := s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: l.branch, Else: true, guard: some.Not()}, empty)
 	afterElse, s.broken = s.Or(afterElse, s.broken), outerBroken // a break there ends only this statement
@@ -83,9 +83,9 @@ func (s *state) checkRangeable(collection value.Value, variables int) {
 	if s.ReasonableKinds(collection)&^always == 0 {
 		return
 	}
-	noIntegers := s.Or(s.WhereGoBefore(cluster.GoRangeOverInt), logic.Of(variables > 1))
+	noIntegers := s.Or(s.WhereGoBefore(kube.GoRangeOverInt), bdd.Of(variables > 1))
 	if slot := funcs.SlotOf(collection); slot != nil && slot.Untyped() {
-		noIntegers = logic.True // nobody would supply one
+		noIntegers = bdd.True // nobody would supply one
 	}
 	s.Expect(noIntegers, collection, always, funcs.InvalidCall, describe)
 	s.Expect(noIntegers.Not(), collection, always|value.Int, funcs.InvalidCall, describe)
@@ -104,10 +104,10 @@ func looksKeyed(pipe *parse.PipeNode) bool {
 	return !slices.Contains([]string{"$i", "$j", "$n", "$_", "$idx"}, name) && !strings.Contains(name, "index")
 }
 
-func (l *loop) turn(t value.Turn, within logic.Guard) {
+func (l *loop) turn(t value.Turn, within bdd.Guard) {
 	guard := l.And(within, l.Widen(t.Guard))
 	path := l.And(l.And(l.entry, l.broken.Not()), guard)
-	if path == logic.False {
+	if path == bdd.False {
 		return
 	}
 	l.path = path
@@ -152,7 +152,7 @@ func (l *loop) inventTurns(stretch value.Stretch) {
 			within = l.And(within, l.Wild)
 		}
 	}
-	panic(logic.OverBudget{})
+	panic(bdd.OverBudget{})
 }
 
 // forgetChanges reports whether the loop has changed anything that was not yet forgotten.

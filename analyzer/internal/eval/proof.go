@@ -4,8 +4,8 @@ import (
 	"slices"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -37,7 +37,7 @@ func (r *run) unprove(which func(*Branch) bool) {
 func (r *run) isolate(def *Definition) map[*parse.BranchNode]*Branch {
 	alone := newRootlessRun(r.program, r.in, &Facts{})
 	alone.generalising, alone.isolated = true, true
-	if !r.Within(entryBudget/4, func() { alone.invoke(def, r.Thaw(r.Unknown(value.AnyKind)), logic.True) }) {
+	if !r.Within(entryBudget/4, func() { alone.invoke(def, r.Thaw(r.Unknown(value.AnyKind)), bdd.True) }) {
 		clear(alone.branches)
 	}
 	return alone.branches
@@ -80,7 +80,7 @@ func (r *run) generalise() {
 			for _, arg := range r.callers[b.In] {
 				if shape := r.contextShape(arg); !slices.Contains(shapes, shape) && len(shapes) <= maxCallers {
 					shapes = append(shapes, shape)
-					r.invoke(b.In, r.onlyContext(arg, true), logic.True)
+					r.invoke(b.In, r.onlyContext(arg, true), bdd.True)
 				}
 			}
 		})
@@ -109,7 +109,7 @@ func (r *run) onlyContext(arg value.Value, unknown bool) value.Value {
 		}
 		kept := false
 		for _, key := range arg.OwnKeys() {
-			if field := r.Field(arg, key); r.isRoot(field) || slices.Contains(funcs.RootFields, key) && r.Has(arg, "Capabilities") == logic.True {
+			if field := r.Field(arg, key); r.isRoot(field) || slices.Contains(funcs.RootFields, key) && r.Has(arg, "Capabilities") == bdd.True {
 				r.Link(generic, key, field)
 				kept = true
 			}
@@ -125,7 +125,7 @@ func (r *run) onlyContext(arg value.Value, unknown bool) value.Value {
 					items[i].Value = blank(value.AnyKind)
 				}
 			}
-			return value.NewList(append(items, value.Item{Guard: logic.True, Value: blank(value.Slice), Spliced: true}))
+			return value.NewList(append(items, value.Item{Guard: bdd.True, Value: blank(value.Slice), Spliced: true}))
 		}
 	}
 	return blank(value.AnyKind)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 )
@@ -19,7 +19,7 @@ const (
 type root struct {
 	dot      *value.Object
 	metadata *value.Object
-	enabled  logic.Guard
+	enabled  bdd.Guard
 }
 
 func (r *run) buildRoots() {
@@ -34,17 +34,17 @@ func (r *run) buildRoots() {
 		"IsInstall": value.Boolean(upgrade.Not()),
 	}))
 	shared := map[string]value.Value{"Release": release, "Capabilities": r.Cluster.Capabilities}
-	r.buildRoot(r.program.Release.Root, r.Thaw(r.in.Values).(*value.Object), logic.True, shared)
+	r.buildRoot(r.program.Release.Root, r.Thaw(r.in.Values).(*value.Object), bdd.True, shared)
 }
 
-func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled logic.Guard, shared map[string]value.Value) *value.Object {
+func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled bdd.Guard, shared map[string]value.Value) *value.Object {
 	subcharts := map[string]value.Entry{}
 	for _, sub := range c.Subcharts {
 		own, ok := r.Field(values, sub.Name).(*value.Object)
 		if !ok {
 			own = r.NewMap(map[string]value.Entry{})
 		}
-		on := logic.True
+		on := bdd.True
 		if !r.IsFixed() && !sub.Library { // Helm has dropped those that are off, and nobody switches off a library
 			on = r.switchedOn(sub, values)
 		}
@@ -68,7 +68,7 @@ func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled logic.Guar
 		"Values": values.AsHelmValues(), "Chart": metadata, "Files": r.files(c), "Subcharts": r.NewMap(subcharts),
 	})
 	for name, v := range shared {
-		fields[name] = value.Entry{Present: logic.True, Value: v}
+		fields[name] = value.Entry{Present: bdd.True, Value: v}
 	}
 	r.roots[c] = &root{r.NewMap(fields).AsHelmValues(), metadata, enabled}
 	if _, known := r.facts.Enabled[c]; !known {
@@ -80,7 +80,7 @@ func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled logic.Guar
 func present(fields map[string]value.Value) map[string]value.Entry {
 	entries := make(map[string]value.Entry, len(fields))
 	for name, v := range fields {
-		entries[name] = value.Entry{Present: logic.True, Value: v}
+		entries[name] = value.Entry{Present: bdd.True, Value: v}
 	}
 	return entries
 }
@@ -101,15 +101,15 @@ func (r *run) files(c *chart.Chart) value.Value {
 }
 
 // switchedOn follows Helm: the first condition that is a boolean decides, and failing that the tags do.
-func (r *run) switchedOn(sub *chart.Chart, parentValues *value.Object) logic.Guard {
-	flag := func(from value.Value, path string) (is, on logic.Guard) {
+func (r *run) switchedOn(sub *chart.Chart, parentValues *value.Object) bdd.Guard {
+	flag := func(from value.Value, path string) (is, on bdd.Guard) {
 		for key := range strings.SplitSeq(path, ".") {
 			from = r.Field(from, key)
 		}
 		r.Want(from, value.Bool)
 		return r.Is(from, value.Bool), r.Truthy(from)
 	}
-	someOn, someOff := logic.False, logic.False
+	someOn, someOff := bdd.False, bdd.False
 	for _, tag := range sub.Tags {
 		is, on := flag(r.Field(r.in.Values, "tags"), tag)
 		someOn, someOff = r.Or(someOn, r.And(is, on)), r.Or(someOff, r.And(is, on.Not()))
@@ -130,7 +130,7 @@ func (r *run) shareGlobals(sub *chart.Chart, parentValues, own *value.Object) {
 }
 
 // enter readies the root for a file, and returns it with the guard under which Helm runs the file.
-func (r *run) enter(file *Definition) (logic.Guard, value.Value) {
+func (r *run) enter(file *Definition) (bdd.Guard, value.Value) {
 	r.template = r.NewPerFile(map[string]any{"Name": file.Name, "BasePath": file.Chart.BasePath}, r.template)
 	r.Link(r.roots[file.Chart].dot, "Template", r.template)
 	return r.roots[file.Chart].enabled, r.roots[file.Chart].dot

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
@@ -22,7 +22,7 @@ type Inputs struct {
 	// Data gives the frozen dot of each entry, for a program that takes data.
 	Data func(*Definition) value.Value
 	// Supported holds on the versions that proofs must cover.
-	Supported logic.Guard
+	Supported bdd.Guard
 	// Reversed is a call of keys or values that gives the opposite order. It may be zero.
 	Reversed source.Site
 	// Skip names the entries that a run on fixed inputs leaves out.
@@ -80,7 +80,7 @@ func newRootlessRun(p *Program, in Inputs, facts *Facts) *run {
 
 // Run evaluates a program.
 func Run(p *Program, in Inputs) *Facts {
-	facts := &Facts{Enabled: map[*chart.Chart]logic.Guard{}, CallSites: map[*Definition][]source.Site{}}
+	facts := &Facts{Enabled: map[*chart.Chart]bdd.Guard{}, CallSites: map[*Definition][]source.Site{}}
 	r := newRun(p, in, facts)
 	if r.IsFixed() {
 		for i, entry := range p.Entries {
@@ -116,20 +116,20 @@ func (r *run) runEntry(entry *Definition, budget int) bool {
 	faults, observations, start, caveats := len(r.facts.Faults), len(r.facts.Observations), r.Now(), r.Caveats
 	finished := r.Within(budget, func() {
 		var dot value.Value
-		guard := logic.True
+		guard := bdd.True
 		if r.program.TakesData() {
 			dot = r.Thaw(r.in.Data(entry))
 		} else {
 			guard, dot = r.enter(entry)
 		}
-		if guard == logic.False {
+		if guard == bdd.False {
 			return
 		}
 		result := r.invoke(entry, dot, guard)
 		r.collect(result, r.Reasonable(guard), nil)
 		r.facts.Outputs = append(r.facts.Outputs, Output{
 			Entry: entry, Guard: guard, Text: result.text, Faults: slices.Clone(r.facts.Faults[faults:]),
-			Foretold: r.Caveats == caveats && r.in.Supported != logic.False, Writes: r.ChangedSince(start),
+			Foretold: r.Caveats == caveats && r.in.Supported != bdd.False, Writes: r.ChangedSince(start),
 		})
 	})
 	if !finished {
@@ -139,14 +139,14 @@ func (r *run) runEntry(entry *Definition, budget int) bool {
 }
 
 // collect turns the events of a definition into facts, for a call that happens where g holds.
-func (r *run) collect(of *summary, g logic.Guard, calls []Call) {
+func (r *run) collect(of *summary, g bdd.Guard, calls []Call) {
 	place := func(at source.Site) Place {
 		return Place{at, r.entry, calls, len(r.facts.Faults) + len(r.facts.Observations)}
 	}
 	for _, e := range of.events {
 		r.Spend(1 + len(calls)/8)
 		here := r.And(g, e.guard)
-		if here == logic.False {
+		if here == bdd.False {
 			continue
 		}
 		switch {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -18,20 +18,20 @@ type state struct {
 	began value.Moment
 	// path holds where the current node runs, given that the definition does.
 	// It does not say that nothing has failed so far: that would blow guards up.
-	path logic.Guard
+	path bdd.Guard
 	node parse.Node // where a fault would stand
 
 	vars     []variable
 	assigned []int // indexes into vars, one for each assignment
 	pieces   []value.Piece
 	events   []event
-	escapes  []logic.Guard // where code that is not known has run, and may have changed any map
+	escapes  []bdd.Guard // where code that is not known has run, and may have changed any map
 
 	calling   Call        // the last one that it has begun
 	switches  []testedMap // of the conditions that are running
 	scope     *Scope
 	rebinding *Rebinding
-	broken    logic.Guard // where the innermost loop has met a break
+	broken    bdd.Guard // where the innermost loop has met a break
 }
 
 // A binding is what the dot or a variable holds.
@@ -44,12 +44,12 @@ type binding struct {
 type variable struct {
 	name string
 	binding
-	declared logic.Guard
+	declared bdd.Guard
 }
 
 // An event is a fault, an observation, or a call that has some.
 type event struct {
-	guard       logic.Guard
+	guard       bdd.Guard
 	fault       *Fault
 	observation *Observation
 	call        Call
@@ -59,7 +59,7 @@ type event struct {
 func (s *state) site(node parse.Node) source.Site { return source.Site{File: s.def.File, Node: node} }
 
 // reach returns where the current node runs and g holds, for reasonable inputs.
-func (s *state) reach(g logic.Guard) logic.Guard { return s.And(s.Reasonable(s.path), s.Reasonable(g)) }
+func (s *state) reach(g bdd.Guard) bdd.Guard { return s.And(s.Reasonable(s.path), s.Reasonable(g)) }
 
 // Fault implements funcs.Host.
 func (r *run) Fault(f funcs.Fault) { r.current.record(Fault{Fault: f}) }
@@ -67,14 +67,14 @@ func (r *run) Fault(f funcs.Fault) { r.current.record(Fault{Fault: f}) }
 // Observe implements funcs.Host.
 func (r *run) Observe(o funcs.Observation) {
 	s := r.current
-	if g := s.reach(o.Guard); g != logic.False {
+	if g := s.reach(o.Guard); g != bdd.False {
 		s.events = append(s.events, event{guard: g, observation: &Observation{o, Place{At: s.site(s.node)}}})
 	}
 }
 
 func (s *state) record(f Fault) {
 	g := s.reach(f.Guard)
-	if g == logic.False {
+	if g == bdd.False {
 		return
 	}
 	f.At = s.site(s.node)
@@ -88,7 +88,7 @@ func (s *state) record(f Fault) {
 
 // errorf records that the current node always fails, and returns a value on which nothing will be built.
 func (s *state) errorf(format string, args ...any) value.Value {
-	s.Fault(funcs.Fault{Guard: logic.True, Class: funcs.InvalidCall, Message: fmt.Sprintf(format, args...)})
+	s.Fault(funcs.Fault{Guard: bdd.True, Class: funcs.InvalidCall, Message: fmt.Sprintf(format, args...)})
 	return s.Unknown(value.AnyKind)
 }
 
@@ -129,9 +129,9 @@ func (s *state) varValue(name string) binding {
 }
 
 // under runs f with the path cut down to where g holds, unless that is nowhere.
-func (s *state) under(g logic.Guard, f func()) {
+func (s *state) under(g bdd.Guard, f func()) {
 	outer := s.path
-	if s.path = s.And(outer, g); s.path != logic.False {
+	if s.path = s.And(outer, g); s.path != bdd.False {
 		f()
 	}
 	s.path = outer

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -16,7 +16,7 @@ const switchKey = "enabled"
 type testedMap struct {
 	node parse.Node
 	slot *value.Slot
-	path logic.Guard
+	path bdd.Guard
 }
 
 func (s *state) noteSwitch(node parse.Node, v value.Value) {

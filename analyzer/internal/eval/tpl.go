@@ -4,8 +4,8 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -42,11 +42,11 @@ func (r *run) Tpl(text, dot value.Value) value.Value {
 	if s.TraitsOf(text)&value.Templated == 0 {
 		return s.passText(text, dot)
 	}
-	return s.Map(s.Unfold(text), func(outer logic.Guard, text value.Value) value.Value {
-		if s.TraitsOf(text)&value.Templated != 0 && s.reach(outer) != logic.False {
+	return s.Map(s.Unfold(text), func(outer bdd.Guard, text value.Value) value.Value {
+		if s.TraitsOf(text)&value.Templated != 0 && s.reach(outer) != bdd.False {
 			text = s.Pin(text)
 		}
-		return s.Map(text, func(g logic.Guard, text value.Value) (result value.Value) {
+		return s.Map(text, func(g bdd.Guard, text value.Value) (result value.Value) {
 			result = ""
 			s.under(s.And(outer, g), func() {
 				if plain, ok := text.(string); ok {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -17,18 +17,18 @@ func (s *state) walk(dot binding, node parse.Node) {
 		if v := s.evalPipeline(dot, node.Pipe); len(node.Pipe.Decl) == 0 {
 			s.printValue(node, v)
 		} else {
-			s.watch(node, logic.True)
+			s.watch(node, bdd.True)
 		}
 	case *parse.BreakNode:
-		s.broken, s.path = s.Or(s.broken, s.path), logic.False
+		s.broken, s.path = s.Or(s.broken, s.path), bdd.False
 	case *parse.CommentNode:
 	case *parse.ContinueNode:
-		s.path = logic.False
+		s.path = bdd.False
 	case *parse.IfNode:
 		s.walkIfOrWith(dot, &node.BranchNode)
 	case *parse.ListNode:
 		for _, child := range node.Nodes {
-			if s.path == logic.False {
+			if s.path == bdd.False {
 				break
 			}
 			s.walk(dot, child)
@@ -47,7 +47,7 @@ func (s *state) walk(dot binding, node parse.Node) {
 }
 
 // watch observes that a node runs where g holds, if it has anything on the watched line.
-func (s *state) watch(node parse.Node, g logic.Guard) {
+func (s *state) watch(node parse.Node, g bdd.Guard) {
 	if line := s.in.Watch; line.File == s.def.File {
 		at := s.site(node).Span()
 		at.Start, at.End = max(at.Start, line.Start), min(at.End, line.End)
@@ -59,7 +59,7 @@ func (s *state) watch(node parse.Node, g logic.Guard) {
 }
 
 func (s *state) printValue(node parse.Node, v value.Value) {
-	s.watch(node, logic.True)
+	s.watch(node, bdd.True)
 	if _, isText := v.(*value.Text); !isText { // freezing would flatten it and lose its positions
 		v = s.Freeze(v)
 	}
@@ -70,7 +70,7 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 	defer s.pop(len(s.vars))
 	branch, escapes, switches := s.branchAt(node), len(s.escapes), len(s.switches)
 	inner, rebinding := dot, s.rebinding
-	var truth logic.Guard
+	var truth bdd.Guard
 	if node.NodeType == parse.NodeWith {
 		inner, rebinding = binding{value: s.evalPipeline(dot, node.Pipe)}, &Rebinding{At: s.site(node)}
 		truth = s.Truthy(inner.value)
@@ -82,7 +82,7 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 	truth = s.Widen(truth)
 	s.watch(node, truth)
 	taken, passed := s.And(entry, truth), s.And(entry, truth.Not())
-	s.visit(branch, truth, [2]logic.Guard{taken, passed}, escapes)
+	s.visit(branch, truth, [2]bdd.Guard{taken, passed}, escapes)
 
 	firstPiece := len(s.pieces)
 	inner.value = s.Narrow(inner.value, taken)
@@ -95,8 +95,8 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 }
 
 // walkArm runs a list where path holds, and returns where control reaches its end.
-func (s *state) walkArm(dot binding, rebinding *Rebinding, list *parse.ListNode, scope *Scope, path logic.Guard) logic.Guard {
-	if list == nil || path == logic.False {
+func (s *state) walkArm(dot binding, rebinding *Rebinding, list *parse.ListNode, scope *Scope, path bdd.Guard) bdd.Guard {
+	if list == nil || path == bdd.False {
 		return path
 	}
 	mark, outerRebinding := len(s.vars), s.rebinding

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -41,7 +41,7 @@ type Call struct {
 	Func *Func
 	At   source.Site
 	// Path holds where the call is made. Writes happen under it.
-	Path logic.Guard
+	Path bdd.Guard
 	Args []value.Value
 	// HasLiteralNil is set if an argument is the word nil.
 	HasLiteralNil bool
@@ -82,16 +82,16 @@ func (c *Call) lift() value.Value {
 	if op.Kinds == value.String && !c.Func.fallible && !value.AllPlain(args) {
 		return c.Defer(op, args...) // most text is only ever printed
 	}
-	return c.Thaw(c.Lift(args, func(g logic.Guard, args []value.Value) value.Value { return c.run(g, op, args) }))
+	return c.Thaw(c.Lift(args, func(g bdd.Guard, args []value.Value) value.Value { return c.run(g, op, args) }))
 }
 
 // run applies op to one combination of arguments and reports where that fails.
-func (c *Call) run(g logic.Guard, op *value.Op, args []value.Value) value.Value {
+func (c *Call) run(g bdd.Guard, op *value.Op, args []value.Value) value.Value {
 	result := c.Run(op, args)
 	for _, alt := range value.Alts(result) {
 		t, ok := alt.Value.(*value.Term)
 		switch here := c.And(g, alt.Guard); {
-		case !ok, c.Reasonable(here) == logic.False, errors.Is(t.Err, errArgumentType):
+		case !ok, c.Reasonable(here) == bdd.False, errors.Is(t.Err, errArgumentType):
 		case t.Err != nil:
 			c.reject(here, t.Err.Error())
 		case c.Func.fallible && t.Op == op:
@@ -105,7 +105,7 @@ func (c *Call) run(g logic.Guard, op *value.Op, args []value.Value) value.Value 
 }
 
 // reject reports that the function returns an error where g holds.
-func (c *Call) reject(g logic.Guard, message string) {
+func (c *Call) reject(g bdd.Guard, message string) {
 	c.Host.Fault(Fault{Guard: g, Class: InvalidCall, Message: c.errorText(message)})
 }
 
@@ -114,7 +114,7 @@ func (c *Call) errorText(message string) string {
 }
 
 // mayFail reports that the call fails if evaluating t does. That is the chart's fault only with the defaults.
-func (c *Call) mayFail(g logic.Guard, t *value.Term) {
+func (c *Call) mayFail(g bdd.Guard, t *value.Term) {
 	if c.TraitsOf(t)&value.Unknown == 0 {
 		blame := c.blameOperands(t)
 		if _, err := c.Defaults.Eval(t); err == nil && len(blame.Keep) == len(c.Operands(t)) {
@@ -126,7 +126,7 @@ func (c *Call) mayFail(g logic.Guard, t *value.Term) {
 
 // expectArg reports where an argument has none of the kinds, for functions that test that themselves.
 func (c *Call) expectArg(v value.Value, kinds value.Kind) {
-	c.Expect(logic.True, v, kinds, InvalidCall, func(leaf value.Value) string {
+	c.Expect(bdd.True, v, kinds, InvalidCall, func(leaf value.Value) string {
 		if value.IsPlain(leaf) && leaf != nil {
 			return c.errorText("cannot use a value of type " + TypeName(leaf))
 		}
@@ -136,12 +136,12 @@ func (c *Call) expectArg(v value.Value, kinds value.Kind) {
 
 // CheckArgument reports where a value does not fit a parameter. nilFits holds where a nil
 // has come through a pipeline or a variable, since text/template is stricter with one read from a map.
-func (e *Env) CheckArgument(v value.Value, param reflect.Type, nilFits logic.Guard) {
+func (e *Env) CheckArgument(v value.Value, param reflect.Type, nilFits bdd.Guard) {
 	if param.Kind() == reflect.Interface {
 		return
 	}
 	describe := func(leaf value.Value) string {
-		if leaf == nil && nilFits == logic.True {
+		if leaf == nil && nilFits == bdd.True {
 			return "invalid value; expected " + param.String()
 		}
 		return fmt.Sprintf("wrong type for value; expected %s; got %s", param, TypeName(leaf))
@@ -151,7 +151,7 @@ func (e *Env) CheckArgument(v value.Value, param reflect.Type, nilFits logic.Gua
 		e.Expect(nilFits, v, kinds|value.Nil, InvalidCall, describe)
 		e.Expect(nilFits.Not(), v, kinds, InvalidCall, describe)
 	} else {
-		e.Expect(logic.True, v, kinds, InvalidCall, describe)
+		e.Expect(bdd.True, v, kinds, InvalidCall, describe)
 	}
 	if kinds&(value.String|value.Bool) != 0 {
 		return
@@ -222,7 +222,7 @@ func TypeName(leaf value.Value) string {
 	return "interface {}"
 }
 
-var helmTypeNames = strings.NewReplacer("cluster.BuildInfo", "version.BuildInfo", "cluster.", "common.", "value.Files", "engine.files")
+var helmTypeNames = strings.NewReplacer("kube.BuildInfo", "version.BuildInfo", "kube.", "common.", "value.Files", "engine.files")
 
 // helmTypeName names the types that stand in for Helm's as Helm's are named.
 func helmTypeName(t reflect.Type) string {

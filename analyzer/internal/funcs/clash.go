@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math/bits"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -22,19 +22,19 @@ func clash(a, b value.Kind, ordered bool, goMinor int) string {
 	const collection = value.Slice | value.Map
 	scalars := a&value.Scalar != 0 && b&value.Scalar != 0
 	switch {
-	case ordered && scalars && a == b && a == value.Bool, (ordered || goMinor < cluster.GoNilEqualsNil) && !scalars:
+	case ordered && scalars && a == b && a == value.Bool, (ordered || goMinor < kube.GoNilEqualsNil) && !scalars:
 		return invalidType
 	case scalars && a != b:
 		return incompatibleTypes
 	case scalars, a == b && a&(value.Nil|value.Other) != 0:
 		return ""
-	case a&collection != 0 && goMinor < cluster.GoNilAgainstAnyKind:
+	case a&collection != 0 && goMinor < kube.GoNilAgainstAnyKind:
 		return uncomparableType
 	case a != value.Nil && b != value.Nil && (a|b)&value.Scalar == 0:
 		return nonComparableType
 	case a != value.Nil && b != value.Nil:
 		return incompatibleTypes
-	case goMinor >= cluster.GoNilAgainstScalar:
+	case goMinor >= kube.GoNilAgainstScalar:
 		return ""
 	case b&collection != 0:
 		return uncomparableType
@@ -52,7 +52,7 @@ func (c *Call) alwaysClash(a, b value.Value, ordered bool) bool {
 	}
 	for x := range possible(a).Singles {
 		for y := range possible(b).Singles {
-			if clash(x, y, ordered, cluster.NewestHelm.Go) == "" {
+			if clash(x, y, ordered, kube.NewestHelm.Go) == "" {
 				return false
 			}
 		}
@@ -61,15 +61,15 @@ func (c *Call) alwaysClash(a, b value.Value, ordered bool) bool {
 }
 
 // checkComparison reports where comparing two frozen values fails.
-func (c *Call) checkComparison(g logic.Guard, left, right value.Value, ordered bool) {
+func (c *Call) checkComparison(g bdd.Guard, left, right value.Value, ordered bool) {
 	for _, a := range c.suspects(left) {
 		for _, b := range c.suspects(right) {
 			p := operandPair{c, c.And(g, c.And(a.Guard, b.Guard)), [2]value.Value{a.Value, b.Value}, ordered}
-			if p.guard == logic.False {
+			if p.guard == bdd.False {
 				continue
 			}
 			p.check()
-			if c.HasLiteralNil && !ordered && c.Helms[0].Go >= cluster.GoNilAgainstScalar {
+			if c.HasLiteralNil && !ordered && c.Helms[0].Go >= kube.GoNilAgainstScalar {
 				c.Host.Fault(Fault{
 					Guard: c.And(p.guard, c.And(c.Is(a.Value, value.Nil), c.Is(b.Value, value.Nil)).Not()), Class: Comparison,
 					Message: c.errorText(incompatibleTypes), Operands: p.values[:], Legacy: true,
@@ -81,7 +81,7 @@ func (c *Call) checkComparison(g logic.Guard, left, right value.Value, ordered b
 
 type operandPair struct {
 	*Call
-	guard   logic.Guard
+	guard   bdd.Guard
 	values  [2]value.Value
 	ordered bool
 }
@@ -98,7 +98,7 @@ func (p operandPair) check() {
 		return
 	}
 	for kind := range kinds[known].Singles {
-		fitting := func(h cluster.Helm) (fit value.Kind) {
+		fitting := func(h kube.Helm) (fit value.Kind) {
 			for other := range value.AnyKind.Singles {
 				if p.errorFor(known, kind, other, h.Go) == "" {
 					fit |= other
@@ -108,7 +108,7 @@ func (p operandPair) check() {
 		}
 		for i, h := range p.Helms {
 			if fit := fitting(h); kinds[1-known]&^fit != 0 && (i == 0 || fit != fitting(p.Helms[i-1])) {
-				alike := p.WhereHelm(func(other cluster.Helm) bool { return fitting(other) == fit })
+				alike := p.WhereHelm(func(other kube.Helm) bool { return fitting(other) == fit })
 				p.report(p.And(p.And(p.guard, alike), p.Is(p.values[known], kind)), known, kind, fit, h.Go)
 			}
 		}
@@ -122,7 +122,7 @@ func (p operandPair) errorFor(known int, kind, other value.Kind, goMinor int) st
 	return clash(other, kind, p.ordered, goMinor)
 }
 
-func (p operandPair) report(g logic.Guard, known int, kind, fit value.Kind, goMinor int) {
+func (p operandPair) report(g bdd.Guard, known int, kind, fit value.Kind, goMinor int) {
 	tested := p.values[1-known]
 	misfits := p.ReasonableKinds(tested) &^ fit
 	message := p.errorFor(known, kind, misfits&-misfits, goMinor)

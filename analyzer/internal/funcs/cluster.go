@@ -8,8 +8,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -21,59 +21,59 @@ type Cluster struct {
 	Asked []string
 
 	version   value.Value
-	members   map[string]func(cluster.Kube) value.Value // of KubeVersion
+	members   map[string]func(kube.Version) value.Value // of KubeVersion
 	tables    map[string]value.Value
 	given     []string
-	lifetimes cluster.CustomAPIs
+	lifetimes kube.CustomAPIs
 	custom    map[string]*value.Slot
 }
 
 var opCapabilities = &value.Op{
-	Name: "Capabilities", Kinds: value.Other, Type: reflect.TypeFor[*cluster.Capabilities](), Whole: true,
+	Name: "Capabilities", Kinds: value.Other, Type: reflect.TypeFor[*kube.Capabilities](), Whole: true,
 	Run: func(args []any) (any, error) {
-		k := cluster.KubeOf(semver.MustParse(args[0].(string)))
-		return cluster.NewCapabilities(k, args[1].(cluster.Helm), cluster.Discovery(k.Release())), nil
+		k := kube.VersionOf(semver.MustParse(args[0].(string)))
+		return kube.NewCapabilities(k, args[1].(kube.Helm), kube.Discovery(k.Release())), nil
 	},
 }
 
 // .Capabilities.KubeVersion is held by address, which gives it its methods. A function gets a copy, which has none.
 var (
-	kubeVersionByAddress = reflect.TypeFor[*cluster.KubeVersion]()
+	kubeVersionByAddress = reflect.TypeFor[*kube.KubeVersion]()
 	opCopyKubeVersion    = &value.Op{Name: "KubeVersion", Kinds: value.Other, Type: kubeVersionByAddress.Elem(), Run: func(args []any) (any, error) {
-		return *args[0].(*cluster.KubeVersion), nil
+		return *args[0].(*kube.KubeVersion), nil
 	}}
 )
 
 // AnyCluster returns the cluster that has each version of the space. It has the given APIs for certain.
-func AnyCluster(s *value.Space, given []string, lifetimes cluster.CustomAPIs) *Cluster {
-	full := func(k cluster.Kube) value.Value { return k.String() }
+func AnyCluster(s *value.Space, given []string, lifetimes kube.CustomAPIs) *Cluster {
+	full := func(k kube.Version) value.Value { return k.String() }
 	c := &Cluster{
 		version: s.ByKube(full), given: given, lifetimes: lifetimes, custom: map[string]*value.Slot{},
-		members: map[string]func(cluster.Kube) value.Value{
+		members: map[string]func(kube.Version) value.Value{
 			"Version": full, "GitVersion": full,
-			"String": func(k cluster.Kube) value.Value { return k.Plain() },
-			"Major":  func(k cluster.Kube) value.Value { return strconv.Itoa(k.Major) },
-			"Minor":  func(k cluster.Kube) value.Value { return k.MinorText() },
+			"String": func(k kube.Version) value.Value { return k.Plain() },
+			"Major":  func(k kube.Version) value.Value { return strconv.Itoa(k.Major) },
+			"Minor":  func(k kube.Version) value.Value { return k.MinorText() },
 		},
 	}
 	c.tables = map[string]value.Value{"Version": c.version, "GitVersion": c.version}
-	helm := s.ByHelm(func(h cluster.Helm) value.Value { return h })
+	helm := s.ByHelm(func(h kube.Helm) value.Value { return h })
 	c.Capabilities = &value.Term{Op: opCapabilities, Args: []value.Value{c.version, helm}}
 	return c
 }
 
 // FixedCluster returns one cluster.
-func FixedCluster(capabilities *cluster.Capabilities) *Cluster {
+func FixedCluster(capabilities *kube.Capabilities) *Cluster {
 	return &Cluster{Capabilities: capabilities}
 }
 
 // A VersionTest is a call that is true on some Kubernetes versions.
 type VersionTest struct {
 	At    source.Site
-	Guard logic.Guard
+	Guard bdd.Guard
 }
 
-func (c *Call) versionTest(answer logic.Guard) value.Value {
+func (c *Call) versionTest(answer bdd.Guard) value.Value {
 	if c.DependsOnKube(answer) {
 		c.VersionTests = append(c.VersionTests, VersionTest{c.At, c.Reasonable(answer)})
 	}
@@ -104,7 +104,7 @@ func (c *Cluster) versionMember(s *value.Space, receiver value.Value, name strin
 
 // mayBeItsVersion reports whether v is made from the cluster's version and may still have its suffix.
 func (c *Cluster) mayBeItsVersion(v value.Value) bool {
-	if fixed, ok := c.Capabilities.(*cluster.Capabilities); ok {
+	if fixed, ok := c.Capabilities.(*kube.Capabilities); ok {
 		text, _ := v.(string)
 		_, suffix, found := strings.Cut(text, "-")
 		return found && strings.Contains(fixed.KubeVersion.Version, "-"+suffix)
@@ -129,32 +129,32 @@ func modelHasAPI(c *Call) value.Value {
 var opHasUnknownAPI = &value.Op{Name: "an API with a computed name", Kinds: value.Bool, Traits: value.Unknown}
 
 // hasAPI returns the guard under which the cluster lists a name.
-func (c *Call) hasAPI(name value.Value) logic.Guard {
-	return c.Truthy(c.Map(c.Pin(name), func(_ logic.Guard, name value.Value) value.Value {
-		unknown := func() logic.Guard { return c.Truthy(c.Defer(opHasUnknownAPI, name)) }
+func (c *Call) hasAPI(name value.Value) bdd.Guard {
+	return c.Truthy(c.Map(c.Pin(name), func(_ bdd.Guard, name value.Value) value.Value {
+		unknown := func() bdd.Guard { return c.Truthy(c.Defer(opHasUnknownAPI, name)) }
 		text, known := name.(string)
 		switch {
 		case !known:
 			return value.Boolean(unknown())
 		case slices.Contains(c.Cluster.given, text):
 			return value.Boolean(c.Or(c.Wild.Not(), unknown()))
-		case cluster.Named(text) == nil && !cluster.BuiltInGroup(cluster.GroupOf(text)):
+		case kube.Named(text) == nil && !kube.BuiltInGroup(kube.GroupOf(text)):
 			installed := c.Truthy(c.Cluster.customAPI(text).Term())
 			if c.Cluster.lifetimes != nil { // they are no ground for a proof: the chart may go to other clusters too
-				alive := c.WhereKube(func(k cluster.Kube) bool { return c.Cluster.lifetimes.MayList(text, k.Release()) })
+				alive := c.WhereKube(func(k kube.Version) bool { return c.Cluster.lifetimes.MayList(text, k.Release()) })
 				installed = c.And(installed, c.Or(c.Wild, alive))
 			}
 			return value.Boolean(installed)
 		}
-		stock := c.whereSome(text, cluster.API.Served)
+		stock := c.whereSome(text, kube.API.Served)
 		return c.versionTest(c.Or(stock, c.And(c.And(c.Wild, c.whereOptional(text)), unknown())))
 	}))
 }
 
-func (c *Call) whereSome(name string, test func(cluster.API, int) bool) logic.Guard {
-	apis := cluster.Named(name)
-	return c.WhereKube(func(k cluster.Kube) bool {
-		return slices.ContainsFunc(apis, func(a cluster.API) bool { return test(a, k.Release()) })
+func (c *Call) whereSome(name string, test func(kube.API, int) bool) bdd.Guard {
+	apis := kube.Named(name)
+	return c.WhereKube(func(k kube.Version) bool {
+		return slices.ContainsFunc(apis, func(a kube.API) bool { return test(a, k.Release()) })
 	})
 }
 
@@ -162,16 +162,16 @@ func (c *Call) whereSome(name string, test func(cluster.API, int) bool) logic.Gu
 var subresourceKinds = []string{"Scale", "Eviction", "TokenRequest", "DeploymentRollback", "Options", "Dummy"}
 
 // whereOptional returns the versions that may list a name of a built-in group although a stock cluster is not known to.
-func (c *Call) whereOptional(name string) logic.Guard {
+func (c *Call) whereOptional(name string) bdd.Guard {
 	switch {
-	case cluster.Named(name) != nil:
-		return c.whereSome(name, cluster.API.Exists)
+	case kube.Named(name) != nil:
+		return c.whereSome(name, kube.API.Exists)
 	case slices.ContainsFunc(subresourceKinds, func(kind string) bool { return strings.HasSuffix(name, kind) }):
-		return logic.True
-	case strings.Contains(cluster.GroupOf(name), "."): // custom resources can share such a group
-		return logic.True
+		return bdd.True
+	case strings.Contains(kube.GroupOf(name), "."): // custom resources can share such a group
+		return bdd.True
 	}
-	return c.WhereKube(func(k cluster.Kube) bool { return k.Release() > cluster.NewestMinor })
+	return c.WhereKube(func(k kube.Version) bool { return k.Release() > kube.NewestMinor })
 }
 
 func (c *Cluster) customAPI(name string) *value.Slot {

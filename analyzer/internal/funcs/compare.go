@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -39,19 +39,19 @@ func order(a, b any) int {
 // opNoAnswer is the result of a comparison that fails for every input, so that no branch is called dead for it.
 var opNoAnswer = &value.Op{Name: "failed comparison", Kinds: value.Bool, Traits: value.Unknown}
 
-func (c *Call) equalsAny(op *value.Op) logic.Guard {
+func (c *Call) equalsAny(op *value.Op) bdd.Guard {
 	args := c.FreezeAll(c.Args)
 	if len(args) < 2 {
-		c.Host.Fault(Fault{Guard: logic.True, Class: InvalidCall, Message: c.errorText("missing argument for comparison")})
+		c.Host.Fault(Fault{Guard: bdd.True, Class: InvalidCall, Message: c.errorText("missing argument for comparison")})
 		return c.Truthy(c.Defer(opNoAnswer, args...))
 	}
-	matched := logic.False
+	matched := bdd.False
 	for _, other := range args[1:] {
 		c.checkComparison(matched.Not(), args[0], other, false)
-		answer := logic.False
+		answer := bdd.False
 		for _, a := range value.Alts(args[0]) {
 			for _, b := range value.Alts(other) {
-				if g := c.And(a.Guard, b.Guard); g != logic.False {
+				if g := c.And(a.Guard, b.Guard); g != bdd.False {
 					answer = c.Or(answer, c.And(g, c.equalLeaves(op, a.Value, b.Value)))
 				}
 			}
@@ -61,25 +61,25 @@ func (c *Call) equalsAny(op *value.Op) logic.Guard {
 	return matched
 }
 
-func (c *Call) equalLeaves(op *value.Op, a, b value.Value) logic.Guard {
+func (c *Call) equalLeaves(op *value.Op, a, b value.Value) bdd.Guard {
 	if c.alwaysClash(a, b, false) {
 		return c.Truthy(c.Defer(opNoAnswer, a, b))
 	}
-	decide := func(a, b value.Value) (logic.Guard, bool) {
+	decide := func(a, b value.Value) (bdd.Guard, bool) {
 		switch {
 		case value.IsPlain(a) && value.IsPlain(b):
-			return logic.Of(equalPlain(a, b)), true
+			return bdd.Of(equalPlain(a, b)), true
 		case value.IsPlain(b):
 			return c.Equals(a, b), true
 		case value.IsPlain(a):
 			return c.Equals(b, a), true
 		}
-		return logic.True, value.Hash(a) == value.Hash(b)
+		return bdd.True, value.Hash(a) == value.Hash(b)
 	}
 	if g, ok := decide(a, b); ok {
 		return g
 	}
-	return c.Truthy(c.Lift([]value.Value{a, b}, func(_ logic.Guard, args []value.Value) value.Value {
+	return c.Truthy(c.Lift([]value.Value{a, b}, func(_ bdd.Guard, args []value.Value) value.Value {
 		if g, ok := decide(args[0], args[1]); ok {
 			return value.Boolean(g)
 		}
@@ -89,8 +89,8 @@ func (c *Call) equalLeaves(op *value.Op, a, b value.Value) logic.Guard {
 
 func modelOrder(c *Call) value.Value {
 	args := c.FreezeAll(c.Args)
-	c.checkComparison(logic.True, args[0], args[1], true)
-	return c.Lift(args, func(g logic.Guard, args []value.Value) value.Value {
+	c.checkComparison(bdd.True, args[0], args[1], true)
+	return c.Lift(args, func(g bdd.Guard, args []value.Value) value.Value {
 		if c.alwaysClash(args[0], args[1], true) {
 			return value.Boolean(c.Truthy(c.Defer(opNoAnswer, args...)))
 		}

@@ -1,7 +1,7 @@
 package funcs
 
 import (
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -9,7 +9,7 @@ func addEffects(r registry) {
 	r.model("include", func(c *Call) value.Value { return c.Host.Include(c.Args[0], c.Args[1]) })
 	r.model("tpl", func(c *Call) value.Value { return c.Host.Tpl(c.Args[0], c.Args[1]) })
 	r.model("fail", func(c *Call) value.Value {
-		c.refuse(logic.True)
+		c.refuse(bdd.True)
 		return ""
 	})
 	r.model("required", func(c *Call) value.Value {
@@ -48,17 +48,17 @@ func addEffects(r registry) {
 	})
 }
 
-func volatileTruthy(s *value.Space, t *value.Term) (logic.Guard, bool) {
+func volatileTruthy(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 	switch t.Op.Name {
 	case "randInt":
-		return logic.False, false
+		return bdd.False, false
 	case "randAlphaNum", "randAlpha", "randAscii", "randNumeric", "randBytes", "shuffle", "encryptAES":
 		return s.Truthy(t.Args[len(t.Args)-1]), true
 	}
-	return logic.True, true
+	return bdd.True, true
 }
 
-func (c *Call) refuse(g logic.Guard) {
+func (c *Call) refuse(g bdd.Guard) {
 	message, _ := c.Freeze(c.Args[0]).(string)
 	c.Host.Fault(Fault{Guard: g, Class: Refusal, Message: message})
 }

@@ -3,7 +3,7 @@ package funcs
 import (
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -46,7 +46,7 @@ func modelDecode(c *Call) value.Value {
 	if value.IsHeavy(text) {
 		return c.Thaw(value.Sealed(c.Func.op, text))
 	}
-	decoded := c.Lift([]value.Value{c.OnlyReasonable(text)}, func(_ logic.Guard, args []value.Value) value.Value {
+	decoded := c.Lift([]value.Value{c.OnlyReasonable(text)}, func(_ bdd.Guard, args []value.Value) value.Value {
 		return c.OnlyReasonable(c.Run(c.Func.op, args))
 	})
 	decoded = c.Pick(c.Wild, value.Sealed(c.Func.op, text), decoded)

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -14,7 +14,7 @@ func addEntries(r registry) {
 	r.model("values", modelValues)
 	r["keys"].op.Run, r["values"].op.Run = sortedKeys, sortedValues
 	r["values"].op.Truthy = truthyAsLastArgument
-	r["keys"].op.Truthy = func(s *value.Space, t *value.Term) (logic.Guard, bool) {
+	r["keys"].op.Truthy = func(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 		return s.Truthy(t.Args[0]), len(t.Args) == 1
 	}
 }
@@ -66,8 +66,8 @@ func (c *Call) unordered(list value.Value) value.Value {
 
 // observeOrder notes where the maps have more than one entry between them.
 func (c *Call) observeOrder() {
-	one, two := logic.False, logic.False
-	count := func(g logic.Guard) {
+	one, two := bdd.False, bdd.False
+	count := func(g bdd.Guard) {
 		g = c.Reasonable(g)
 		one, two = c.Or(one, g), c.Or(two, c.And(one, g))
 	}
@@ -76,7 +76,7 @@ func (c *Call) observeOrder() {
 			for stretch := range c.Stretches(d, value.Loop{Keyed: true}) {
 				if stretch.Invent == nil {
 					count(stretch.Guard)
-				} else if two != logic.True {
+				} else if two != bdd.True {
 					count(c.And(stretch.Guard, stretch.Invent(0).Guard))
 					count(c.And(stretch.Guard, stretch.Invent(1).Guard))
 				}

@@ -3,7 +3,7 @@ package funcs
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -21,7 +21,7 @@ const (
 
 // A Fault stops rendering where its guard holds.
 type Fault struct {
-	Guard   logic.Guard
+	Guard   bdd.Guard
 	Class   Class
 	Message string // as Helm words it, where the inputs are fixed
 	Blame
@@ -59,14 +59,14 @@ func (p Phenomenon) IsMisreading() bool { return p <= MinorLosesNumber }
 
 // An Observation is a phenomenon that happens where its guard holds.
 type Observation struct {
-	Guard  logic.Guard
+	Guard  bdd.Guard
 	What   Phenomenon
 	Detail string
 }
 
 // Expect reports a fault where g holds and v has none of the kinds.
-func (e *Env) Expect(g logic.Guard, v value.Value, kinds value.Kind, class Class, describe func(leaf value.Value) string) {
-	if g == logic.False || e.ReasonableKinds(v)&^kinds == 0 {
+func (e *Env) Expect(g bdd.Guard, v value.Value, kinds value.Kind, class Class, describe func(leaf value.Value) string) {
+	if g == bdd.False || e.ReasonableKinds(v)&^kinds == 0 {
 		return
 	}
 	for _, alt := range e.suspects(v) {
@@ -85,7 +85,7 @@ func (e *Env) Expect(g logic.Guard, v value.Value, kinds value.Kind, class Class
 // It leaves out those whose kind is not modelled.
 func (e *Env) suspects(v value.Value) (all []value.Alt) {
 	for _, outer := range value.Alts(v) {
-		if e.Reasonable(outer.Guard) == logic.False {
+		if e.Reasonable(outer.Guard) == bdd.False {
 			continue
 		}
 		if o, ok := outer.Value.(*value.Object); ok {

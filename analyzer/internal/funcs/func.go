@@ -15,7 +15,7 @@ import (
 
 	"github.com/Masterminds/sprig/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -24,7 +24,7 @@ type Func struct {
 	Name      string
 	Signature reflect.Type
 	// Since is the first Helm that has it.
-	Since cluster.Helm
+	Since kube.Helm
 
 	op    *value.Op
 	model func(*Call) value.Value // nil to lift the real function
@@ -128,7 +128,7 @@ func CanBeNil(t reflect.Type) bool {
 
 // addHistory notes the functions that the first Helm 3 lacked.
 func addHistory(r registry) {
-	for since, names := range map[cluster.Helm]string{
+	for since, names := range map[kube.Helm]string{
 		{Major: 3, Minor: 1}: "lookup",
 		{Major: 3, Minor: 2}: "fromYamlArray fromJsonArray duration htpasswd seq",
 		{Major: 3, Minor: 5}: "add1f addf subf mulf divf maxf minf all any bcrypt chunk mustChunk dig mustFromJson genCAWithKey " +

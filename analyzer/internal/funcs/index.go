@@ -3,7 +3,7 @@ package funcs
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -21,7 +21,7 @@ func addIndexing(r registry) {
 	})
 	r.model("index", modelIndex)
 	index, hasKey := r["index"].op, r["hasKey"].op
-	has := func(c *Call, d, key value.Value) logic.Guard {
+	has := func(c *Call, d, key value.Value) bdd.Guard {
 		return c.Truthy(c.byKey(d, key, false,
 			func(name string) value.Value { return value.Boolean(c.Has(d, name)) },
 			func(key value.Value) value.Value { return value.Boolean(c.Truthy(c.Run(hasKey, c.frozen(d, key)))) }))
@@ -47,12 +47,12 @@ func addIndexing(r registry) {
 		if n < 3 {
 			return c.lift()
 		}
-		at, found := c.Args[n-1], logic.True
+		at, found := c.Args[n-1], bdd.True
 		if d, ok := at.(*value.Object); ok && d.HelmValues {
-			c.reject(logic.True, "interface conversion: interface {} is common.Values, not map[string]interface {}")
+			c.reject(bdd.True, "interface conversion: interface {} is common.Values, not map[string]interface {}")
 		}
 		for _, key := range c.Args[:n-2] {
-			c.Expect(logic.True, key, value.String, InvalidCall, c.notA("string"))
+			c.Expect(bdd.True, key, value.String, InvalidCall, c.notA("string"))
 			c.Expect(found, at, value.Map, InvalidCall, c.notA("map[string]interface {}"))
 			found, at = c.And(found, has(c, at, key)), get(c, at, key)
 		}
@@ -79,7 +79,7 @@ const maxNamedKeys = 16
 // byKey reads from a map by a key that may be symbolic. absent is the answer for a key that the map lacks.
 func (c *Call) byKey(d, key, absent value.Value, known func(string) value.Value, unknown func(value.Value) value.Value) value.Value {
 	key = c.Unfold(c.Freeze(key))
-	return c.Map(key, func(_ logic.Guard, key value.Value) value.Value {
+	return c.Map(key, func(_ bdd.Guard, key value.Value) value.Value {
 		if name, ok := key.(string); ok {
 			return known(name)
 		}
@@ -90,7 +90,7 @@ func (c *Call) byKey(d, key, absent value.Value, known func(string) value.Value,
 			}
 			return result
 		}
-		return c.Map(c.Pin(key), func(_ logic.Guard, key value.Value) value.Value {
+		return c.Map(c.Pin(key), func(_ bdd.Guard, key value.Value) value.Value {
 			if name, ok := key.(string); ok {
 				return known(name)
 			}
@@ -102,12 +102,12 @@ func (c *Call) byKey(d, key, absent value.Value, known func(string) value.Value,
 func modelIndex(c *Call) value.Value {
 	at := c.Args[0]
 	for step, key := range c.Args[1:] {
-		at = c.Map(at, func(g logic.Guard, collection value.Value) value.Value {
+		at = c.Map(at, func(g bdd.Guard, collection value.Value) value.Value {
 			if collection == nil && step > 0 {
 				c.reject(g, "index of nil pointer")
 				return c.Unknown(value.AnyKind)
 			}
-			return c.Map(c.Freeze(key), func(keyGuard logic.Guard, key value.Value) value.Value {
+			return c.Map(c.Freeze(key), func(keyGuard bdd.Guard, key value.Value) value.Value {
 				return c.indexLeaf(c.And(g, keyGuard), collection, key)
 			})
 		})
@@ -115,9 +115,9 @@ func modelIndex(c *Call) value.Value {
 	return at
 }
 
-func (c *Call) indexLeaf(g logic.Guard, collection, key value.Value) value.Value {
+func (c *Call) indexLeaf(g bdd.Guard, collection, key value.Value) value.Value {
 	generic := func(key value.Value) value.Value {
-		return c.Thaw(c.Lift(c.frozen(collection, key), func(inner logic.Guard, args []value.Value) value.Value {
+		return c.Thaw(c.Lift(c.frozen(collection, key), func(inner bdd.Guard, args []value.Value) value.Value {
 			return c.run(c.And(g, inner), c.Func.op, args)
 		}))
 	}
@@ -138,7 +138,7 @@ func (c *Call) indexLeaf(g logic.Guard, collection, key value.Value) value.Value
 const maxInvented = 4
 
 // itemAt reads from a list without copying the item. op, with the extra arguments, is the real function that does so.
-func (c *Call) itemAt(g logic.Guard, list value.Value, position int, op *value.Op, extra ...value.Value) (value.Value, bool) {
+func (c *Call) itemAt(g bdd.Guard, list value.Value, position int, op *value.Op, extra ...value.Value) (value.Value, bool) {
 	if l, ok := list.(*value.List); ok && position < len(l.Items) {
 		return l.Items[position].Value, !slices.ContainsFunc(l.Items[:position+1], isUncertain)
 	}

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -21,14 +21,14 @@ func addLists(r registry) {
 			return model(c, c.Items(c.Args[position]))
 		})
 	}
-	single := func(v value.Value) value.Item { return value.Item{Guard: logic.True, Value: v} }
+	single := func(v value.Value) value.Item { return value.Item{Guard: bdd.True, Value: v} }
 	onItems("append", 0, func(c *Call, items []value.Item) value.Value { return value.NewList(append(items, single(c.Args[1]))) })
 	r["push"], r["mustPush"] = r["append"], r["mustAppend"]
 	onItems("prepend", 0, func(c *Call, items []value.Item) value.Value {
 		return value.NewList(slices.Insert(items, 0, single(c.Args[1])))
 	})
 	onItems("first", 0, func(c *Call, items []value.Item) value.Value {
-		if item, ok := c.itemAt(logic.True, c.Args[0], 0, c.Func.op); ok {
+		if item, ok := c.itemAt(bdd.True, c.Args[0], 0, c.Func.op); ok {
 			return item
 		}
 		slices.Reverse(items)
@@ -42,7 +42,7 @@ func addLists(r registry) {
 		if !value.AllPlain(unwanted) {
 			return c.liftList()
 		}
-		return c.filter(items, func(item value.Value) logic.Guard { return c.among(item, unwanted).Not() })
+		return c.filter(items, func(item value.Value) bdd.Guard { return c.among(item, unwanted).Not() })
 	})
 	onItems("reverse rest initial", 0, func(c *Call, _ []value.Item) value.Value { return c.rearrange(c.liftList) })
 	r.model("slice chunk", func(c *Call) value.Value { return c.rearrange(c.lift) })
@@ -66,9 +66,9 @@ func addLists(r registry) {
 	})
 	r["until"].op.Truthy = truthyAsLastArgument // it counts down to a negative number
 	r["join"].op.Truthy = joinTruthy
-	r["splitList"].op.Truthy = func(_ *value.Space, t *value.Term) (logic.Guard, bool) {
+	r["splitList"].op.Truthy = func(_ *value.Space, t *value.Term) (bdd.Guard, bool) {
 		separator, _ := t.Args[0].(string)
-		return logic.True, separator != ""
+		return bdd.True, separator != ""
 	}
 }
 
@@ -81,7 +81,7 @@ func (c *Call) nilIf(allowed bool) value.Kind {
 
 // liftList is lift for a call whose list argument has been checked already.
 func (c *Call) liftList() value.Value {
-	return c.Thaw(c.Lift(c.FreezeAll(c.Args), func(_ logic.Guard, args []value.Value) value.Value { return c.Run(c.Func.op, args) }))
+	return c.Thaw(c.Lift(c.FreezeAll(c.Args), func(_ bdd.Guard, args []value.Value) value.Value { return c.Run(c.Func.op, args) }))
 }
 
 // rearrange runs a real function that only moves items on the live ones, so that maps among them stay shared.
@@ -112,7 +112,7 @@ func (c *Call) rearrange(otherwise func() value.Value) value.Value {
 	return otherwise()
 }
 
-func isUncertain(item value.Item) bool { return item.Guard != logic.True || item.Spliced }
+func isUncertain(item value.Item) bool { return item.Guard != bdd.True || item.Spliced }
 
 func modelUniq(c *Call, items []value.Item) value.Value {
 	plain, ok := c.Freeze(c.Args[0]).([]any)
@@ -121,7 +121,7 @@ func modelUniq(c *Call, items []value.Item) value.Value {
 	}
 	c.Spend(len(plain) * len(plain))
 	for i := range items {
-		items[i].Guard = logic.Of(!slices.ContainsFunc(plain[:i], func(earlier any) bool { return reflect.DeepEqual(earlier, plain[i]) }))
+		items[i].Guard = bdd.Of(!slices.ContainsFunc(plain[:i], func(earlier any) bool { return reflect.DeepEqual(earlier, plain[i]) }))
 	}
 	return value.NewList(items)
 }
@@ -141,7 +141,7 @@ func (c *Call) lastOf(items []value.Item) (last value.Value) {
 }
 
 // filter keeps the items that pass a test. The real function does so for spliced lists.
-func (c *Call) filter(items []value.Item, keep func(value.Value) logic.Guard) value.Value {
+func (c *Call) filter(items []value.Item, keep func(value.Value) bdd.Guard) value.Value {
 	for i, item := range items {
 		if item.Spliced {
 			items[i].Value = c.Thaw(c.Run(c.Func.op, append(c.frozen(item.Value), c.FreezeAll(c.Args[1:])...)))
@@ -153,11 +153,11 @@ func (c *Call) filter(items []value.Item, keep func(value.Value) logic.Guard) va
 }
 
 // among returns the guard under which v is deeply equal to one of the plain values.
-func (c *Call) among(v value.Value, plain []value.Value) logic.Guard {
-	g := logic.False
+func (c *Call) among(v value.Value, plain []value.Value) bdd.Guard {
+	g := bdd.False
 	for _, alt := range value.Alts(c.Freeze(v)) {
 		for _, other := range plain {
-			equal := logic.Of(reflect.DeepEqual(alt.Value, other))
+			equal := bdd.Of(reflect.DeepEqual(alt.Value, other))
 			if !value.IsPlain(alt.Value) {
 				equal = c.Equals(alt.Value, other)
 			}
@@ -171,9 +171,9 @@ func (c *Call) among(v value.Value, plain []value.Value) logic.Guard {
 }
 
 func modelHas(c *Call, items []value.Item) value.Value {
-	needle, found := c.Freeze(c.Args[0]), logic.False
+	needle, found := c.Freeze(c.Args[0]), bdd.False
 	for _, item := range items {
-		var here logic.Guard
+		var here bdd.Guard
 		switch v := c.Freeze(item.Value); {
 		case item.Spliced && c.Cluster.isAPIList(v):
 			here = c.hasAPI(needle)
@@ -208,17 +208,17 @@ func modelConcat(c *Call) value.Value {
 }
 
 // joinTruthy holds if an item prints as something, or a separator stands between two.
-func joinTruthy(s *value.Space, t *value.Term) (logic.Guard, bool) {
+func joinTruthy(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 	separator, known := t.Args[0].(string)
 	list, isList := t.Args[1].(*value.List)
 	if !known || !isList || hasSplice(list.Items) {
-		return logic.False, false
+		return bdd.False, false
 	}
-	return s.BoundedTruthy(t, func() logic.Guard {
-		printed, earlier := logic.False, logic.False
+	return s.BoundedTruthy(t, func() bdd.Guard {
+		printed, earlier := bdd.False, bdd.False
 		for _, item := range slices.Backward(list.Items) {
 			counts := s.And(item.Guard, s.Is(item.Value, value.Nil).Not())
-			printed = s.Or(printed, s.And(counts, s.Or(s.Equals(item.Value, "").Not(), s.And(earlier, logic.Of(separator != "")))))
+			printed = s.Or(printed, s.And(counts, s.Or(s.Equals(item.Value, "").Not(), s.And(earlier, bdd.Of(separator != "")))))
 			earlier = s.Or(earlier, counts)
 		}
 		return printed

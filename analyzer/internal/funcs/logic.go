@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -25,14 +25,14 @@ func addLogic(r registry) {
 	})
 	r.model("ternary", func(c *Call) value.Value { return c.Pick(c.Truthy(c.Args[2]), c.Args[0], c.Args[1]) })
 	r.model("all", func(c *Call) value.Value {
-		g := logic.True
+		g := bdd.True
 		for _, arg := range c.Args {
 			g = c.And(g, c.Truthy(arg))
 		}
 		return value.Boolean(g)
 	})
 	r.model("any", func(c *Call) value.Value {
-		g := logic.False
+		g := bdd.False
 		for _, arg := range c.Args {
 			g = c.Or(g, c.Truthy(arg))
 		}
@@ -55,11 +55,11 @@ var (
 func addKinds(r registry) {
 	add := func(describe *value.Op, tests string, kindsByName map[string]value.Kind, unambiguous value.Kind) {
 		describe.Truthy = alwaysTruthy
-		describe.Equals = func(s *value.Space, t *value.Term, name any) (logic.Guard, bool) {
-			kind, g := kindsByName[value.Print(name)], logic.False
+		describe.Equals = func(s *value.Space, t *value.Term, name any) (bdd.Guard, bool) {
+			kind, g := kindsByName[value.Print(name)], bdd.False
 			for _, alt := range value.Alts(t.Args[0]) {
 				term, isTerm := alt.Value.(*value.Term)
-				var is logic.Guard
+				var is bdd.Guard
 				switch {
 				case value.IsPlain(alt.Value):
 					is = s.Equals(s.Defer(describe, alt.Value), name)
@@ -67,7 +67,7 @@ func addKinds(r registry) {
 					isTerm && term.Slot != nil && term.Slot.Role == value.ValuesKey:
 					is = s.Is(alt.Value, kind)
 				default: // a computed value may be of a Go type that values never have
-					return logic.False, false
+					return bdd.False, false
 				}
 				g = s.Or(g, s.And(alt.Guard, is))
 			}
@@ -98,9 +98,9 @@ func addKinds(r registry) {
 	add(r["typeOf"].op, "typeIs", kindsByTypeName, scalar)
 }
 
-func alwaysTruthy(*value.Space, *value.Term) (logic.Guard, bool) { return logic.True, true }
+func alwaysTruthy(*value.Space, *value.Term) (bdd.Guard, bool) { return bdd.True, true }
 
 // truthyAsLastArgument suits functions that keep a text or a list empty, and keep it from becoming so.
-func truthyAsLastArgument(s *value.Space, t *value.Term) (logic.Guard, bool) {
+func truthyAsLastArgument(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 	return s.Truthy(t.Args[len(t.Args)-1]), true
 }

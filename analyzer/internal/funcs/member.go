@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 )
@@ -29,7 +29,7 @@ func Method(receiver value.Value, name string) *Func {
 
 // ReadField returns a field of one alternative of a value, and reports where it has none. That counts where g holds.
 // boxed says that the value was read from a map or a list, which changes Go's message.
-func (e *Env) ReadField(g logic.Guard, receiver value.Value, name string, boxed bool) value.Value {
+func (e *Env) ReadField(g bdd.Guard, receiver value.Value, name string, boxed bool) value.Value {
 	if table, ok := e.Cluster.versionMember(e.Space, receiver, name); ok {
 		return table
 	}
@@ -49,7 +49,7 @@ func (e *Env) ReadField(g logic.Guard, receiver value.Value, name string, boxed 
 	return e.Unknown(value.AnyKind)
 }
 
-func (e *Env) expectFields(g logic.Guard, receiver value.Value, name string, boxed bool) {
+func (e *Env) expectFields(g bdd.Guard, receiver value.Value, name string, boxed bool) {
 	for _, alt := range e.suspects(receiver) {
 		if e.ReasonableKinds(alt.Value) == value.Map {
 			continue
@@ -104,7 +104,7 @@ func findMember(t reflect.Type, name string) member {
 	if method, ok := t.MethodByName(name); ok && method.Type.NumOut() > 0 {
 		f := newFunc(name, method.Func)
 		switch t {
-		case reflect.TypeFor[cluster.VersionSet]():
+		case reflect.TypeFor[kube.VersionSet]():
 			f.model = modelHasAPI
 		case kubeVersionByAddress:
 			f.model = func(c *Call) value.Value {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -17,13 +17,13 @@ func addStrings(r registry) {
 		f.op.Truthy = Survivor
 	})
 	r.each("quote squote", func(f *Func) {
-		f.op.Truthy = func(s *value.Space, t *value.Term) (logic.Guard, bool) {
+		f.op.Truthy = func(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 			return s.Is(t.Args[0], value.Nil).Not(), len(t.Args) == 1
 		}
 	})
-	r["indent"].op.Truthy = func(_ *value.Space, t *value.Term) (logic.Guard, bool) {
+	r["indent"].op.Truthy = func(_ *value.Space, t *value.Term) (bdd.Guard, bool) {
 		width, _ := t.Args[0].(int)
-		return logic.True, width > 0
+		return bdd.True, width > 0
 	}
 	r.each("substr div mod divf", func(f *Func) { f.fallible = true })
 	r["contains"].op.Reduce = reduceContains
@@ -33,7 +33,7 @@ func addStrings(r registry) {
 		args := c.FreezeAll(c.Args)
 		// Spaces go only between operands that are both no strings.
 		for i := 1; i < len(args); i++ {
-			if c.Is(args[i-1], value.String) != logic.True && c.Is(args[i], value.String) != logic.True {
+			if c.Is(args[i-1], value.String) != bdd.True && c.Is(args[i], value.String) != bdd.True {
 				return c.lift()
 			}
 		}
@@ -52,12 +52,12 @@ func addStrings(r registry) {
 }
 
 // Survivor is the Truthy of a function that only deletes characters, each on its own merits.
-func Survivor(s *value.Space, t *value.Term) (logic.Guard, bool) {
+func Survivor(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 	switch t.Args[0].(type) {
 	case *value.Text, *value.Choice:
 		return s.Survives(t.Args[0], t.Op), true
 	}
-	return logic.False, false
+	return bdd.False, false
 }
 
 // opPrintf is printf with a format that is one verb, and opFormat with one that is %s or %v.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -22,7 +22,7 @@ func addVersions(r registry) {
 		return ok && s.Distinguishes(constraint)
 	}
 	r.model("semverCompare", func(c *Call) value.Value {
-		return c.Lift(c.FreezeAll(c.Args), func(g logic.Guard, args []value.Value) value.Value {
+		return c.Lift(c.FreezeAll(c.Args), func(g bdd.Guard, args []value.Value) value.Value {
 			text, _ := args[0].(string)
 			constraint, err := constraints.parse(text)
 			if version, isTerm := args[1].(*value.Term); isTerm && err == nil {
@@ -35,7 +35,7 @@ func addVersions(r registry) {
 			if err != nil {
 				return value.Boolean(answer)
 			}
-			if old := c.WhereHelm(cluster.Helm.StrictAboutPrereleases); old != logic.False {
+			if old := c.WhereHelm(kube.Helm.StrictAboutPrereleases); old != bdd.False {
 				answer = c.If(old, c.Truthy(c.Run(opCompareStrictly, args)), answer)
 			}
 			c.observeSuffix(g, text, args[1], answer)
@@ -57,7 +57,7 @@ var opCompareStrictly = &value.Op{Name: "semverCompare", Kinds: value.Bool, Run:
 		if v.Prerelease() == "" {
 			return constraint.Check(v)
 		}
-		return cluster.AdmitsStrictly(args[0].(string), v)
+		return kube.AdmitsStrictly(args[0].(string), v)
 	})
 }}
 
@@ -115,8 +115,8 @@ func (c *parseCache[T]) parse(text string) (T, error) {
 }
 
 // observeSuffix notes the clusters whose vendor suffix changes a constraint's answer.
-func (c *Call) observeSuffix(g logic.Guard, constraint string, version value.Value, answer logic.Guard) {
-	if cluster.NamesVendor(constraint) || !c.Cluster.mayBeItsVersion(version) {
+func (c *Call) observeSuffix(g bdd.Guard, constraint string, version value.Value, answer bdd.Guard) {
+	if kube.NamesVendor(constraint) || !c.Cluster.mayBeItsVersion(version) {
 		return
 	}
 	plain := c.Run(opSuffixless, []value.Value{constraint, version})
@@ -129,7 +129,7 @@ func (c *Call) observeSuffix(g logic.Guard, constraint string, version value.Val
 var minorText = regexp.MustCompile(`^\d+\+?$`)
 
 // observeTextOrder notes the clusters for which ordering Minor as text answers otherwise than ordering it as a number.
-func (c *Call) observeTextOrder(g logic.Guard, args []value.Value) {
+func (c *Call) observeTextOrder(g bdd.Guard, args []value.Value) {
 	asNumber := func(v value.Value) (int, bool) {
 		text, _ := v.(string)
 		n, err := strconv.Atoi(strings.TrimSuffix(text, "+"))
@@ -140,7 +140,7 @@ func (c *Call) observeTextOrder(g logic.Guard, args []value.Value) {
 	if !ok {
 		return
 	}
-	wrong := logic.False
+	wrong := bdd.False
 	for _, row := range c.Leaves(args[side]) {
 		if minor, ok := asNumber(row.Value); ok {
 			texts, numbers := slices.Clone(args), []value.Value{bound, bound}
@@ -161,7 +161,7 @@ func (c *Call) observeLostMinor(arg value.Value) {
 		if !value.IsTable(alt.Value) {
 			continue
 		}
-		lost := logic.False
+		lost := bdd.False
 		for _, row := range c.Leaves(alt.Value) {
 			if text, _ := row.Value.(string); strings.HasSuffix(text, "+") && minorText.MatchString(text) {
 				lost = c.Or(lost, row.Guard)
@@ -175,6 +175,6 @@ func (c *Call) observeLostMinor(arg value.Value) {
 func comparesKnownMinors(_ *value.Space, args []value.Value) bool {
 	return slices.ContainsFunc(args, func(arg value.Value) bool {
 		bound, ok := value.AsNumber(arg)
-		return ok && bound <= cluster.NewestMinor
+		return ok && bound <= kube.NewestMinor
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -16,7 +16,7 @@ import (
 // Where the output is valid YAML, a real parser must agree.
 // skipped says that Helm drops the document, as it is a hook of Helm 2.
 func Emits(s *value.Space, text *value.Text, wanted Type) (emits, skipped bool) {
-	if !slices.ContainsFunc(Read(s, text, logic.True), func(d Document) bool { return d.Guard == logic.True && d.Type == wanted }) {
+	if !slices.ContainsFunc(Read(s, text, bdd.True), func(d Document) bool { return d.Guard == bdd.True && d.Type == wanted }) {
 		return false, false
 	}
 	for _, document := range documentsOf(Finished(text, Filler)) {
@@ -96,9 +96,9 @@ func finish(text *value.Text, filler func(value.Value) string) string {
 			switch inner, isText := piece.Value.(*value.Text); {
 			case b.Len()+pieces > value.MaxText:
 				return
-			case isText && piece.Guard == logic.True:
+			case isText && piece.Guard == bdd.True:
 				write(inner)
-			case value.IsPlain(piece.Value) && piece.Guard == logic.True:
+			case value.IsPlain(piece.Value) && piece.Guard == bdd.True:
 				b.WriteString(value.Print(piece.Value))
 			default:
 				b.WriteString(filler(piece.Value))

@@ -3,7 +3,7 @@ package manifest
 import (
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/fields"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 )
 
 // A Class is one way in which a document can be wrong.
@@ -26,7 +26,7 @@ type Defect struct {
 	Key, Other int
 	// The rest is set for BadField.
 	Type  Type
-	Field fields.Problem
+	Field schema.Problem
 }
 
 // Same reports whether two defects, of different outputs of one file, look like one.
@@ -126,7 +126,7 @@ func (in *inspector) checkFields(object *yaml.Node) {
 		}
 		return
 	}
-	for _, problem := range fields.Check(object, version.Value, kind.Value, in.minors.Oldest, in.minors.Current) {
+	for _, problem := range schema.Check(object, version.Value, kind.Value, in.minors.Oldest, in.minors.Current) {
 		if problem.Malformed && problem.Value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 			continue // only a part of it was read
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -16,7 +16,7 @@ type Type struct{ APIVersion, Kind string }
 
 // A Document is an object that a file emits, for the reasonable inputs of Guard.
 type Document struct {
-	Guard logic.Guard
+	Guard bdd.Guard
 	Type
 	// At is the apiVersion line, or the kind line if NoKey says that there is none.
 	At    source.Span
@@ -32,18 +32,18 @@ type Document struct {
 const readBudget = 2_000_000
 
 // ReadWithin is Read, but returns none if that is too costly.
-func ReadWithin(s *value.Space, text *value.Text, g logic.Guard) (documents []Document) {
+func ReadWithin(s *value.Space, text *value.Text, g bdd.Guard) (documents []Document) {
 	s.Within(readBudget, func() { documents = Read(s, text, g) })
 	return documents
 }
 
 // Read returns the documents of a text whose kind is known. A list is replaced by its items.
-func Read(s *value.Space, text *value.Text, g logic.Guard) []Document {
+func Read(s *value.Space, text *value.Text, g bdd.Guard) []Document {
 	g = s.Reasonable(g)
 	top := scanner{Space: s}
 	top.scan(text, g)
 	documents := assemble(s, top.lines, 0)
-	nested := logic.False
+	nested := bdd.False
 	documents = slices.DeleteFunc(documents, func(d Document) bool {
 		if isList(d.Kind) {
 			nested = s.Or(nested, d.Guard)
@@ -53,7 +53,7 @@ func Read(s *value.Space, text *value.Text, g logic.Guard) []Document {
 	if top.sawKey && !slices.ContainsFunc(top.lines, func(l line) bool { return strings.Contains(l.text, ":") }) {
 		nested = g // the whole file is indented
 	}
-	if nested == logic.False {
+	if nested == bdd.False {
 		return documents
 	}
 	deep := scanner{Space: s, nested: true}
@@ -80,7 +80,7 @@ func split(text string) (column int, dash bool, rest string) {
 type assembler struct {
 	*value.Space
 	versions, kinds []line
-	opaque          logic.Guard // where lines that are not known are part of the document
+	opaque          bdd.Guard // where lines that are not known are part of the document
 	documents       []Document
 }
 
@@ -107,28 +107,28 @@ func assemble(s *value.Space, lines []line, column int) []Document {
 			a.opaque = s.Or(a.opaque, l.guard)
 		}
 	}
-	a.finish(logic.True)
+	a.finish(bdd.True)
 	return a.documents
 }
 
-func (a *assembler) without(lines []line, g logic.Guard) []line {
+func (a *assembler) without(lines []line, g bdd.Guard) []line {
 	for i := range lines {
 		lines[i].guard = a.And(lines[i].guard, g.Not())
 	}
-	return slices.DeleteFunc(lines, func(l line) bool { return l.guard == logic.False })
+	return slices.DeleteFunc(lines, func(l line) bool { return l.guard == bdd.False })
 }
 
 // finish ends the document where g holds.
-func (a *assembler) finish(g logic.Guard) {
+func (a *assembler) finish(g bdd.Guard) {
 	for _, kind := range a.kinds {
 		name, known := scalar(kind.text)
 		rest := a.And(g, kind.guard)
-		if !known || name == "" || rest == logic.False {
+		if !known || name == "" || rest == bdd.False {
 			continue
 		}
 		for _, version := range a.versions {
 			both := a.And(rest, version.guard)
-			if text, known := scalar(version.text); both != logic.False {
+			if text, known := scalar(version.text); both != bdd.False {
 				a.documents = append(a.documents, Document{
 					Guard: both, Type: Type{text, name}, Supplied: !known,
 					At: version.start.span(), KindAt: kind.start.span(), From: version.from, Outer: version.outer,
@@ -136,7 +136,7 @@ func (a *assembler) finish(g logic.Guard) {
 			}
 			rest = a.And(rest, both.Not())
 		}
-		if rest = a.And(rest, a.opaque.Not()); rest != logic.False {
+		if rest = a.And(rest, a.opaque.Not()); rest != bdd.False {
 			a.documents = append(a.documents, Document{
 				Guard: rest, Type: Type{Kind: name}, NoKey: true, At: kind.start.span(), KindAt: kind.start.span(), From: kind.from, Outer: kind.outer,
 			})

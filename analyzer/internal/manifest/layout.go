@@ -5,8 +5,8 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -22,7 +22,7 @@ type Layout struct {
 type Part struct {
 	Outer *Part // nil for the file
 	// Guard holds where the part is there, given that Outer is.
-	Guard logic.Guard
+	Guard bdd.Guard
 	At    source.Site
 
 	// The rest is set for leaves.
@@ -36,7 +36,7 @@ type Part struct {
 const Filler = "unknown0"
 
 // Lay evaluates the text of a file, which is run where g holds.
-func Lay(s *value.Space, w *value.World, text *value.Text, g logic.Guard) *Layout {
+func Lay(s *value.Space, w *value.World, text *value.Text, g bdd.Guard) *Layout {
 	l := layer{Space: s, world: w}
 	l.write(&Part{Guard: s.Reasonable(g)}, text, "")
 	s.Spend(l.out.Len() / bytesPerStep)
@@ -56,7 +56,7 @@ type layer struct {
 // write prints the value of a part, with pad behind each line break.
 func (l *layer) write(part *Part, v value.Value, pad string) {
 	if l.Spend(1); l.out.Len() > value.MaxText {
-		panic(logic.OverBudget{})
+		panic(bdd.OverBudget{})
 	}
 	switch v := v.(type) {
 	case *value.Text:
@@ -117,8 +117,8 @@ func (l *layer) writeThrough(part *Part, t *value.Term, pad string) bool {
 		return false
 	}
 	more := strings.Repeat(" ", width)
-	l.leaf(&Part{Outer: part, Guard: logic.True, At: part.At}, "", map[string]string{"nindent": "\n"}[t.Op.Name]+more, pad)
-	l.write(&Part{Outer: part, Guard: logic.True, At: part.At}, t.Args[1], pad+more)
+	l.leaf(&Part{Outer: part, Guard: bdd.True, At: part.At}, "", map[string]string{"nindent": "\n"}[t.Op.Name]+more, pad)
+	l.write(&Part{Outer: part, Guard: bdd.True, At: part.At}, t.Args[1], pad+more)
 	return true
 }
 
@@ -159,12 +159,12 @@ func (l *Layout) LeavesOf(r Range) []*Part {
 }
 
 // Where returns the guard under which a part is there.
-func (p *Part) Where(s *value.Space) logic.Guard { return p.Within(s, nil) }
+func (p *Part) Where(s *value.Space) bdd.Guard { return p.Within(s, nil) }
 
 // Within returns the guard under which a part is there, given that one which holds it is.
-func (p *Part) Within(s *value.Space, outer *Part) logic.Guard {
+func (p *Part) Within(s *value.Space, outer *Part) bdd.Guard {
 	if p == outer {
-		return logic.True
+		return bdd.True
 	}
 	return s.And(p.Outer.Within(s, outer), p.Guard)
 }

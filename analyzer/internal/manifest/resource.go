@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -14,7 +14,7 @@ import (
 type Resource struct {
 	Entry *eval.Definition
 	Kind  string
-	Guard logic.Guard
+	Guard bdd.Guard
 	Forms []Document
 }
 

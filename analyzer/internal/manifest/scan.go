@@ -5,8 +5,8 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -26,7 +26,7 @@ const unknownText = "\x00"
 
 // A line is a line of output, or its beginning, that is there where guard holds.
 type line struct {
-	guard logic.Guard
+	guard bdd.Guard
 	text  string
 	start position    // of its first character that is no space
 	from  source.Site // what printed the end of it
@@ -66,7 +66,7 @@ const scannedPerStep = 32
 // maxOpen bounds the forms that one unfinished line may have. Further ones are dropped.
 const maxOpen = 64
 
-func (sc *scanner) scan(text *value.Text, g logic.Guard) {
+func (sc *scanner) scan(text *value.Text, g bdd.Guard) {
 	sc.open = []line{{guard: g}}
 	for _, piece := range text.Pieces {
 		sc.outer = piece.At
@@ -76,8 +76,8 @@ func (sc *scanner) scan(text *value.Text, g logic.Guard) {
 }
 
 // feed takes a printed value. pad goes behind each of its line breaks.
-func (sc *scanner) feed(g logic.Guard, v value.Value, at source.Site, pad string) {
-	if g == logic.False {
+func (sc *scanner) feed(g bdd.Guard, v value.Value, at source.Site, pad string) {
+	if g == bdd.False {
 		return
 	}
 	sc.Spend(1)
@@ -107,11 +107,11 @@ func (sc *scanner) feed(g logic.Guard, v value.Value, at source.Site, pad string
 	}
 }
 
-func (sc *scanner) isOpen(g logic.Guard) bool {
+func (sc *scanner) isOpen(g bdd.Guard) bool {
 	return slices.ContainsFunc(sc.open, func(l line) bool { return sc.Overlap(l.guard, g) })
 }
 
-func (sc *scanner) feedTerm(g logic.Guard, t *value.Term, at source.Site, pad string) {
+func (sc *scanner) feedTerm(g bdd.Guard, t *value.Term, at source.Site, pad string) {
 	if inner, ok := eval.Unfinished(t); ok {
 		sc.feed(g, inner, at, pad)
 		return
@@ -145,7 +145,7 @@ func (sc *scanner) feedTerm(g logic.Guard, t *value.Term, at source.Site, pad st
 	}
 	for _, alt := range value.Alts(sc.Unfold(t)) {
 		here := sc.And(g, sc.Reasonable(alt.Guard))
-		if leaf, ok := alt.Value.(*value.Term); ok && here != logic.False {
+		if leaf, ok := alt.Value.(*value.Term); ok && here != bdd.False {
 			sc.feedInput(here, leaf, at, pad)
 		} else {
 			sc.feed(here, alt.Value, at, pad)
@@ -154,13 +154,13 @@ func (sc *scanner) feedTerm(g logic.Guard, t *value.Term, at source.Site, pad st
 }
 
 // inValue reports whether, where g holds, an apiVersion or a kind is being printed.
-func (sc *scanner) inValue(g logic.Guard) bool {
+func (sc *scanner) inValue(g bdd.Guard) bool {
 	return slices.ContainsFunc(sc.open, func(l line) bool { return strings.Contains(l.text, ":") && sc.Overlap(l.guard, g) })
 }
 
 // feedInput takes an apiVersion or a kind that comes from values. Only the chart's own default counts,
 // and for a kind whatever the chart tests for: users supply proper ones.
-func (sc *scanner) feedInput(g logic.Guard, t *value.Term, at source.Site, pad string) {
+func (sc *scanner) feedInput(g bdd.Guard, t *value.Term, at source.Site, pad string) {
 	var known []any
 	theirs := slices.ContainsFunc(sc.Operands(t), func(slot *value.Slot) bool {
 		return slot.Invented || slot.Parent != nil && slot.Parent.Parent != nil && !value.IsTrue(slot.Parent.Default)
@@ -179,8 +179,8 @@ func (sc *scanner) feedInput(g logic.Guard, t *value.Term, at source.Site, pad s
 	sc.feedText(g, unknownText, at, pad)
 }
 
-func (sc *scanner) feedText(g logic.Guard, text string, at source.Site, pad string) {
-	if g == logic.False {
+func (sc *scanner) feedText(g bdd.Guard, text string, at source.Site, pad string) {
+	if g == bdd.False {
 		return
 	}
 	sc.Spend(len(text) / scannedPerStep)
@@ -207,7 +207,7 @@ func (l line) extended(text string, at position, outer source.Site) line {
 }
 
 // extend adds text to the unfinished lines where g holds.
-func (sc *scanner) extend(g logic.Guard, text string, at position, ends bool) {
+func (sc *scanner) extend(g bdd.Guard, text string, at position, ends bool) {
 	if len(sc.open) == 0 || text == "" && !ends {
 		return
 	}
@@ -222,7 +222,7 @@ func (sc *scanner) extend(g logic.Guard, text string, at position, ends bool) {
 }
 
 func (sc *scanner) add(l line, finished bool) {
-	if l.guard == logic.False || !sc.matters(l.text, finished) {
+	if l.guard == bdd.False || !sc.matters(l.text, finished) {
 		return
 	}
 	if finished || l.text == unknownText {

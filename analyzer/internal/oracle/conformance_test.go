@@ -6,7 +6,7 @@ import (
 	"text/template"
 	"time"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -67,7 +67,7 @@ const (
 
 // conform compares the two on a chart's defaults, or says why it does not.
 func conform(dir string) (group, diff, skip string) {
-	in := on(cluster.NewestMinor)
+	in := on(kube.NewestMinor)
 	c, err := loadHelm(dir)
 	if err != nil {
 		return "", "", "Helm does not load the chart"

@@ -16,7 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 )
 
@@ -135,7 +135,7 @@ func (tr *trial) checkWitness(f analyzer.Finding) {
 	}
 	for what, is := range map[string]bool{
 		"masked witness": w.Masked, "witness with values": w.Values != nil, "witness with --set": w.Set != nil,
-		"witness on an old version": in.Kube.Minor < cluster.NewestMinor,
+		"witness on an old version": in.Kube.Minor < kube.NewestMinor,
 	} {
 		if is {
 			tr.seen[what]++
@@ -153,7 +153,7 @@ func (p program) shows(s *stop, f analyzer.Finding) bool {
 func inputOf(tr tester, w *analyzer.Witness) witness.Input {
 	version, err := semver.NewVersion(w.KubeVersion)
 	check(tr, err)
-	in := witness.Input{Kube: cluster.KubeOf(version), Helm: cluster.NewestHelm, APIVersions: w.APIVersions, Upgrade: w.Upgrade}
+	in := witness.Input{Kube: kube.VersionOf(version), Helm: kube.NewestHelm, APIVersions: w.APIVersions, Upgrade: w.Upgrade}
 	data, err := json.Marshal(witness.Overlay(nil, w.Values))
 	check(tr, err)
 	check(tr, json.Unmarshal(data, &in.Changes))

@@ -15,7 +15,7 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 )
 
@@ -27,7 +27,7 @@ type outcome struct {
 
 // on returns the default input for a version of Kubernetes.
 func on(minor int) witness.Input {
-	return witness.Input{Kube: cluster.Kube{Major: 1, Minor: minor}, Helm: cluster.NewestHelm}
+	return witness.Input{Kube: kube.Version{Major: 1, Minor: minor}, Helm: kube.NewestHelm}
 }
 
 // loadHelm reads a chart as it would be after 'helm dependency build', as far as that needs no network.
@@ -80,12 +80,12 @@ func render(c *helmchart.Chart, in witness.Input, extra template.FuncMap) (outco
 }
 
 func capabilitiesOf(in witness.Input) (*common.Capabilities, error) {
-	kube, err := common.ParseKubeVersion(in.Kube.String())
+	reported, err := common.ParseKubeVersion(in.Kube.String())
 	if err != nil {
 		return nil, err
 	}
-	kube.Minor = in.Kube.MinorText()
-	c := &common.Capabilities{KubeVersion: *kube, APIVersions: slices.Concat(cluster.Discovery(in.Kube.Release()), in.APIVersions)}
+	reported.Minor = in.Kube.MinorText()
+	c := &common.Capabilities{KubeVersion: *reported, APIVersions: slices.Concat(kube.Discovery(in.Kube.Release()), in.APIVersions)}
 	build := in.Helm.BuildInfo()
 	c.HelmVersion.Version, c.HelmVersion.GitTreeState, c.HelmVersion.GoVersion = build.Version, build.GitTreeState, build.GoVersion
 	return c, nil

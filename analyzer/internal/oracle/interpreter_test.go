@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -39,7 +39,7 @@ func interpret(input *parser.Input, in witness.Input) (_ outcome, err error) {
 		return outcome{}, errors.New("the interpreter turns the values down")
 	}
 	for _, fault := range replay.Facts.Faults {
-		if !fault.Legacy && fault.Guard == logic.True {
+		if !fault.Legacy && fault.Guard == bdd.True {
 			return outcome{stop: stopOf(fault)}, nil
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
 )
@@ -116,7 +116,7 @@ func changedFile(t *testing.T, dir string, values, changes map[string]any) (file
 	run := func(values map[string]any) (outcome, error) {
 		c, err := loadHelm(dir)
 		check(t, err)
-		in := on(cluster.NewestMinor)
+		in := on(kube.NewestMinor)
 		in.Changes = values
 		return render(c, in, nil)
 	}

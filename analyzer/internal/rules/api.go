@@ -3,8 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -123,8 +123,8 @@ func (p *Pass) apiFindings(verdict apiVerdict) (findings []Finding) {
 }
 
 // anywhere returns where some file emits the use.
-func (p *Pass) anywhere(emissions []emission) logic.Guard {
-	g := logic.False
+func (p *Pass) anywhere(emissions []emission) bdd.Guard {
+	g := bdd.False
 	for _, e := range emissions {
 		g = p.Or(g, e.Guard)
 	}
@@ -132,12 +132,12 @@ func (p *Pass) anywhere(emissions []emission) logic.Guard {
 }
 
 // confirmUse returns a problem, without its words, if a witness shows the use where bad holds.
-func (p *Pass) confirmUse(use *apiUse, bad logic.Guard, verdict apiVerdict) *apiProblem {
+func (p *Pass) confirmUse(use *apiUse, bad bdd.Guard, verdict apiVerdict) *apiProblem {
 	var entries []*eval.Definition
-	guards := map[*eval.Definition]logic.Guard{}
+	guards := map[*eval.Definition]bdd.Guard{}
 	for _, e := range use.emissions {
-		if g := p.And(p.And(e.Guard, bad), p.Finder.Searched); g != logic.False {
-			if guards[e.entry] == logic.False {
+		if g := p.And(p.And(e.Guard, bad), p.Finder.Searched); g != bdd.False {
+			if guards[e.entry] == bdd.False {
 				entries = append(entries, e.entry)
 			}
 			guards[e.entry] = p.Or(guards[e.entry], g)
@@ -164,7 +164,7 @@ func (p *Pass) confirmUse(use *apiUse, bad logic.Guard, verdict apiVerdict) *api
 					problem.relate(from.Trimmed(), "the apiVersion comes from here")
 				}
 			}
-			if guards[e.entry] != logic.False && e.entry.File != use.at.File {
+			if guards[e.entry] != bdd.False && e.entry.File != use.at.File {
 				problem.relate(e.Outer.Span(), "emitted by this file")
 			}
 		}

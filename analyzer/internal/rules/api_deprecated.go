@@ -3,7 +3,7 @@ package rules
 import (
 	"fmt"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
 var _ = register(&Rule{
@@ -20,25 +20,25 @@ var _ = register(&Rule{
 })
 
 // successorOf returns the API that holds the same kind in its place. A replacement of another kind is no mere change of apiVersion.
-func (p *Pass) successorOf(api cluster.API) (cluster.API, bool) {
+func (p *Pass) successorOf(api kube.API) (kube.API, bool) {
 	successor, ok := p.Finder.Given.CustomAPIs.Lookup(api.Replacement, api.Kind)
 	if !ok && api.Replacement != "" && !isBuiltIn(api) {
-		return cluster.API{APIVersion: api.Replacement, Kind: api.Kind, Last: cluster.Never, OnByDefault: true}, true
+		return kube.API{APIVersion: api.Replacement, Kind: api.Kind, Last: kube.Never, OnByDefault: true}, true
 	}
 	return successor, ok
 }
 
-func isBuiltIn(api cluster.API) bool {
-	_, ok := cluster.Lookup(api.APIVersion, api.Kind)
+func isBuiltIn(api kube.API) bool {
+	_, ok := kube.Lookup(api.APIVersion, api.Kind)
 	return ok
 }
 
-func (p *Pass) judgeDeprecated(use *apiUse, api cluster.API) *apiProblem {
+func (p *Pass) judgeDeprecated(use *apiUse, api kube.API) *apiProblem {
 	successor, ok := p.successorOf(api)
 	if !ok {
 		return nil
 	}
-	problem := p.confirmUse(use, p.WhereKube(func(k cluster.Kube) bool {
+	problem := p.confirmUse(use, p.WhereKube(func(k kube.Version) bool {
 		return k.Release() >= api.Deprecated && api.Exists(k.Release()) && successor.Served(k.Release())
 	}), deprecatedAPI)
 	if problem != nil {

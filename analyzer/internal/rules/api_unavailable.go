@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
 var _ = register(&Rule{
@@ -25,9 +25,9 @@ Ask for the kind: ` + "`batch/v1/CronJob`" + `.`,
 	check: func(p *Pass) []Finding { return p.apiFindings(unavailableAPI) },
 })
 
-func (p *Pass) judgeUnavailable(use *apiUse, api cluster.API) *apiProblem {
-	removed := p.WhereKube(func(k cluster.Kube) bool { return k.Release() > api.Last })
-	early := p.WhereKube(func(k cluster.Kube) bool { return k.Release() < api.First })
+func (p *Pass) judgeUnavailable(use *apiUse, api kube.API) *apiProblem {
+	removed := p.WhereKube(func(k kube.Version) bool { return k.Release() > api.Last })
+	early := p.WhereKube(func(k kube.Version) bool { return k.Release() < api.First })
 	if p.Overlap(early, p.Finder.Searched) {
 		early = p.And(early, p.Or(p.Promised, p.whereRivalIsServed(use)))
 	}
@@ -37,7 +37,7 @@ func (p *Pass) judgeUnavailable(use *apiUse, api cluster.API) *apiProblem {
 		return nil
 	}
 	minor := problem.Witness.Replay.Kube.Minor
-	instead := cluster.ServedFor(use.Kind, minor)
+	instead := kube.ServedFor(use.Kind, minor)
 	if !isBuiltIn(api) {
 		instead = api.Replacement
 	}
@@ -67,24 +67,24 @@ func (p *Pass) judgeUnavailable(use *apiUse, api cluster.API) *apiProblem {
 }
 
 // whereRivalIsServed returns the versions that serve an apiVersion which the same values get on another version.
-func (p *Pass) whereRivalIsServed(use *apiUse) logic.Guard {
-	g, values := logic.False, p.Kube.Forget(p.anywhere(use.emissions))
+func (p *Pass) whereRivalIsServed(use *apiUse) bdd.Guard {
+	g, values := bdd.False, p.Kube.Forget(p.anywhere(use.emissions))
 	for _, rival := range use.rivals {
 		if api, ok := p.Finder.Given.CustomAPIs.Lookup(rival.APIVersion, rival.Kind); ok && p.Overlap(values, p.Kube.Forget(rival.Guard)) {
-			served := p.WhereKube(func(k cluster.Kube) bool { return api.Served(k.Release()) })
+			served := p.WhereKube(func(k kube.Version) bool { return api.Served(k.Release()) })
 			g = p.Or(g, p.And(served, p.Kube.Forget(rival.Guard)))
 		}
 	}
 	return g
 }
 
-func (p *Pass) isOptInWithoutSuccessor(use *apiUse, bad logic.Guard) bool {
+func (p *Pass) isOptInWithoutSuccessor(use *apiUse, bad bdd.Guard) bool {
 	for i, k := range p.Kubes {
-		if p.Kube.Fix(bad, i) == logic.False {
+		if p.Kube.Fix(bad, i) == bdd.False {
 			continue
 		}
 		byDefault, _ := p.NewWorld(i, p.Defaults.Helm).Holds(bad)
-		if byDefault || slices.ContainsFunc(cluster.OfKind(use.Kind), func(a cluster.API) bool { return a.Served(k.Release()) }) {
+		if byDefault || slices.ContainsFunc(kube.OfKind(use.Kind), func(a kube.API) bool { return a.Served(k.Release()) }) {
 			return false
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
 var _ = register(&Rule{
@@ -35,7 +35,7 @@ func (p *Pass) judgeUnknown(use *apiUse) *apiProblem {
 	if complaint == "" {
 		return nil
 	}
-	problem := p.confirmUse(use, logic.True, unknownAPI)
+	problem := p.confirmUse(use, bdd.True, unknownAPI)
 	if problem == nil {
 		return nil
 	}
@@ -44,9 +44,9 @@ func (p *Pass) judgeUnknown(use *apiUse) *apiProblem {
 		problem.Message += ", on " + problem.Versions
 	}
 	problem.Help = "give an apiVersion that holds " + use.Kind
-	if successor := cluster.ServedFor(use.Kind, problem.Witness.Replay.Kube.Minor); successor != "" {
+	if successor := kube.ServedFor(use.Kind, problem.Witness.Replay.Kube.Minor); successor != "" {
 		problem.Help = "use " + successor
-	} else if cluster.OfKind(use.Kind) != nil {
+	} else if kube.OfKind(use.Kind) != nil {
 		problem.Help = "emit it only on versions that serve it, as " + lifetimes(use.Kind)
 	}
 	return problem
@@ -54,7 +54,7 @@ func (p *Pass) judgeUnknown(use *apiUse) *apiProblem {
 
 // complainAbout says what is wrong with a type that is not built in, or returns "".
 func complainAbout(use *apiUse) string {
-	group, holders := cluster.GroupOf(use.APIVersion), cluster.OfKind(use.Kind)
+	group, holders := kube.GroupOf(use.APIVersion), kube.OfKind(use.Kind)
 	switch {
 	case use.emissions[0].NoKey:
 		return "is emitted without an apiVersion"
@@ -62,16 +62,16 @@ func complainAbout(use *apiUse) string {
 		return "is emitted with an empty apiVersion"
 	case use.APIVersion == "v1" && slices.Contains(openShiftKinds, use.Kind):
 		return ""
-	case cluster.BuiltInGroup(group) && anyAPIVersion.MatchString(use.APIVersion):
+	case kube.BuiltInGroup(group) && anyAPIVersion.MatchString(use.APIVersion):
 		if holders == nil { // newer than the table, or custom in a shared group
 			return ""
 		}
 		return fmt.Sprintf("is emitted as %s, which never held that kind", use.APIVersion)
-	case cluster.BuiltInGroup(group) && holders != nil, !customAPIVersion.MatchString(use.APIVersion):
+	case kube.BuiltInGroup(group) && holders != nil, !customAPIVersion.MatchString(use.APIVersion):
 		return fmt.Sprintf("is emitted as %q, which is no apiVersion", use.APIVersion)
 	}
 	for _, api := range holders {
-		if intended := cluster.GroupOf(api.APIVersion); strings.Contains(intended, ".") && isSlipFor(group, intended) {
+		if intended := kube.GroupOf(api.APIVersion); strings.Contains(intended, ".") && isSlipFor(group, intended) {
 			return fmt.Sprintf("is emitted as %s, whose group is misspelt", use.APIVersion)
 		}
 	}
@@ -86,8 +86,8 @@ func isSlipFor(group, intended string) bool {
 // lifetimes lists the apiVersions that stock clusters have served a kind under.
 func lifetimes(kind string) string {
 	var all []string
-	for _, api := range cluster.OfKind(kind) {
-		if api.Last != cluster.Never {
+	for _, api := range kube.OfKind(kind) {
+		if api.Last != kube.Never {
 			all = append(all, fmt.Sprintf("%s (1.%d to 1.%d)", api.APIVersion, api.First, api.Last))
 		} else {
 			all = append(all, fmt.Sprintf("%s (from 1.%d)", api.APIVersion, api.First))

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -100,7 +100,7 @@ func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, w *value.World) (rests bool) 
 		if !setting.Slot.Invented || setting.Slot.Index >= 0 || filled == nil || value.IsTrue(filled.Default) {
 			continue
 		}
-		p.Support(fault.Guard, map[logic.Guard]bool{}, func(v logic.Var) {
+		p.Support(fault.Guard, map[bdd.Guard]bool{}, func(v bdd.Var) {
 			if atom := p.AtomOf(v); atom != nil && p.TraitsOf(atom.Subject)&value.Opaque != 0 {
 				rests = rests || slices.Contains(p.Operands(atom.Subject), filled)
 			}

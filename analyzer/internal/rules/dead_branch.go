@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -114,7 +114,7 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 		if c := p.root(); c != nil && c.KubeVersion != "" {
 			f.relate(c.KubeVersionAt, "the supported versions are set here")
 		}
-	} else if d.Killer == nil && d.Condition == logic.False {
+	} else if d.Killer == nil && d.Condition == bdd.False {
 		reason += p.whyConstant(d)
 	}
 	f.Message = subject + ": " + reason

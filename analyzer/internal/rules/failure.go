@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -64,17 +64,17 @@ func (p *Pass) suspicions() (all []*suspicion) {
 
 // refusesOldHelm reports whether the chart itself turns down the Helm that rejects a comparison with nil.
 func (p *Pass) refusesOldHelm() bool {
-	refusals := func(h cluster.Helm) (n int) {
+	refusals := func(h kube.Helm) (n int) {
 		if replay := p.Finder.Replay(p.Finder.AnyInput(h).Replay.Input); replay != nil {
 			for _, fault := range replay.Facts.Faults {
-				if fault.Class == funcs.Refusal && fault.Guard == logic.True {
+				if fault.Class == funcs.Refusal && fault.Guard == bdd.True {
 					n++
 				}
 			}
 		}
 		return n
 	}
-	return refusals(cluster.LastStrictAboutNil) > refusals(cluster.NewestHelm)
+	return refusals(kube.LastStrictAboutNil) > refusals(kube.NewestHelm)
 }
 
 // findFailures confirms first the faults that Helm can be led to, and then those that always lie behind one of these.
@@ -165,7 +165,7 @@ func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	}
 	if fault.Legacy {
 		legacy := *w.Replay
-		legacy.Helm = cluster.LastStrictAboutNil
+		legacy.Helm = kube.LastStrictAboutNil
 		f.Severity, f.Witness = Note, &witness.Witness{World: w.World, Replay: &legacy, NeedsCluster: w.NeedsCluster}
 	}
 }

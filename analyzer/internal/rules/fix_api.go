@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -29,8 +29,8 @@ var sameFields = map[string][]string{
 var literalAPIVersion = regexp.MustCompile(`^apiVersion:\s+["']?([\w./]+)["']?\s*(?:#.*)?$`)
 
 // proposeSuccessor swaps an apiVersion that its line spells out. One that a helper prints may serve other kinds too.
-func (p *Pass) proposeSuccessor(f *Finding, use *apiUse, api cluster.API) {
-	successor, ok := cluster.Lookup(api.Replacement, api.Kind)
+func (p *Pass) proposeSuccessor(f *Finding, use *apiUse, api kube.API) {
+	successor, ok := kube.Lookup(api.Replacement, api.Kind)
 	if !ok || !slices.Contains(sameFields[use.APIVersion], use.Kind) || use.Kind == "PodDisruptionBudget" && !selectsByLabel(use.at) {
 		return
 	}
@@ -43,7 +43,7 @@ func (p *Pass) proposeSuccessor(f *Finding, use *apiUse, api cluster.API) {
 		return
 	}
 	title, text := "Use "+successor.APIVersion, successor.APIVersion
-	older := p.WhereKube(func(k cluster.Kube) bool { return k.Release() < successor.First })
+	older := p.WhereKube(func(k kube.Version) bool { return k.Release() < successor.First })
 	if p.Overlap(p.anywhere(use.emissions), p.And(older, p.Finder.InUse())) {
 		// Unlike APIVersions.Has, the version is right in 'helm template' too.
 		title += fmt.Sprintf(" from Kubernetes 1.%d on", successor.First)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -24,7 +24,7 @@ func (f *Finding) proposeInCall(call source.Site, constraint string) {
 
 // proposePrereleases adds -0 to a constraint that a span holds with no escapes.
 func (f *Finding) proposePrereleases(within source.Span, constraint string) {
-	mended := cluster.AdmittingPrereleases(constraint)
+	mended := kube.AdmittingPrereleases(constraint)
 	if mended == constraint || !agreeOnReleases(constraint, mended) {
 		return
 	}
@@ -39,7 +39,7 @@ func (f *Finding) proposePrereleases(within source.Span, constraint string) {
 func agreeOnReleases(a, b string) bool {
 	first, errA := semver.NewConstraint(a)
 	second, errB := semver.NewConstraint(b)
-	return errA == nil && errB == nil && !slices.ContainsFunc(cluster.Edges(a), func(v *semver.Version) bool {
+	return errA == nil && errB == nil && !slices.ContainsFunc(kube.Edges(a), func(v *semver.Version) bool {
 		return v.Prerelease() == "" && first.Check(v) != second.Check(v)
 	})
 }

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/fields"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/screen"
 	"github.com/chartvet/chartvet/internal/source"
@@ -68,7 +68,7 @@ func (p *Pass) isHiddenByBreak(f Finding) bool {
 // sharesDefault reports whether one default of values.yaml gives two flaws.
 func sharesDefault(a, b *screen.Flaw) bool {
 	return a.Class == manifest.BadField && len(a.Prints) == 1 && slices.Equal(a.Prints, b.Prints) && a.Field.Fault == b.Field.Fault &&
-		a.Field.Value.Value == b.Field.Value.Value && (a.Field.Fault == fields.WrongType || a.Field.Key.Value == b.Field.Key.Value)
+		a.Field.Value.Value == b.Field.Value.Value && (a.Field.Fault == schema.WrongType || a.Field.Key.Value == b.Field.Key.Value)
 }
 
 // hasAPIProblemAt reports whether a document fails to parse because of an apiVersion line that has its own finding.

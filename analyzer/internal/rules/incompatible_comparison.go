@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -44,7 +44,7 @@ func describeComparison(p *Pass, f *failure, out *Finding) {
 	}
 	out.Message = fmt.Sprintf("%s cannot compare %s with %s", name, words[0], words[1])
 	switch helm := f.Witness.Replay.Helm; {
-	case kinds&value.Nil != 0 && helm.Go < cluster.GoNilAgainstAnyKind && (name == "eq" || name == "ne"):
+	case kinds&value.Nil != 0 && helm.Go < kube.GoNilAgainstAnyKind && (name == "eq" || name == "ne"):
 		out.Message += " in Helm " + helm.String()
 		out.Help = `test for nil with kindIs "invalid"`
 	case kinds&^(value.Number|value.Nil) == 0:

@@ -6,8 +6,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/fields"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/screen"
 )
@@ -33,32 +33,32 @@ func (p *Pass) describeField(flaw *screen.Flaw, f *Finding) {
 	field := flaw.Field
 	f.API = &flaw.Type
 	switch field.Fault {
-	case fields.Unknown:
+	case schema.Unknown:
 		f.Message = fmt.Sprintf("%s %s has no field %s", flaw.Type.APIVersion, flaw.Type.Kind, field.Path)
 		f.Help = helpForUnknown(field)
-	case fields.WrongType:
+	case schema.WrongType:
 		f.Message, f.Help = describeWrongType(flaw.Type.Kind, field)
-	case fields.TooNew:
+	case schema.TooNew:
 		f.Message = fmt.Sprintf("%s has %s only from Kubernetes 1.%d, but older versions are promised to work", flaw.Type.Kind, field.Path, field.Minor)
 		f.Help = fmt.Sprintf("emit it only on 1.%d and later, or raise kubeVersion", field.Minor)
-		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k cluster.Kube) bool { return k.Minor < field.Minor })))
+		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k kube.Version) bool { return k.Minor < field.Minor })))
 		f.relate(p.root().KubeVersionAt, "the supported versions are set here")
-	case fields.Removed:
+	case schema.Removed:
 		f.Message = fmt.Sprintf("%s lost the field %s in Kubernetes 1.%d", flaw.Type.Kind, field.Path, field.Minor)
 		f.Help = "remove it"
-		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k cluster.Kube) bool { return k.Minor >= field.Minor })))
+		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k kube.Version) bool { return k.Minor >= field.Minor })))
 	}
 	if len(flaw.Prints) == 1 && flaw.Unset == nil {
 		f.relate(p.defaultAt(flaw.Prints[0]), "it comes from this default")
 	}
 }
 
-func helpForUnknown(field fields.Problem) string {
+func helpForUnknown(field schema.Problem) string {
 	meant := nearest(field.Key.Value, field.Siblings)
 	switch {
 	case field.Elsewhere != nil:
 		return "it is a field of " + strings.Join(field.Elsewhere, " and ")
-	case field.Belongs == fields.TopLevel:
+	case field.Belongs == schema.TopLevel:
 		return "it belongs at the top level; check the indentation"
 	case field.Belongs != "":
 		return "it belongs in " + field.Belongs + "; check the indentation"
@@ -68,7 +68,7 @@ func helpForUnknown(field fields.Problem) string {
 	return "remove it: " + field.Owner + " has no such field"
 }
 
-func describeWrongType(kind string, field fields.Problem) (message, help string) {
+func describeWrongType(kind string, field schema.Problem) (message, help string) {
 	got := map[yaml.Kind]string{yaml.MappingNode: "a map", yaml.SequenceNode: "a list"}[field.Value.Kind]
 	if got == "" {
 		got = shortened(field.Value.Value)

@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -30,7 +30,7 @@ func (p *Pass) misreadings(describe func(*eval.Observation, *Finding), phenomena
 	for _, group := range p.observations(phenomena...) {
 		f := Finding{Severity: Warning, At: group.at.Span()}
 		shown := p.consequenceOf(group.all, &f)
-		anywhere := logic.False
+		anywhere := bdd.False
 		for _, o := range group.all {
 			if anywhere = p.Or(anywhere, o.Guard); shown == nil {
 				if f.Witness = p.confirmObservation(o); f.Witness != nil {

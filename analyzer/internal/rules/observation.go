@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -34,7 +34,7 @@ func (p *Pass) observations(phenomena ...funcs.Phenomenon) (groups []*observatio
 func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
 	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *witness.Replay) (int, bool) {
 		for _, again := range r.Facts.Observations {
-			if again.What == o.What && again.Guard == logic.True && witness.SamePlace(again.Place, o.Place) {
+			if again.What == o.What && again.Guard == bdd.True && witness.SamePlace(again.Place, o.Place) {
 				return again.Order, true
 			}
 		}

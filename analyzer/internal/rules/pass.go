@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/screen"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -26,9 +26,9 @@ type Pass struct {
 	Program *eval.Program
 	// Facts are those of the finder, or the part of them that findings are wanted for.
 	Facts *eval.Facts
-	Range cluster.KubeRange
+	Range kube.Range
 	// Promised holds on the versions that a lower bound in Chart.yaml or on the command line says will work.
-	Promised logic.Guard
+	Promised bdd.Guard
 	// Survey holds the nodes that some Helm rejects.
 	Survey *Survey
 
@@ -44,7 +44,7 @@ type Pass struct {
 const largeValues = 32 << 10
 
 // NewPass returns the pass for some facts of a finder.
-func NewPass(finder *witness.Finder, facts *eval.Facts, survey *Survey, kubes cluster.KubeRange, promised logic.Guard) *Pass {
+func NewPass(finder *witness.Finder, facts *eval.Facts, survey *Survey, kubes kube.Range, promised bdd.Guard) *Pass {
 	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: survey}
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
@@ -83,11 +83,11 @@ func (p *Pass) isEditable(file *source.File) (editable bool) {
 }
 
 // versionsOf says on which of the searched Kubernetes versions a guard can hold.
-func (p *Pass) versionsOf(g logic.Guard) string {
+func (p *Pass) versionsOf(g bdd.Guard) string {
 	g = p.And(p.Reasonable(g), p.Finder.Searched)
-	minorsOf := func(g logic.Guard, vendors bool) (minors []int) {
+	minorsOf := func(g bdd.Guard, vendors bool) (minors []int) {
 		for i, k := range p.Kubes {
-			if !k.Hypothetical && (vendors || k.Vendor() == "") && p.Kube.Fix(g, i) != logic.False {
+			if !k.Hypothetical && (vendors || k.Vendor() == "") && p.Kube.Fix(g, i) != bdd.False {
 				minors = append(minors, k.Minor)
 			}
 		}
@@ -104,7 +104,7 @@ func (p *Pass) versionsOf(g logic.Guard) string {
 			i++
 		}
 		switch last := minors[i]; {
-		case last == cluster.NewestMinor && first < last:
+		case last == kube.NewestMinor && first < last:
 			ranges = append(ranges, fmt.Sprintf("1.%d and later", first))
 		case first == last:
 			ranges = append(ranges, "1."+strconv.Itoa(first))

@@ -6,9 +6,9 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
 var _ = register(&Rule{
@@ -36,7 +36,7 @@ func checkPrereleases(p *Pass) []Finding {
 }
 
 func prereleaseHelp(constraint string) string {
-	if mended := cluster.AdmittingPrereleases(constraint); mended != constraint {
+	if mended := kube.AdmittingPrereleases(constraint); mended != constraint {
 		return fmt.Sprintf("write %q", mended)
 	}
 	return "end each version in -0, which admits every suffix"
@@ -44,7 +44,7 @@ func prereleaseHelp(constraint string) string {
 
 func (p *Pass) checkKubeVersionField() []Finding {
 	c := p.root()
-	if c == nil || c.Library || cluster.NamesVendor(c.KubeVersion) {
+	if c == nil || c.Library || kube.NamesVendor(c.KubeVersion) {
 		return nil
 	}
 	constraint, err := semver.NewConstraint(c.KubeVersion)
@@ -55,7 +55,7 @@ func (p *Pass) checkKubeVersionField() []Finding {
 		for _, k := range slices.Backward(p.Kubes) {
 			admitted := constraint.Check(k.Semver())
 			if h.StrictAboutPrereleases() {
-				admitted = cluster.AdmitsStrictly(c.KubeVersion, k.Semver())
+				admitted = kube.AdmitsStrictly(c.KubeVersion, k.Semver())
 			}
 			if k.Vendor() == "" || admitted || !p.Range.Searched(k) || !constraint.Check(semver.MustParse(k.Plain())) {
 				continue

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -29,17 +29,17 @@ type Survey struct {
 type Novelty struct {
 	At    source.Span
 	What  string
-	Lacks func(cluster.Helm) bool
-	since cluster.Helm
+	Lacks func(kube.Helm) bool
+	since kube.Helm
 }
 
 var kubeConstraint = regexp.MustCompile(`^[\s<>=!~^]*v?1\.\d`)
 
 // NewSurvey walks the templates of a program. oldest is the oldest Helm that matters.
-func NewSurvey(p *eval.Program, plain *source.Template, oldest cluster.Helm) *Survey {
+func NewSurvey(p *eval.Program, plain *source.Template, oldest kube.Helm) *Survey {
 	s := &Survey{}
 	if plain != nil {
-		s.add(plain, cluster.NewestHelm)
+		s.add(plain, kube.NewestHelm)
 		return s
 	}
 	seen := map[*source.Template]bool{}
@@ -67,13 +67,13 @@ func (s *Survey) Unparsable() error {
 	return nil
 }
 
-func (s *Survey) add(t *source.Template, oldest cluster.Helm) {
+func (s *Survey) add(t *source.Template, oldest kube.Helm) {
 	if t.Err != nil {
 		s.unparsed = append(s.unparsed, t.Err)
 	}
 	needsGo := func(minor int, what string, at source.Span) {
 		if oldest.Go < minor {
-			s.TooNew = append(s.TooNew, Novelty{at, what, func(h cluster.Helm) bool { return h.Go < minor }, cluster.FirstWithGo(minor)})
+			s.TooNew = append(s.TooNew, Novelty{at, what, func(h kube.Helm) bool { return h.Go < minor }, kube.FirstWithGo(minor)})
 		}
 	}
 	t.Inspect(func(node parse.Node) {
@@ -91,15 +91,15 @@ func (s *Survey) add(t *source.Template, oldest cluster.Helm) {
 				s.addConstraint(text.Text)
 			}
 		case *parse.BreakNode, *parse.ContinueNode:
-			needsGo(cluster.GoBreak, node.String(), site.Action())
+			needsGo(kube.GoBreak, node.String(), site.Action())
 		case *parse.WithNode:
-			if oldest.Go < cluster.GoElseWith && site.IsChained() {
-				needsGo(cluster.GoElseWith, "{{else with}}", site.Action())
+			if oldest.Go < kube.GoElseWith && site.IsChained() {
+				needsGo(kube.GoElseWith, "{{else with}}", site.Action())
 			}
 		}
-		if oldest.Go < cluster.GoMultilineActions && (node.Type() == parse.NodeAction || node.Type() == parse.NodeTemplate || source.BranchOf(node) != nil) &&
+		if oldest.Go < kube.GoMultilineActions && (node.Type() == parse.NodeAction || node.Type() == parse.NodeTemplate || source.BranchOf(node) != nil) &&
 			strings.Contains(rawString.ReplaceAllString(site.Action().Text(), ""), "\n") {
-			needsGo(cluster.GoMultilineActions, "an action that spans lines", site.Action())
+			needsGo(kube.GoMultilineActions, "an action that spans lines", site.Action())
 		}
 	})
 }
@@ -112,14 +112,14 @@ func (s *Survey) addConstraint(text string) {
 	}
 }
 
-func (s *Survey) addFunction(site source.Site, name string, oldest cluster.Helm) {
+func (s *Survey) addFunction(site source.Site, name string, oldest kube.Helm) {
 	f := funcs.Lookup(name)
 	if f == nil {
 		s.unknown = append(s.unknown, site)
 		return
 	}
 	if !oldest.AtLeast(f.Since.Major, f.Since.Minor) {
-		lacks := func(h cluster.Helm) bool { return !h.AtLeast(f.Since.Major, f.Since.Minor) }
+		lacks := func(h kube.Helm) bool { return !h.AtLeast(f.Since.Major, f.Since.Minor) }
 		s.TooNew = append(s.TooNew, Novelty{site.Span(), "the function " + name, lacks, f.Since})
 	}
 }

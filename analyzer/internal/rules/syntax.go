@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
 var _ = register(&Rule{
@@ -41,7 +41,7 @@ func checkSyntax(p *Pass) (findings []Finding) {
 		findings = append(findings, f)
 	}
 	for _, n := range p.Survey.TooNew {
-		lacking := slices.DeleteFunc(slices.Clone(p.Helms), func(h cluster.Helm) bool { return !n.Lacks(h) })
+		lacking := slices.DeleteFunc(slices.Clone(p.Helms), func(h kube.Helm) bool { return !n.Lacks(h) })
 		last := lacking[len(lacking)-1]
 		findings = append(findings, Finding{
 			Severity: Error, At: n.At, Witness: p.Finder.AnyInput(last),

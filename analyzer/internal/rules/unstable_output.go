@@ -5,9 +5,9 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -70,11 +70,11 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 	return findings
 }
 
-func (p *Pass) confirmVolatile(output eval.Output, g logic.Guard, at source.Site) *witness.Witness {
+func (p *Pass) confirmVolatile(output eval.Output, g bdd.Guard, at source.Site) *witness.Witness {
 	const marker = "\x00"
 	return p.findDespiteFailures(witness.Goal{Guard: p.And(output.Guard, g), Output: output.Entry, Shown: func(r *witness.Replay) (int, bool) {
 		return 0, slices.ContainsFunc(lasting(r, output.Entry, func(v value.Value) string {
-			if slices.ContainsFunc(r.Space.Volatiles(v), func(a value.Alt) bool { return a.Guard == logic.True && a.Value.(*value.Term).At == at }) {
+			if slices.ContainsFunc(r.Space.Volatiles(v), func(a value.Alt) bool { return a.Guard == bdd.True && a.Value.(*value.Term).At == at }) {
 				return marker
 			}
 			return ""

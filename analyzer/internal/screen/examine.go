@@ -3,7 +3,7 @@ package screen
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
@@ -79,20 +79,20 @@ func (sc *screener) examineBreak(s sighting) {
 }
 
 // wherePrintsAlike returns where the empty defaults that a defect's lines print are filled, or left empty, as they are in its world.
-func (sc *screener) wherePrintsAlike(s sighting) logic.Guard {
-	g := logic.True
+func (sc *screener) wherePrintsAlike(s sighting) bdd.Guard {
+	g := bdd.True
 	for _, slot := range sc.operands(s) {
 		if !slot.Fixed && !value.IsTrue(slot.Default) {
 			filled := sc.Reasonable(sc.Truthy(slot.Term()))
-			g = sc.And(g, sc.If(logic.Of(holds(s.world, filled)), filled, filled.Not()))
+			g = sc.And(g, sc.If(bdd.Of(holds(s.world, filled)), filled, filled.Not()))
 		}
 	}
 	return g
 }
 
 // whereSet returns where the scalars of values.yaml that a world sets have those values.
-func (sc *screener) whereSet(w *value.World) logic.Guard {
-	g := logic.True
+func (sc *screener) whereSet(w *value.World) bdd.Guard {
+	g := bdd.True
 	for _, setting := range w.Settings {
 		if value.KindOf(setting.Slot.Default)&value.Scalar != 0 && !setting.Slot.Invented {
 			g = sc.And(g, sc.Reasonable(sc.Equals(setting.Slot.Term(), setting.Value)))
@@ -110,8 +110,8 @@ func (s sighting) leaves() []*manifest.Part {
 }
 
 // where returns the guard under which those lines are there.
-func (sc *screener) where(s sighting) logic.Guard {
-	g := logic.True
+func (sc *screener) where(s sighting) bdd.Guard {
+	g := bdd.True
 	for _, leaf := range s.leaves() {
 		g = sc.And(g, leaf.Where(sc.Space))
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/fields"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -22,7 +22,7 @@ func (sc *screener) isSupplied(s sighting) bool {
 		return true
 	case s.Class == manifest.DuplicateKey:
 		return sc.isMadeUp(s, keyAt(s.otherOffset()))
-	case s.Field.Fault != fields.WrongType:
+	case s.Field.Fault != schema.WrongType:
 		return false
 	}
 	leaves := s.LeavesOf(manifest.Range{Start: s.otherOffset(), End: manifest.LineAt(s.Text, s.otherOffset()).End})
@@ -59,7 +59,7 @@ func (sc *screener) excuse(s sighting) (unset *value.Slot, excused bool) {
 		current := s.world.ValueOf(slot)
 		isEmpty := !value.IsTrue(current) && value.KindOf(current)&(value.Bool|value.Number) == 0
 		switch {
-		case isEmpty && (s.Class == manifest.Unparsable || s.Field.Fault == fields.WrongType):
+		case isEmpty && (s.Class == manifest.Unparsable || s.Field.Fault == schema.WrongType):
 			if sc.isMendedBySample(s, slot) {
 				// Without its parent, reading it fails, and that is another rule's finding.
 				if unset = slot; isHole(s.world, slot) || s.world.ValueOf(slot.Parent) == nil {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/fields"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -34,7 +34,7 @@ type Flaw struct {
 	Bad   int
 
 	// Guard holds where the lines at fault are there.
-	Guard  logic.Guard
+	Guard  bdd.Guard
 	world  *value.World
 	minors manifest.Minors
 }
@@ -53,7 +53,7 @@ func (sc *screener) record(s sighting, unset *value.Slot) {
 		f.Twin = s.SourceOf(s.otherOffset())
 		// A helper is right to give the key, if it is the caller that has another.
 		part = below(commonOuter(part, s.LeafAt(s.otherOffset())), part)
-	case s.Field.Fault == fields.WrongType:
+	case s.Field.Fault == schema.WrongType:
 		f.Prints = sc.operandsOf(s.LeafAt(s.otherOffset()))
 	default:
 		f.Prints = sc.operandsOf(part)
@@ -170,7 +170,7 @@ func (f *Flaw) Goal(s *value.Space) witness.Goal {
 	versions := s.And(s.Kube.Is(f.world.Kube), s.Helm.Is(f.world.Helm))
 	goal := witness.Goal{Guard: s.And(f.Guard, versions), Seeds: f.world.Settings, Output: f.Entry, Shown: func(r *witness.Replay) (int, bool) {
 		text := r.Output(f.Entry)
-		return 0, text != nil && f.isIn(manifest.Lay(r.Space, r.Space.Defaults, text, logic.True))
+		return 0, text != nil && f.isIn(manifest.Lay(r.Space, r.Space.Defaults, text, bdd.True))
 	}}
 	if f.Unset != nil {
 		goal.Keep = []*value.Slot{f.Unset}

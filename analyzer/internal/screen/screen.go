@@ -5,8 +5,8 @@ package screen
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -55,9 +55,9 @@ func (s set[T]) add(member T) bool {
 type file struct {
 	eval.Output
 	targets []*target
-	known   map[logic.Guard]*target
+	known   map[bdd.Guard]*target
 	// avoid holds where the file is known not to parse.
-	avoid  logic.Guard
+	avoid  bdd.Guard
 	breaks map[source.Span]int // how often each line was blamed
 	budget int
 	// inPack is set if the world that is being built meets one of its targets.
@@ -65,13 +65,13 @@ type file struct {
 }
 
 // Run returns the flaws of some of a chart's outputs. They are suspicions until a replay shows them.
-func Run(finder *witness.Finder, outputs []eval.Output, promised logic.Guard) []*Flaw {
+func Run(finder *witness.Finder, outputs []eval.Output, promised bdd.Guard) []*Flaw {
 	sc := &screener{
 		Space: finder.Space, finder: finder, packer: finder.NewPacker(), walked: set[any]{}, printed: map[value.Value][]*value.Slot{},
 		inspected: map[inspection]func() []manifest.Defect{}, examined: set[suspicion]{},
 	}
 	for i, k := range slices.Backward(sc.Kubes) {
-		if sc.Kube.Fix(sc.And(promised, finder.Searched), i) != logic.False {
+		if sc.Kube.Fix(sc.And(promised, finder.Searched), i) != bdd.False {
 			sc.oldest = k.Minor
 		}
 	}
@@ -79,7 +79,7 @@ func Run(finder *witness.Finder, outputs []eval.Output, promised logic.Guard) []
 	for _, output := range outputs {
 		allowed += stepsPerPiece * len(output.Text.Pieces)
 		if !output.Entry.IsNotes() {
-			f := &file{Output: output, known: map[logic.Guard]*target{}, breaks: map[source.Span]int{}, budget: fileBudget, inPack: true}
+			f := &file{Output: output, known: map[bdd.Guard]*target{}, breaks: map[source.Span]int{}, budget: fileBudget, inPack: true}
 			sc.files = append(sc.files, f)
 			if !sc.Within(fileBudget, func() { sc.collectTargets(f) }) {
 				finder.GaveUp++ // the targets so far still count
@@ -119,7 +119,7 @@ func (sc *screener) charge(f *file, work func()) {
 // nextWorld returns a world that meets as many pending targets as it can, or nil if there are none. The first is the defaults.
 func (sc *screener) nextWorld(round int) (pack *witness.Pack) {
 	if round < 2 {
-		if pack = sc.packer.Start(logic.True); round == 0 || pack == nil {
+		if pack = sc.packer.Start(bdd.True); round == 0 || pack == nil {
 			return pack
 		}
 	}
@@ -193,7 +193,7 @@ func isHole(w *value.World, slot *value.Slot) bool {
 	return slot.Invented
 }
 
-func holds(w *value.World, g logic.Guard) bool {
+func holds(w *value.World, g bdd.Guard) bool {
 	truth, _ := w.Holds(g)
 	return truth
 }

@@ -3,9 +3,9 @@ package screen
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/fields"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
@@ -65,13 +65,13 @@ func (sc *screener) shrink(s sighting) sighting {
 
 // onAffectedCluster moves a bad field to the newest version that serves its apiVersion and refuses the field.
 func (sc *screener) onAffectedCluster(s sighting) (_ sighting, found bool) {
-	api, _ := cluster.Lookup(s.Type.APIVersion, s.Type.Kind)
-	affected := func(k cluster.Kube) bool { return api.Served(k.Minor) }
+	api, _ := kube.Lookup(s.Type.APIVersion, s.Type.Kind)
+	affected := func(k kube.Version) bool { return api.Served(k.Minor) }
 	switch s.Field.Fault {
-	case fields.TooNew:
-		affected = func(k cluster.Kube) bool { return api.Served(k.Minor) && k.Minor < s.Field.Minor && sc.oldest > 0 }
+	case schema.TooNew:
+		affected = func(k kube.Version) bool { return api.Served(k.Minor) && k.Minor < s.Field.Minor && sc.oldest > 0 }
 		fallthrough
-	case fields.Removed:
+	case schema.Removed:
 		if sc.isAskedFor(s) {
 			return s, false
 		}
@@ -80,7 +80,7 @@ func (sc *screener) onAffectedCluster(s sighting) (_ sighting, found bool) {
 		return s, true
 	}
 	for i, k := range slices.Backward(sc.Kubes) {
-		if affected(k) && k.Suffix == "" && k.Patch == 0 && sc.Kube.Fix(sc.finder.Searched, i) != logic.False {
+		if affected(k) && k.Suffix == "" && k.Patch == 0 && sc.Kube.Fix(sc.finder.Searched, i) != bdd.False {
 			if w := sc.NewWorld(i, s.world.Helm).Having(s.world.Settings); holds(w, sc.where(s)) {
 				return sc.again(s, s.LeafAt(s.keyOffset()).At, w)
 			}

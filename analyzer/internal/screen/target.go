@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
 // A target is a guard that some world should meet: that of a piece, of two neighbours, or of a piece with a collection empty or filled.
 type target struct {
-	guard logic.Guard
+	guard bdd.Guard
 	// prints lists the collections and the keys without a default that are printed where the guard holds.
 	prints   []*value.Slot
 	covered  bool
@@ -22,11 +22,11 @@ type target struct {
 func (t *target) isPending() bool { return !t.covered && t.attempts < maxAttempts }
 
 // aim returns the target for a guard.
-func (sc *screener) aim(f *file, g logic.Guard) *target {
+func (sc *screener) aim(f *file, g bdd.Guard) *target {
 	t := f.known[g]
 	if t == nil {
 		t = &target{guard: g}
-		if f.known[g] = t; g != logic.False {
+		if f.known[g] = t; g != bdd.False {
 			f.targets = append(f.targets, t)
 		}
 	}
@@ -38,30 +38,30 @@ func (sc *screener) collectTargets(f *file) {
 }
 
 // aimAtText adds the targets for the pieces of a text. Those of a helper get theirs at its first call only.
-func (sc *screener) aimAtText(f *file, g logic.Guard, text *value.Text, isFile bool) {
-	var before [2]logic.Guard // the last two that differ, since one may be the other arm of an if
+func (sc *screener) aimAtText(f *file, g bdd.Guard, text *value.Text, isFile bool) {
+	var before [2]bdd.Guard // the last two that differ, since one may be the other arm of an if
 	for _, piece := range text.Pieces {
 		own := sc.Reasonable(piece.Guard)
 		here := sc.And(g, own)
-		if literal, ok := piece.Value.(string); here == logic.False || ok && strings.TrimSpace(literal) == "" {
+		if literal, ok := piece.Value.(string); here == bdd.False || ok && strings.TrimSpace(literal) == "" {
 			continue
 		}
 		if isFile || piece.At.File != nil && sc.walked.add(piece.At) {
 			sc.aimAtPiece(f, here, piece.Value)
 			for _, neighbour := range before {
-				if own != logic.True && here != before[0] {
+				if own != bdd.True && here != before[0] {
 					sc.aim(f, sc.And(here, neighbour))
 				}
 			}
 		}
 		if here != before[0] {
-			before = [2]logic.Guard{here, before[0]}
+			before = [2]bdd.Guard{here, before[0]}
 		}
 		sc.aimInside(f, here, piece.Value)
 	}
 }
 
-func (sc *screener) aimAtPiece(f *file, g logic.Guard, v value.Value) {
+func (sc *screener) aimAtPiece(f *file, g bdd.Guard, v value.Value) {
 	t := sc.aim(f, g)
 	slots := sc.printedBy(v)
 	if len(slots) > maxPrinted {
@@ -82,7 +82,7 @@ func (sc *screener) aimAtPiece(f *file, g logic.Guard, v value.Value) {
 // keepsLayout lists the functions that leave most of a text as it is.
 var keepsLayout = []string{"indent", "nindent", "trim", "trimAll", "trimPrefix", "trimSuffix", "replace", "toString"}
 
-func (sc *screener) aimInside(f *file, g logic.Guard, v value.Value) {
+func (sc *screener) aimInside(f *file, g bdd.Guard, v value.Value) {
 	switch v := v.(type) {
 	case *value.Text:
 		if sc.walked.add(v) {
@@ -91,7 +91,7 @@ func (sc *screener) aimInside(f *file, g logic.Guard, v value.Value) {
 	case *value.Choice:
 		if !v.Table && sc.walked.add(v) {
 			for _, alt := range v.Alts {
-				if here := sc.And(g, sc.Reasonable(alt.Guard)); here != logic.False {
+				if here := sc.And(g, sc.Reasonable(alt.Guard)); here != bdd.False {
 					sc.aim(f, here)
 					sc.aimInside(f, here, alt.Value)
 				}
@@ -120,8 +120,8 @@ func (sc *screener) printedBy(v value.Value) []*value.Slot {
 	if t, ok := v.(*value.Term); ok && t.Slot != nil && t.Slot.Role == value.ValuesKey && !t.Slot.Fixed && value.KindOf(t.Slot.Default)&value.Scalar == 0 {
 		slots = []*value.Slot{t.Slot}
 	}
-	value.Parts(v, func(g logic.Guard, part value.Value) {
-		if len(slots) > maxPrinted || sc.Reasonable(g) == logic.False {
+	value.Parts(v, func(g bdd.Guard, part value.Value) {
+		if len(slots) > maxPrinted || sc.Reasonable(g) == bdd.False {
 			return
 		}
 		for _, slot := range sc.printedBy(part) {

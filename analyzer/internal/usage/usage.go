@@ -4,8 +4,8 @@ package usage
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 )
@@ -85,8 +85,8 @@ func belongsToOthers(c *chart.Chart, key string) bool {
 // usedWhole returns the inputs that are printed, compared or handed on with all that lies below them.
 func usedWhole(s *value.Space, facts *eval.Facts) map[*value.Slot]bool {
 	whole, seen := map[*value.Slot]bool{}, map[value.Value]bool{}
-	var walk func(logic.Guard, value.Value)
-	walk = func(_ logic.Guard, v value.Value) {
+	var walk func(bdd.Guard, value.Value)
+	walk = func(_ bdd.Guard, v value.Value) {
 		if value.IsPlain(v) || seen[v] {
 			return
 		}
@@ -98,14 +98,14 @@ func usedWhole(s *value.Space, facts *eval.Facts) map[*value.Slot]bool {
 		}
 	}
 	for _, output := range facts.Outputs {
-		walk(logic.True, output.Text)
+		walk(bdd.True, output.Text)
 	}
 	for _, v := range facts.HandedOn {
-		walk(logic.True, v)
+		walk(bdd.True, v)
 	}
 	for _, atom := range s.Atoms() {
 		if atom.Subject.Slot == nil || atom.Asks != value.IsTruthy && atom.Asks != value.IsOfKind {
-			walk(logic.True, atom.Subject)
+			walk(bdd.True, atom.Subject)
 		}
 	}
 	return whole

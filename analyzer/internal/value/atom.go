@@ -3,7 +3,7 @@ package value
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -40,8 +40,8 @@ const (
 // questions holds the guards made so far for one term. Answers that exclude each other are
 // chained, each new one implying that no earlier one holds, so that no side constraint is needed.
 type questions struct {
-	guards            map[any]logic.Guard
-	anyKind, anyValue logic.Guard
+	guards            map[any]bdd.Guard
+	anyKind, anyValue bdd.Guard
 	order, version    family
 }
 
@@ -53,7 +53,7 @@ type (
 )
 
 // AtomOf returns the atom behind a variable, or nil if it is Wild or spells a version.
-func (s *Space) AtomOf(v logic.Var) *Atom { return s.atoms[v] }
+func (s *Space) AtomOf(v bdd.Var) *Atom { return s.atoms[v] }
 
 // Atoms returns all atoms, oldest first.
 func (s *Space) Atoms() []*Atom { return s.atoms[s.firstAtom:] }
@@ -61,7 +61,7 @@ func (s *Space) Atoms() []*Atom { return s.atoms[s.firstAtom:] }
 func (s *Space) questionsOf(t *Term) *questions {
 	if t.asked == nil {
 		if t.asked = s.questions[Hash(t)]; t.asked == nil {
-			t.asked = &questions{guards: map[any]logic.Guard{}}
+			t.asked = &questions{guards: map[any]bdd.Guard{}}
 			s.questions[Hash(t)] = t.asked
 		}
 	}
@@ -69,7 +69,7 @@ func (s *Space) questionsOf(t *Term) *questions {
 }
 
 // once returns the guard for a question about a term, and builds it on first use.
-func (s *Space) once(t *Term, question any, build func(*questions) logic.Guard) logic.Guard {
+func (s *Space) once(t *Term, question any, build func(*questions) bdd.Guard) bdd.Guard {
 	q := s.questionsOf(t)
 	g, ok := q.guards[question]
 	if !ok {
@@ -80,43 +80,43 @@ func (s *Space) once(t *Term, question any, build func(*questions) logic.Guard) 
 }
 
 // newAtom returns a new variable. If no reasonable input can change the answer, it is free only for wild ones.
-func (s *Space) newAtom(atom *Atom) logic.Guard {
+func (s *Space) newAtom(atom *Atom) bdd.Guard {
 	v, g := s.NewVar()
 	if s.atoms = append(s.atoms, atom); s.Where != nil {
 		atom.At = s.Where()
 	}
 	if s.TraitsOf(atom.Subject)&(Free|Unknown) == 0 {
 		if truth, known := s.Defaults.Atom(v); known {
-			return s.If(s.Wild, g, logic.Of(truth))
+			return s.If(s.Wild, g, bdd.Of(truth))
 		}
 	}
 	return g
 }
 
 // Truthy returns the guard under which "if" takes v as true.
-func (s *Space) Truthy(v Value) logic.Guard {
+func (s *Space) Truthy(v Value) bdd.Guard {
 	switch v := v.(type) {
 	case bool:
-		return logic.Of(v)
+		return bdd.Of(v)
 	case Cond:
-		return logic.Guard(v)
+		return bdd.Guard(v)
 	case *Choice:
 		return s.where(v, s.Truthy)
 	case *Text:
 		return s.textTruthy(v)
 	case *List:
-		return s.BoundedTruthy(v, func() logic.Guard { return s.listTruthy(v) })
+		return s.BoundedTruthy(v, func() bdd.Guard { return s.listTruthy(v) })
 	case *Record:
-		return s.BoundedTruthy(v, func() logic.Guard { return s.recordTruthy(v) })
+		return s.BoundedTruthy(v, func() bdd.Guard { return s.recordTruthy(v) })
 	case *Object:
 		return s.objectTruthy(v)
 	case *Term:
-		return s.once(v, askTruthy{}, func(*questions) logic.Guard { return s.termTruthy(v) })
+		return s.once(v, askTruthy{}, func(*questions) bdd.Guard { return s.termTruthy(v) })
 	}
-	return logic.Of(IsTrue(v))
+	return bdd.Of(IsTrue(v))
 }
 
-func (s *Space) termTruthy(t *Term) logic.Guard {
+func (s *Space) termTruthy(t *Term) bdd.Guard {
 	if t.Op != nil && t.Op.Truthy != nil {
 		if g, ok := t.Op.Truthy(s, t); ok {
 			return g
@@ -127,7 +127,7 @@ func (s *Space) termTruthy(t *Term) logic.Guard {
 	}
 	switch kinds := t.Kinds(); {
 	case kinds == Other:
-		return logic.True
+		return bdd.True
 	case kinds&^Number == 0:
 		return s.sizeIs(t, 0).Not()
 	}
@@ -139,16 +139,16 @@ func (s *Space) termTruthy(t *Term) logic.Guard {
 }
 
 // Fails returns the guard under which evaluating the term is an error.
-func (s *Space) Fails(t *Term) logic.Guard {
-	return s.once(t, askFailure{}, func(*questions) logic.Guard { return s.newAtom(&Atom{Subject: t, Asks: Fails}) })
+func (s *Space) Fails(t *Term) bdd.Guard {
+	return s.once(t, askFailure{}, func(*questions) bdd.Guard { return s.newAtom(&Atom{Subject: t, Asks: Fails}) })
 }
 
 // Equals returns the guard under which v is the plain value literal.
-func (s *Space) Equals(v Value, literal any) logic.Guard {
+func (s *Space) Equals(v Value, literal any) bdd.Guard {
 	kind := KindOf(literal)
 	switch {
 	case IsPlain(v):
-		return logic.Of(SamePlain(v, literal))
+		return bdd.Of(SamePlain(v, literal))
 	case IsTable(v):
 		return s.tableEquals(v.(*Choice), literal)
 	case kind == Nil:
@@ -161,13 +161,13 @@ func (s *Space) Equals(v Value, literal any) logic.Guard {
 	}
 	switch v := s.Freeze(v).(type) {
 	case Cond:
-		return logic.False
+		return bdd.False
 	case *Choice:
-		return s.where(v, func(alt Value) logic.Guard { return s.Equals(alt, literal) })
+		return s.where(v, func(alt Value) bdd.Guard { return s.Equals(alt, literal) })
 	case *Text:
 		return s.Equals(s.Unfold(v), literal)
 	case *Term:
-		return s.once(v, askValue(Hash(literal)), func(q *questions) logic.Guard { return s.termEquals(v, q, literal) })
+		return s.once(v, askValue(Hash(literal)), func(q *questions) bdd.Guard { return s.termEquals(v, q, literal) })
 	case *List, *Record:
 		return s.And(s.Is(v, kind), s.Equals(s.Opaque(v), literal))
 	default:
@@ -176,18 +176,18 @@ func (s *Space) Equals(v Value, literal any) logic.Guard {
 }
 
 // tableEquals allows for the versions that the table lacks.
-func (s *Space) tableEquals(table *Choice, literal any) logic.Guard {
-	exact := s.where(table, func(row Value) logic.Guard { return s.Equals(row, literal) })
-	if exact != logic.False {
+func (s *Space) tableEquals(table *Choice, literal any) bdd.Guard {
+	exact := s.where(table, func(row Value) bdd.Guard { return s.Equals(row, literal) })
+	if exact != bdd.False {
 		return exact
 	}
 	return s.And(s.Wild, s.Equals(s.Opaque(table), literal))
 }
 
-func (s *Space) termEquals(t *Term, q *questions, literal any) logic.Guard {
+func (s *Space) termEquals(t *Term, q *questions, literal any) bdd.Guard {
 	kind := KindOf(literal)
 	if t.Kinds()&kind == 0 {
-		return logic.False
+		return bdd.False
 	}
 	if t.Op != nil && t.Op.Equals != nil {
 		if g, ok := t.Op.Equals(s, t, literal); ok {
@@ -217,10 +217,10 @@ func (s *Space) termEquals(t *Term, q *questions, literal any) logic.Guard {
 }
 
 // Is returns the guard under which v has one of the kinds.
-func (s *Space) Is(v Value, kinds Kind) logic.Guard {
+func (s *Space) Is(v Value, kinds Kind) bdd.Guard {
 	switch v := v.(type) {
 	case *Choice:
-		return s.where(v, func(alt Value) logic.Guard { return s.Is(alt, kinds) })
+		return s.where(v, func(alt Value) bdd.Guard { return s.Is(alt, kinds) })
 	case *Object:
 		if v.base != nil {
 			return s.Is(v.base, kinds)
@@ -228,19 +228,19 @@ func (s *Space) Is(v Value, kinds Kind) logic.Guard {
 	case *Term:
 		return s.termIs(v, kinds)
 	}
-	return logic.Of(s.ReasonableKinds(v)&kinds != 0)
+	return bdd.Of(s.ReasonableKinds(v)&kinds != 0)
 }
 
-func (s *Space) termIs(t *Term, kinds Kind) logic.Guard {
+func (s *Space) termIs(t *Term, kinds Kind) bdd.Guard {
 	if possible := t.Kinds(); possible&kinds == 0 || possible&^kinds == 0 {
-		return logic.Of(possible&kinds != 0)
+		return bdd.Of(possible&kinds != 0)
 	}
 	if parts := s.Unfold(t); parts != Value(t) {
 		return s.Is(parts, kinds)
 	}
-	g := logic.False
+	g := bdd.False
 	for kind := range (kinds & t.Kinds()).Singles {
-		g = s.Or(g, s.once(t, kind, func(q *questions) logic.Guard { return s.termIsOne(t, q, kind) }))
+		g = s.Or(g, s.once(t, kind, func(q *questions) bdd.Guard { return s.termIsOne(t, q, kind) }))
 	}
 	if s.ReasonableKinds(t)&^kinds == 0 {
 		return s.Or(g, s.Wild.Not())
@@ -248,8 +248,8 @@ func (s *Space) termIs(t *Term, kinds Kind) logic.Guard {
 	return g
 }
 
-func (s *Space) termIsOne(t *Term, q *questions, kind Kind) logic.Guard {
-	var g logic.Guard
+func (s *Space) termIsOne(t *Term, q *questions, kind Kind) bdd.Guard {
+	var g bdd.Guard
 	if kind == Nil {
 		g = s.Truthy(t).Not()
 	} else {
@@ -286,7 +286,7 @@ func (s *Space) ReasonableKinds(v Value) (kinds Kind) {
 		return s.ReasonableKinds(v.base)
 	case *Choice:
 		for _, alt := range v.Alts {
-			if s.Reasonable(alt.Guard) != logic.False {
+			if s.Reasonable(alt.Guard) != bdd.False {
 				kinds |= s.ReasonableKinds(alt.Value)
 			}
 		}

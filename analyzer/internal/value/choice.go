@@ -3,12 +3,12 @@ package value
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // An Alt is the value that something has where a guard holds.
 type Alt struct {
-	Guard logic.Guard
+	Guard bdd.Guard
 	Value Value
 }
 
@@ -25,11 +25,11 @@ type Choice struct {
 const minTable = 30
 
 // Pick returns the value that is then where g holds, and otherwise elsewhere.
-func (s *Space) Pick(g logic.Guard, then, otherwise Value) Value {
+func (s *Space) Pick(g bdd.Guard, then, otherwise Value) Value {
 	switch {
-	case g == logic.True, identical(then, otherwise):
+	case g == bdd.True, identical(then, otherwise):
 		return then
-	case g == logic.False:
+	case g == bdd.False:
 		return otherwise
 	}
 	return s.Choose([]Alt{{g, then}, {g.Not(), otherwise}})
@@ -40,8 +40,8 @@ func (s *Space) Choose(alts []Alt) Value { return s.choose(alts, false) }
 
 func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 	merged := make([]Alt, 0, len(alts))
-	add := func(g logic.Guard, v Value) {
-		if g == logic.False {
+	add := func(g bdd.Guard, v Value) {
+		if g == bdd.False {
 			return
 		}
 		for i := len(merged) - 1; i >= 0; i-- {
@@ -82,15 +82,15 @@ func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 	return s.widened(&Choice{Alts: merged, Table: ofVersion && len(merged) >= minTable})
 }
 
-func (s *Space) asCond(alts []Alt) (logic.Guard, bool) {
+func (s *Space) asCond(alts []Alt) (bdd.Guard, bool) {
 	for _, alt := range alts {
 		switch alt.Value.(type) {
 		case bool, Cond:
 		default:
-			return logic.False, false
+			return bdd.False, false
 		}
 	}
-	g := logic.False
+	g := bdd.False
 	for _, alt := range alts {
 		g = s.Or(g, s.And(alt.Guard, s.Truthy(alt.Value)))
 	}
@@ -118,10 +118,10 @@ func IsTable(v Value) bool {
 }
 
 // Map applies f to each alternative of v, or to v itself if it is no choice. Tables stay whole.
-func (s *Space) Map(v Value, f func(g logic.Guard, alt Value) Value) Value {
+func (s *Space) Map(v Value, f func(g bdd.Guard, alt Value) Value) Value {
 	c, ok := v.(*Choice)
 	if !ok || c.Table {
-		return f(logic.True, v)
+		return f(bdd.True, v)
 	}
 	alts := make([]Alt, len(c.Alts))
 	for i, alt := range c.Alts {
@@ -135,7 +135,7 @@ func Alts(v Value) []Alt {
 	if c, ok := v.(*Choice); ok && !c.Table {
 		return c.Alts
 	}
-	return []Alt{{logic.True, v}}
+	return []Alt{{bdd.True, v}}
 }
 
 // Leaves is like Alts, but opens tables too.
@@ -147,7 +147,7 @@ func (s *Space) Leaves(v Value) (leaves []Alt) {
 			continue
 		}
 		for _, row := range table.Alts {
-			if g := s.And(alt.Guard, row.Guard); g != logic.False {
+			if g := s.And(alt.Guard, row.Guard); g != bdd.False {
 				leaves = append(leaves, Alt{g, row.Value})
 			}
 		}
@@ -156,8 +156,8 @@ func (s *Space) Leaves(v Value) (leaves []Alt) {
 }
 
 // where returns the guard under which the chosen alternative passes a test.
-func (s *Space) where(c *Choice, test func(Value) logic.Guard) logic.Guard {
-	g := logic.False
+func (s *Space) where(c *Choice, test func(Value) bdd.Guard) bdd.Guard {
+	g := bdd.False
 	for _, alt := range c.Alts {
 		g = s.Or(g, s.And(alt.Guard, test(alt.Value)))
 	}

@@ -3,7 +3,7 @@ package value
 import (
 	"hash/crc32"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A footprint is a Bloom filter of inputs. Where that of a value misses a world's, the value has its default there,
@@ -50,7 +50,7 @@ func only(bit uint8) *footprint {
 // footprintOf returns the inputs that can change a frozen value, for reasonable inputs.
 func (s *Space) footprintOf(v Value) *footprint {
 	if cond, ok := v.(Cond); ok {
-		return s.guardFootprint(logic.Guard(cond))
+		return s.guardFootprint(bdd.Guard(cond))
 	}
 	m := memoOf(v)
 	if m == nil {
@@ -61,8 +61,8 @@ func (s *Space) footprintOf(v Value) *footprint {
 		if t, ok := v.(*Term); ok && t.Slot != nil {
 			f = only(t.Slot.bit)
 		}
-		Parts(v, func(g logic.Guard, part Value) {
-			if s.Reasonable(g) != logic.False {
+		Parts(v, func(g bdd.Guard, part Value) {
+			if s.Reasonable(g) != bdd.False {
 				f = joined(joined(f, s.guardFootprint(g)), s.footprintOf(part))
 			}
 		})
@@ -71,8 +71,8 @@ func (s *Space) footprintOf(v Value) *footprint {
 	return m.footprint
 }
 
-func (s *Space) guardFootprint(g logic.Guard) *footprint {
-	if g = s.Reasonable(g) &^ 1; g == logic.False {
+func (s *Space) guardFootprint(g bdd.Guard) *footprint {
+	if g = s.Reasonable(g) &^ 1; g == bdd.False {
 		return noInputs
 	}
 	f := s.guardFootprints[g]
@@ -89,8 +89,8 @@ func (s *Space) guardFootprint(g logic.Guard) *footprint {
 }
 
 // RulesOut reports whether a guard is false because of what the world leaves at its default, whatever its settings and its cluster.
-func (w *World) RulesOut(g logic.Guard) bool {
-	truth, known := w.space.Decide(g, func(v logic.Var) (truth, known bool) {
+func (w *World) RulesOut(g bdd.Guard) bool {
+	truth, known := w.space.Decide(g, func(v bdd.Var) (truth, known bool) {
 		if w.indexAll(); w.space.Kube.Owns(v) || v >= w.space.firstAtom && w.space.footprintOf(w.space.atoms[v].Subject).meets(&w.changes) {
 			return false, false
 		}

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 var mapType = reflect.TypeFor[map[string]any]()
@@ -110,7 +110,7 @@ func (s *Space) freezeList(l *List) Value {
 	items, plain := slices.Clone(l.Items), make([]any, 0, len(l.Items))
 	for i, item := range items {
 		items[i].Value = s.Freeze(item.Value)
-		if item.Guard == logic.True && !item.Spliced && IsPlain(items[i].Value) {
+		if item.Guard == bdd.True && !item.Spliced && IsPlain(items[i].Value) {
 			plain = append(plain, items[i].Value)
 		}
 	}
@@ -157,7 +157,7 @@ func (r *Record) simplest() Value {
 		if !entry.Present.Constant() || !IsPlain(entry.Value) {
 			return r
 		}
-		if entry.Present == logic.True {
+		if entry.Present == bdd.True {
 			plain[key] = entry.Value
 		}
 	}
@@ -168,7 +168,7 @@ func (r *Record) simplest() Value {
 func (s *Space) Fingerprint(v Value) uint64 {
 	switch v := v.(type) {
 	case *Object:
-		return combine(s.objectFingerprint(v.object), uint64(logic.Of(v.HelmValues)))
+		return combine(s.objectFingerprint(v.object), uint64(bdd.Of(v.HelmValues)))
 	case *Choice:
 		if v.Table {
 			break
@@ -182,7 +182,7 @@ func (s *Space) Fingerprint(v Value) uint64 {
 		s.Spend(len(v.Items))
 		h := uint64(6)
 		for _, item := range v.Items {
-			h = combine(h+uint64(item.Guard)<<1+uint64(logic.Of(item.Spliced)), s.Fingerprint(item.Value))
+			h = combine(h+uint64(item.Guard)<<1+uint64(bdd.Of(item.Spliced)), s.Fingerprint(item.Value))
 		}
 		return h
 	case Files:
@@ -250,7 +250,7 @@ func (s *Space) Transform(v Value, f func(Value) Value) Value {
 		if v.Table {
 			break
 		}
-		return s.Map(v, func(_ logic.Guard, alt Value) Value { return inner(alt) })
+		return s.Map(v, func(_ bdd.Guard, alt Value) Value { return inner(alt) })
 	case *List, []any:
 		items := s.Items(v)
 		for i := range items {

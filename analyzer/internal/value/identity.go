@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A memo keeps what has been worked out about a frozen value.
@@ -58,14 +58,14 @@ func Hash(v Value) uint64 {
 		h = combine(v.view, maphash.Comparable(seed, [2]any{v.Slot, v.Op}))
 	case *List:
 		for _, item := range v.Items {
-			h = combine(h, uint64(logic.Of(item.Spliced)))
+			h = combine(h, uint64(bdd.Of(item.Spliced)))
 		}
 	case *Record:
 		for _, key := range v.keys {
 			h = combine(h, hashPlain(key))
 		}
 	}
-	Parts(v, func(g logic.Guard, part Value) { h = combine(combine(h, uint64(g)), Hash(part)) })
+	Parts(v, func(g bdd.Guard, part Value) { h = combine(combine(h, uint64(g)), Hash(part)) })
 	m.hash = h
 	return h
 }
@@ -106,7 +106,7 @@ func hashPlain(v any) uint64 {
 // TraitsOf returns what a frozen value rests on.
 func (s *Space) TraitsOf(v Value) (traits Trait) {
 	if cond, ok := v.(Cond); ok {
-		return s.GuardTraits(logic.Guard(cond))
+		return s.GuardTraits(bdd.Guard(cond))
 	}
 	m := memoOf(v)
 	if m == nil {
@@ -123,8 +123,8 @@ func (s *Space) TraitsOf(v Value) (traits Trait) {
 	} else if ok {
 		traits = t.Op.Traits
 	}
-	Parts(v, func(g logic.Guard, part Value) {
-		if s.Reasonable(g) != logic.False {
+	Parts(v, func(g bdd.Guard, part Value) {
+		if s.Reasonable(g) != bdd.False {
 			traits |= s.GuardTraits(g) | s.TraitsOf(part)
 		}
 	})
@@ -133,8 +133,8 @@ func (s *Space) TraitsOf(v Value) (traits Trait) {
 }
 
 // GuardTraits returns what a guard rests on, for reasonable inputs.
-func (s *Space) GuardTraits(g logic.Guard) Trait {
-	if g = s.Reasonable(g) &^ 1; g == logic.False {
+func (s *Space) GuardTraits(g bdd.Guard) Trait {
+	if g = s.Reasonable(g) &^ 1; g == bdd.False {
 		return 0
 	}
 	traits, seen := s.guardTraits[g]
@@ -150,17 +150,17 @@ func (s *Space) GuardTraits(g logic.Guard) Trait {
 }
 
 // Blindspot names the first thing that a guard rests on and that is not modelled, or closed to reasoning.
-func (s *Space) Blindspot(g logic.Guard) (name string) {
+func (s *Space) Blindspot(g bdd.Guard) (name string) {
 	const blind = Unknown | Opaque
-	var search func(g logic.Guard, v Value)
-	search = func(g logic.Guard, v Value) {
-		if name != "" || s.Reasonable(g) == logic.False {
+	var search func(g bdd.Guard, v Value)
+	search = func(g bdd.Guard, v Value) {
+		if name != "" || s.Reasonable(g) == bdd.False {
 			return
 		}
 		if s.GuardTraits(g)&blind != 0 {
-			s.Support(s.Reasonable(g), map[logic.Guard]bool{}, func(v logic.Var) {
+			s.Support(s.Reasonable(g), map[bdd.Guard]bool{}, func(v bdd.Var) {
 				if atom := s.atoms[v]; atom != nil {
-					search(logic.True, atom.Subject)
+					search(bdd.True, atom.Subject)
 				}
 			})
 		}

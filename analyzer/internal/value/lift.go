@@ -3,7 +3,7 @@ package value
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // maxCases bounds how many combinations of alternatives one function is run on.
@@ -38,7 +38,7 @@ func (s *Space) unfoldTerm(t *Term) Value {
 	if t.Op == nil || t.Op.Whole || t.Op.Run == nil {
 		return t
 	}
-	result := s.Lift(t.Args, func(_ logic.Guard, args []Value) Value { return s.Run(t.Op, args) })
+	result := s.Lift(t.Args, func(_ bdd.Guard, args []Value) Value { return s.Run(t.Op, args) })
 	if same, ok := result.(*Term); ok && Hash(same) == Hash(t) {
 		return t
 	}
@@ -47,26 +47,26 @@ func (s *Space) unfoldTerm(t *Term) Value {
 
 // Lift calls f on each combination of the alternatives of frozen values and joins the results.
 // Tables stay whole. If there are too many combinations, f gets the values as they are.
-func (s *Space) Lift(args []Value, f func(g logic.Guard, args []Value) Value) Value {
+func (s *Space) Lift(args []Value, f func(g bdd.Guard, args []Value) Value) Value {
 	if AllPlain(args) {
-		return f(logic.True, args)
+		return f(bdd.True, args)
 	}
 	type combination struct {
-		guard logic.Guard
+		guard bdd.Guard
 		args  []Value
 	}
-	cases := []combination{{logic.True, nil}}
+	cases := []combination{{bdd.True, nil}}
 	for _, arg := range args {
 		var next []combination
 		alts := s.casesOf(arg)
 		for _, c := range cases {
 			for _, alt := range alts {
-				if g := s.And(c.guard, alt.Guard); g != logic.False {
+				if g := s.And(c.guard, alt.Guard); g != bdd.False {
 					next = append(next, combination{g, append(slices.Clip(c.args), alt.Value)})
 				}
 			}
 			if len(next) > maxCases {
-				return f(logic.True, s.closed(args))
+				return f(bdd.True, s.closed(args))
 			}
 		}
 		cases = next
@@ -93,11 +93,11 @@ func (s *Space) closed(args []Value) []Value {
 // casesOf returns the alternatives of an argument, with plain values wherever there are some.
 func (s *Space) casesOf(arg Value) (cases []Alt) {
 	for _, alt := range Alts(s.Unfold(arg)) {
-		fork := func(g logic.Guard, then, otherwise Value) {
+		fork := func(g bdd.Guard, then, otherwise Value) {
 			cases = append(cases, Alt{s.And(alt.Guard, g), then}, Alt{s.And(alt.Guard, g.Not()), otherwise})
 		}
 		if cond, ok := alt.Value.(Cond); ok {
-			fork(logic.Guard(cond), true, false)
+			fork(bdd.Guard(cond), true, false)
 		} else if t, ok := alt.Value.(*Term); ok && t.Slot != nil && t.Slot.Fixed && KindOf(t.Slot.Default)&Scalar != 0 {
 			fork(s.Wild, t, t.Slot.Default)
 		} else {
@@ -144,7 +144,7 @@ func (s *Space) OnlyReasonable(v Value) Value {
 		}
 		alts := make([]Alt, 0, len(v.Alts))
 		for _, alt := range v.Alts {
-			if g := s.Reasonable(alt.Guard); g != logic.False {
+			if g := s.Reasonable(alt.Guard); g != bdd.False {
 				alts = append(alts, Alt{g, s.OnlyReasonable(alt.Value)})
 			}
 		}
@@ -153,7 +153,7 @@ func (s *Space) OnlyReasonable(v Value) Value {
 		if v.reasonable == nil {
 			v.reasonable = &Text{}
 			for _, piece := range v.Pieces {
-				if g := s.Reasonable(piece.Guard); g != logic.False {
+				if g := s.Reasonable(piece.Guard); g != bdd.False {
 					v.reasonable.Pieces = append(v.reasonable.Pieces, Piece{g, s.OnlyReasonable(piece.Value), piece.At})
 				}
 			}
@@ -176,8 +176,8 @@ func (s *Space) runOnVersions(t *Term) Value {
 	}
 	var failed *Term
 	var rows []Alt
-	var run func(g logic.Guard, args []Value)
-	run = func(g logic.Guard, args []Value) {
+	var run func(g bdd.Guard, args []Value)
+	run = func(g bdd.Guard, args []Value) {
 		i := slices.IndexFunc(args, IsTable)
 		if i < 0 {
 			result := s.Run(t.Op, args)
@@ -191,14 +191,14 @@ func (s *Space) runOnVersions(t *Term) Value {
 			return
 		}
 		for _, row := range args[i].(*Choice).Alts {
-			if both := s.And(g, row.Guard); both != logic.False {
+			if both := s.And(g, row.Guard); both != bdd.False {
 				chosen := slices.Clone(args)
 				chosen[i] = row.Value
 				run(both, chosen)
 			}
 		}
 	}
-	run(logic.True, t.Args)
+	run(bdd.True, t.Args)
 	result := s.choose(rows, true)
 	// A result that no longer identifies the minor may rest on a patch or a suffix that the space lacks.
 	if !IsTable(result) && (t.Op.Exact == nil || !t.Op.Exact(s, t.Args)) {
@@ -210,7 +210,7 @@ func (s *Space) runOnVersions(t *Term) Value {
 
 // Pin gives a term its default value where it has that value, for callers that need a plain one.
 func (s *Space) Pin(v Value) Value {
-	return s.Map(s.Unfold(v), func(_ logic.Guard, leaf Value) Value {
+	return s.Map(s.Unfold(v), func(_ bdd.Guard, leaf Value) Value {
 		t, ok := leaf.(*Term)
 		if !ok {
 			return leaf

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A List is a list whose items are each there only under a guard. It is frozen if its items are.
@@ -15,7 +15,7 @@ type List struct {
 
 // An Item is one element of a List.
 type Item struct {
-	Guard logic.Guard
+	Guard bdd.Guard
 	Value Value
 	// Spliced marks a value that is itself a list, of unknown length, whose elements stand here.
 	Spliced bool
@@ -23,8 +23,8 @@ type Item struct {
 
 // NewList returns the list of the items: a plain one if it can be.
 func NewList(items []Item) Value {
-	items = slices.DeleteFunc(items, func(item Item) bool { return item.Guard == logic.False })
-	if slices.ContainsFunc(items, func(item Item) bool { return item.Guard != logic.True || !isImmutable(item.Value) }) {
+	items = slices.DeleteFunc(items, func(item Item) bool { return item.Guard == bdd.False })
+	if slices.ContainsFunc(items, func(item Item) bool { return item.Guard != bdd.True || !isImmutable(item.Value) }) {
 		return &List{Items: items}
 	}
 	plain := make([]any, len(items))
@@ -38,7 +38,7 @@ func NewList(items []Item) Value {
 func ListOf(values []Value) Value {
 	items := make([]Item, len(values))
 	for i, v := range values {
-		items[i] = Item{Guard: logic.True, Value: v}
+		items[i] = Item{Guard: bdd.True, Value: v}
 	}
 	return NewList(items)
 }
@@ -61,7 +61,7 @@ func (s *Space) Items(v Value) (items []Item) {
 		return slices.Clone(v.Items)
 	case *Choice:
 		if v.Table {
-			return []Item{{logic.True, v, true}}
+			return []Item{{bdd.True, v, true}}
 		}
 		for _, alt := range v.Alts {
 			for _, item := range s.Items(alt.Value) {
@@ -71,21 +71,21 @@ func (s *Space) Items(v Value) (items []Item) {
 		}
 		return items
 	case *Term, *Object:
-		return []Item{{logic.True, v, true}}
+		return []Item{{bdd.True, v, true}}
 	}
 	if IsPlain(v) && KindOf(v) == Slice {
 		list := reflect.ValueOf(v)
 		s.Spend(list.Len() / 2)
 		items = make([]Item, list.Len(), list.Len()+1)
 		for i := range items {
-			items[i] = Item{Guard: logic.True, Value: list.Index(i).Interface()}
+			items[i] = Item{Guard: bdd.True, Value: list.Index(i).Interface()}
 		}
 	}
 	return items
 }
 
-func (s *Space) listTruthy(l *List) logic.Guard {
-	g := logic.False
+func (s *Space) listTruthy(l *List) bdd.Guard {
+	g := bdd.False
 	for _, item := range slices.Backward(l.Items) {
 		if item.Spliced {
 			item.Guard = s.And(item.Guard, s.Truthy(item.Value))
@@ -104,12 +104,12 @@ func isList(v Value) bool {
 }
 
 // pickList merges two lists by the items that they share, so that n optional appends give n items and not 2^n lists.
-func (s *Space) pickList(g logic.Guard, then, otherwise Value) Value {
+func (s *Space) pickList(g bdd.Guard, then, otherwise Value) Value {
 	a, b := s.Items(then), s.Items(otherwise)
 	s.Spend(len(a) + len(b))
 	items := make([]Item, 0, max(len(a), len(b)))
-	add := func(item Item, inA, inB logic.Guard) {
-		if item.Guard = s.If(g, inA, inB); item.Guard != logic.False {
+	add := func(item Item, inA, inB bdd.Guard) {
+		if item.Guard = s.If(g, inA, inB); item.Guard != bdd.False {
 			items = append(items, item)
 		}
 	}
@@ -119,17 +119,17 @@ func (s *Space) pickList(g logic.Guard, then, otherwise Value) Value {
 			return item.Spliced == other.Spliced && identical(item.Value, other.Value)
 		})
 		if twin < 0 {
-			add(item, item.Guard, logic.False)
+			add(item, item.Guard, bdd.False)
 			continue
 		}
 		for _, skipped := range b[:twin] {
-			add(skipped, logic.False, skipped.Guard)
+			add(skipped, bdd.False, skipped.Guard)
 		}
 		add(item, item.Guard, b[twin].Guard)
 		b = b[twin+1:]
 	}
 	for _, item := range b {
-		add(item, logic.False, item.Guard)
+		add(item, bdd.False, item.Guard)
 	}
 	return &List{Items: items}
 }

@@ -5,12 +5,12 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A Turn is one run of a loop's body.
 type Turn struct {
-	Guard     logic.Guard
+	Guard     bdd.Guard
 	Key, Item Value
 }
 
@@ -59,7 +59,7 @@ func (s *Space) lookedUp(stretch Stretch) Stretch {
 	return stretch
 }
 
-func (s *Space) restrict(g logic.Guard, stretches []Stretch) []Stretch {
+func (s *Space) restrict(g bdd.Guard, stretches []Stretch) []Stretch {
 	for i := range stretches {
 		stretches[i].Guard = s.And(stretches[i].Guard, g)
 	}
@@ -69,7 +69,7 @@ func (s *Space) restrict(g logic.Guard, stretches []Stretch) []Stretch {
 func (s *Space) stretchesOf(v Value, loop Loop) []Stretch {
 	switch v := v.(type) {
 	case *Object:
-		if t, ok := v.base.(*Term); ok && len(v.entries) == 0 && s.ReasonableKinds(t) != Map && KindOf(s.presetUnder(logic.True, t)) != Map {
+		if t, ok := v.base.(*Term); ok && len(v.entries) == 0 && s.ReasonableKinds(t) != Map && KindOf(s.presetUnder(bdd.True, t)) != Map {
 			return s.stretchesOf(t, loop)
 		}
 		return s.mapStretches(v, loop)
@@ -88,7 +88,7 @@ func (s *Space) stretchesOf(v Value, loop Loop) []Stretch {
 		var all []Stretch
 		for n := range reflect.ValueOf(v).Seq() {
 			s.Spend(stepsPerTurn)
-			all = append(all, Stretch{Turn: Turn{logic.True, nil, n.Interface()}})
+			all = append(all, Stretch{Turn: Turn{bdd.True, nil, n.Interface()}})
 		}
 		return all
 	}
@@ -105,7 +105,7 @@ func (s *Space) listStretches(items []Item, loop Loop) (all []Stretch) {
 		if !counted {
 			index = s.Defer(OpLen, s.Freeze(&List{Items: items[:i]}))
 		}
-		counted = counted && item.Guard == logic.True && !item.Spliced
+		counted = counted && item.Guard == bdd.True && !item.Spliced
 		if !item.Spliced {
 			all = append(all, Stretch{Turn: Turn{item.Guard, index, item.Value}})
 			continue
@@ -140,7 +140,7 @@ func (s *Space) shifted(stretch Stretch, offset Value) Stretch {
 func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
 	keys, open := s.Keys(v)
 	for _, key := range keys {
-		stretch := Stretch{Turn: Turn{logic.True, key, s.Field(v, key)}, lookIn: v}
+		stretch := Stretch{Turn: Turn{bdd.True, key, s.Field(v, key)}, lookIn: v}
 		if o, ok := v.(*Object); ok { // the body may change it
 			if entry, own := o.entries[key]; own {
 				stretch.Guard, stretch.lookIn = entry.Present, nil
@@ -161,7 +161,7 @@ func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
 }
 
 func (s *Space) termStretches(t *Term, loop Loop) []Stretch {
-	preset := s.presetUnder(logic.True, t)
+	preset := s.presetUnder(bdd.True, t)
 	if KindOf(preset) == Map {
 		return s.mapStretches(t, loop)
 	}
@@ -177,7 +177,7 @@ func (s *Space) termStretches(t *Term, loop Loop) []Stretch {
 }
 
 // invented returns the turns over the elements of t that are not under the known keys.
-func (s *Space) invented(t *Term, g logic.Guard, loop Loop, keyed bool, known []string) Stretch {
+func (s *Space) invented(t *Term, g bdd.Guard, loop Loop, keyed bool, known []string) Stretch {
 	return Stretch{Turn: Turn{Guard: g}, Invent: func(number int) Turn {
 		view := combine(combine(t.view, loop.ID), uint64(number))
 		entry := irreducible(opEntry, []Value{t, number, known})
@@ -185,7 +185,7 @@ func (s *Space) invented(t *Term, g logic.Guard, loop Loop, keyed bool, known []
 		key, item := irreducible(opKey, []Value{entry}), irreducible(opItem, []Value{entry})
 		if t.Slot == nil {
 			if number == 0 && known == nil {
-				return Turn{logic.True, key, s.Thaw(item)}
+				return Turn{bdd.True, key, s.Thaw(item)}
 			}
 			return Turn{s.Truthy(entry), key, s.Thaw(item)}
 		}
@@ -198,7 +198,7 @@ func (s *Space) invented(t *Term, g logic.Guard, loop Loop, keyed bool, known []
 			element = t.Slot.Element(number)
 			t.Slot.Wants |= Slice
 		}
-		exists := logic.True
+		exists := bdd.True
 		if number > 0 || keyed && IsTrue(t.Slot.Default) {
 			exists = s.hasElement(t, element, view)
 		}
@@ -209,8 +209,8 @@ func (s *Space) invented(t *Term, g logic.Guard, loop Loop, keyed bool, known []
 	}}
 }
 
-func (s *Space) hasElement(t *Term, element *Slot, view uint64) logic.Guard {
-	return s.once(t, askFilled(view), func(*questions) logic.Guard {
+func (s *Space) hasElement(t *Term, element *Slot, view uint64) bdd.Guard {
+	return s.once(t, askFilled(view), func(*questions) bdd.Guard {
 		return s.newAtom(&Atom{Subject: t, Hints: []any{element}, Asks: HasElement, About: element, Holds: func(v any) bool {
 			if list, ok := v.([]any); ok {
 				return element.Index >= 0 && element.Index < len(list)

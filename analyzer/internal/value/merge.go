@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A merge of maps whose keys are not all known is a term that works out each key when it is read.
@@ -17,10 +17,10 @@ func newMergeOp(name string, overwrite bool) *Op {
 	return &Op{
 		Name: name, Kinds: Map, Whole: true,
 		Run: func(args []any) (any, error) { return mergePlain(args[0], args[1], overwrite), nil },
-		Truthy: func(s *Space, t *Term) (logic.Guard, bool) {
+		Truthy: func(s *Space, t *Term) (bdd.Guard, bool) {
 			// A source that holds only nulls adds nothing unless it overwrites.
 			adds := s.Truthy(t.Args[1])
-			if !overwrite && adds != logic.False {
+			if !overwrite && adds != bdd.False {
 				adds = s.And(adds, s.Or(s.Wild.Not(), s.Truthy(s.Opaque(t))))
 			}
 			return s.Or(s.Truthy(t.Args[0]), adds), true
@@ -55,7 +55,7 @@ func (s *Space) Merged(dst, src Value, overwrite bool) Value {
 	return s.Defer(opMerge, dst, src)
 }
 
-func (s *Space) mergeOffers(src Value, key string, overwrite bool) logic.Guard {
+func (s *Space) mergeOffers(src Value, key string, overwrite bool) bdd.Guard {
 	if overwrite {
 		return s.Has(src, key)
 	}
@@ -63,13 +63,13 @@ func (s *Space) mergeOffers(src Value, key string, overwrite bool) logic.Guard {
 }
 
 // mergeCases says where a key's two values are merged in turn, and where the source's replaces the other.
-func (s *Space) mergeCases(dst, src Value, key string, overwrite bool) (deeper, replaced logic.Guard) {
+func (s *Space) mergeCases(dst, src Value, key string, overwrite bool) (deeper, replaced bdd.Guard) {
 	replaced = s.mergeOffers(src, key, overwrite)
-	if replaced == logic.False {
-		return logic.False, logic.False
+	if replaced == bdd.False {
+		return bdd.False, bdd.False
 	}
 	old := s.Field(dst, key)
-	if deeper = s.Is(old, Map); deeper != logic.False {
+	if deeper = s.Is(old, Map); deeper != bdd.False {
 		deeper = s.And(deeper, s.Is(s.Field(src, key), Map))
 	}
 	if !overwrite {
@@ -84,27 +84,27 @@ func (s *Space) mergedField(t *Term, key string) Value {
 	deeper, replaced := s.mergeCases(t.Args[0], t.Args[1], key, overwrite)
 	old, offered := s.OnlyReasonable(s.Field(t.Args[0], key)), s.OnlyReasonable(s.Field(t.Args[1], key))
 	field := s.Pick(s.Reasonable(replaced), offered, old)
-	if deeper = s.Reasonable(deeper); deeper != logic.False {
+	if deeper = s.Reasonable(deeper); deeper != bdd.False {
 		field = s.Pick(deeper, s.Merged(old, offered, overwrite), field)
 	}
 	return s.Pick(s.Wild, irreducible(opField, []Value{t, key}), field)
 }
 
 // MergeInto merges a live map into an object where g holds, as sprig does: nested maps end up shared.
-func (s *Space) MergeInto(dst *Object, src Value, g logic.Guard, overwrite bool) {
+func (s *Space) MergeInto(dst *Object, src Value, g bdd.Guard, overwrite bool) {
 	s.mergeInto(dst, src, g, overwrite, 0)
 }
 
-func (s *Space) mergeInto(dst *Object, src Value, g logic.Guard, overwrite bool, depth int) {
+func (s *Space) mergeInto(dst *Object, src Value, g bdd.Guard, overwrite bool, depth int) {
 	for _, alt := range Alts(src) {
 		from, ok := s.Thaw(alt.Value).(*Object)
-		if here := s.And(g, alt.Guard); ok && here != logic.False && from.object != dst.object && depth < maxDepth {
+		if here := s.And(g, alt.Guard); ok && here != bdd.False && from.object != dst.object && depth < maxDepth {
 			s.mergeObject(dst, from, here, overwrite, depth)
 		}
 	}
 }
 
-func (s *Space) mergeObject(dst, src *Object, g logic.Guard, overwrite bool, depth int) {
+func (s *Space) mergeObject(dst, src *Object, g bdd.Guard, overwrite bool, depth int) {
 	open := !IsPlain(src.base)
 	keys := slices.AppendSeq(plainKeys(src.base), maps.Keys(src.entries))
 	if open {
@@ -118,7 +118,7 @@ func (s *Space) mergeObject(dst, src *Object, g logic.Guard, overwrite bool, dep
 		deeper, replaced := s.mergeCases(dst, src, key, overwrite)
 		old, offered := s.Field(dst, key), s.Field(src, key)
 		for _, alt := range Alts(old) {
-			if inner, ok := alt.Value.(*Object); ok && deeper != logic.False {
+			if inner, ok := alt.Value.(*Object); ok && deeper != bdd.False {
 				s.mergeInto(inner, offered, s.And(s.And(g, deeper), alt.Guard), overwrite, depth+1)
 			}
 		}

@@ -3,13 +3,13 @@ package value
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // Narrow returns v's one alternative that is possible under g, or v if there are more.
-func (s *Space) Narrow(v Value, g logic.Guard) Value {
+func (s *Space) Narrow(v Value, g bdd.Guard) Value {
 	c, ok := v.(*Choice)
-	if !ok || c.Table || g == logic.True {
+	if !ok || c.Table || g == bdd.True {
 		return v
 	}
 	only := -1
@@ -29,7 +29,7 @@ func (o *Object) HasGuardedWrites() bool { return o.guarded }
 
 // NarrowField drops, from a field that is read where g holds, what guarded writes have left there for other inputs.
 // Otherwise a map that a loop sets and hands to helpers would bring the values of all earlier turns into each.
-func (s *Space) NarrowField(o *Object, field Value, g logic.Guard) Value {
+func (s *Space) NarrowField(o *Object, field Value, g bdd.Guard) Value {
 	if o.base != nil { // on the user's maps it costs more than it saves
 		return field
 	}
@@ -50,9 +50,9 @@ func (s *Space) LeansOnCall(began Moment) bool {
 }
 
 // pruned returns a value that equals v where g holds, and has only the alternatives that are possible there.
-func (s *Space) pruned(v Value, g logic.Guard) Value {
+func (s *Space) pruned(v Value, g bdd.Guard) Value {
 	c, ok := v.(*Choice)
-	if !ok || c.Table || g == logic.True {
+	if !ok || c.Table || g == bdd.True {
 		return v
 	}
 	alts := slices.DeleteFunc(slices.Clone(c.Alts), func(alt Alt) bool { return !s.Overlap(alt.Guard, g) })
@@ -63,8 +63,8 @@ func (s *Space) pruned(v Value, g logic.Guard) Value {
 		return alts[0].Value
 	}
 	// One takes over what the others leave. It must not be one that only wild inputs have.
-	heir := max(0, slices.IndexFunc(alts, func(alt Alt) bool { return s.Reasonable(alt.Guard) != logic.False }))
-	alts[heir].Guard = logic.True
+	heir := max(0, slices.IndexFunc(alts, func(alt Alt) bool { return s.Reasonable(alt.Guard) != bdd.False }))
+	alts[heir].Guard = bdd.True
 	for i, alt := range alts {
 		if i != heir {
 			alts[heir].Guard = s.And(alts[heir].Guard, alt.Guard.Not())

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // An Object is a map that templates can write to. If its base is a term, it may turn out to be no map at all.
@@ -51,7 +51,7 @@ type heap struct {
 
 // A call is a helper that is running. Guards inside it leave out the guard of the call.
 type call struct {
-	guard    logic.Guard
+	guard    bdd.Guard
 	firstAge int
 }
 
@@ -86,14 +86,14 @@ func (s *Space) ChangedSince(m Moment) bool {
 }
 
 // Call runs f as a helper that is called where g holds.
-func (s *Space) Call(g logic.Guard, f func()) {
+func (s *Space) Call(g bdd.Guard, f func()) {
 	s.calls = append(s.calls, call{g, s.objects})
 	defer func() { s.calls = s.calls[:len(s.calls)-1] }()
 	f()
 }
 
 // writeGuard adds to g the guards of the calls that the object outlives.
-func (s *Space) writeGuard(o *object, g logic.Guard) logic.Guard {
+func (s *Space) writeGuard(o *object, g bdd.Guard) bdd.Guard {
 	for _, c := range slices.Backward(s.calls) {
 		if c.firstAge <= o.age {
 			break
@@ -172,7 +172,7 @@ func (s *Space) materialise(o *object) {
 		entries := map[string]Entry{}
 		if IsPlain(o.base) {
 			for _, key := range plainKeys(o.base) {
-				entries[key] = Entry{logic.True, s.get(o, key)}
+				entries[key] = Entry{bdd.True, s.get(o, key)}
 			}
 			o.base, o.thawed = nil, nil
 		}
@@ -185,27 +185,27 @@ func (s *Space) materialise(o *object) {
 }
 
 // Set gives a key a live value where g holds.
-func (s *Space) Set(o *Object, key string, v Value, g logic.Guard) {
-	s.store(o.object, key, Entry{logic.True, v}, s.writeGuard(o.object, g))
+func (s *Space) Set(o *Object, key string, v Value, g bdd.Guard) {
+	s.store(o.object, key, Entry{bdd.True, v}, s.writeGuard(o.object, g))
 }
 
 // Unset removes a key where g holds.
-func (s *Space) Unset(o *Object, key string, g logic.Guard) {
+func (s *Space) Unset(o *Object, key string, g bdd.Guard) {
 	o.removes = true
-	s.store(o.object, key, Entry{logic.False, nil}, s.writeGuard(o.object, g))
+	s.store(o.object, key, Entry{bdd.False, nil}, s.writeGuard(o.object, g))
 }
 
 // Link makes a key share a live value, without counting as a write.
 func (s *Space) Link(o *Object, key string, v Value) {
 	s.materialise(o.object)
-	o.entries[key], o.frozenAt, o.printAt = Entry{logic.True, v}, 0, 0
+	o.entries[key], o.frozenAt, o.printAt = Entry{bdd.True, v}, 0, 0
 }
 
-func (s *Space) store(o *object, key string, entry Entry, g logic.Guard) {
-	if g == logic.False {
+func (s *Space) store(o *object, key string, entry Entry, g bdd.Guard) {
+	if g == bdd.False {
 		return
 	}
-	if g == logic.True {
+	if g == bdd.True {
 		s.materialise(o)
 	} else {
 		s.promote(o, key)
@@ -223,11 +223,11 @@ func (s *Space) setBase(o *object, base Value) {
 }
 
 // Replace gives an object the content of a frozen map where g holds.
-func (s *Space) Replace(o *Object, content Value, g logic.Guard) {
+func (s *Space) Replace(o *Object, content Value, g bdd.Guard) {
 	s.replace(o.object, content, s.writeGuard(o.object, g))
 }
 
-func (s *Space) replace(o *object, content Value, g logic.Guard) {
+func (s *Space) replace(o *object, content Value, g bdd.Guard) {
 	s.materialise(o)
 	for _, key := range slices.Sorted(maps.Keys(o.entries)) {
 		s.store(o, key, Entry{s.Has(content, key), s.Thaw(s.Field(content, key))}, g)
@@ -266,10 +266,10 @@ func (s *Space) ForgetKey(o *Object, key string) { s.Forget(Write{object: o.obje
 // OwnKeys returns, sorted, the keys that the chart itself has put into the object.
 func (o *Object) OwnKeys() []string { return slices.Sorted(maps.Keys(o.entries)) }
 
-func (s *Space) objectTruthy(o *Object) logic.Guard {
+func (s *Space) objectTruthy(o *Object) bdd.Guard {
 	for _, entry := range o.entries {
-		if entry.Present == logic.True {
-			return logic.True
+		if entry.Present == bdd.True {
+			return bdd.True
 		}
 	}
 	return s.Truthy(s.Freeze(o))

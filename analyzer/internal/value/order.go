@@ -6,15 +6,15 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
 // A family is a set of tests on one term that depend on each other, like "below 3" and "below 5".
 // Its samples give every combination of answers that any value can.
 type family struct {
 	tests   []func(any) bool
-	guards  []logic.Guard
+	guards  []bdd.Guard
 	samples []sample
 }
 
@@ -28,7 +28,7 @@ type sample struct {
 const maxFamily = 24
 
 // join returns the guard for a new test. It is a free variable only where the earlier answers leave it open.
-func (s *Space) join(f *family, atom *Atom, more []any) logic.Guard {
+func (s *Space) join(f *family, atom *Atom, more []any) bdd.Guard {
 	samples := slices.Clone(f.samples)
 	for _, v := range more {
 		if slices.ContainsFunc(samples, func(known sample) bool { return sameSample(known.value, v) }) {
@@ -36,28 +36,28 @@ func (s *Space) join(f *family, atom *Atom, more []any) logic.Guard {
 		}
 		added := sample{value: v}
 		for i, test := range f.tests {
-			added.answers |= uint32(logic.Of(test(v))) << i
+			added.answers |= uint32(bdd.Of(test(v))) << i
 		}
 		samples = append(samples, added)
 	}
 	s.Spend(len(samples))
-	var possible [2]logic.Guard // where the test can be false, and true
+	var possible [2]bdd.Guard // where the test can be false, and true
 	seen := map[uint32]bool{}
 	for i, sample := range samples {
-		answer := logic.Of(atom.Holds(sample.value))
+		answer := bdd.Of(atom.Holds(sample.value))
 		signature := uint32(answer) | sample.answers<<1
 		samples[i].answers |= uint32(answer) << len(f.tests)
 		if seen[signature] {
 			continue
 		}
 		seen[signature] = true
-		cell := logic.True
+		cell := bdd.True
 		for i := len(f.guards) - 1; i >= 0; i-- {
-			cell = s.And(cell, s.If(f.guards[i], logic.Guard(signature>>(i+1)&1), logic.Guard(signature>>(i+1)&1).Not()))
+			cell = s.And(cell, s.If(f.guards[i], bdd.Guard(signature>>(i+1)&1), bdd.Guard(signature>>(i+1)&1).Not()))
 		}
 		possible[answer] = s.Or(possible[answer], cell)
 	}
-	g := s.And(possible[logic.True], s.Or(possible[logic.False].Not(), s.newAtom(atom)))
+	g := s.And(possible[bdd.True], s.Or(possible[bdd.False].Not(), s.newAtom(atom)))
 	if len(f.tests) < maxFamily {
 		f.tests, f.guards, f.samples = append(f.tests, atom.Holds), append(f.guards, g), samples
 	}
@@ -80,16 +80,16 @@ type askBelow struct {
 var OpLen = &Op{Name: "len", Kinds: Int}
 
 // Below returns the guard under which a term that is a number is less than bound, or at most bound.
-func (s *Space) Below(t *Term, bound float64, orEqual bool) logic.Guard {
+func (s *Space) Below(t *Term, bound float64, orEqual bool) bdd.Guard {
 	holds := func(v any) bool {
 		size, ok := AsNumber(v)
 		return ok && (size < bound || orEqual && size == bound)
 	}
-	return s.once(t, askBelow{bound, orEqual}, func(q *questions) logic.Guard {
-		empty := logic.False
+	return s.once(t, askBelow{bound, orEqual}, func(q *questions) bdd.Guard {
+		empty := bdd.False
 		if t.Op == OpLen {
 			if !holds(0) {
-				return logic.False
+				return bdd.False
 			}
 			if empty = s.Truthy(t.Args[0]).Not(); !holds(1) {
 				return empty
@@ -108,15 +108,15 @@ func (s *Space) Below(t *Term, bound float64, orEqual bool) logic.Guard {
 	})
 }
 
-func (s *Space) sizeIs(t *Term, size float64) logic.Guard {
+func (s *Space) sizeIs(t *Term, size float64) bdd.Guard {
 	return s.And(s.Below(t, size, true), s.Below(t, size, false).Not())
 }
 
 type askVersion string
 
 // Satisfies returns the guard under which a term that is a version meets a constraint.
-func (s *Space) Satisfies(t *Term, text string, constraint *semver.Constraints) logic.Guard {
-	return s.once(t, askVersion(text), func(q *questions) logic.Guard {
+func (s *Space) Satisfies(t *Term, text string, constraint *semver.Constraints) bdd.Guard {
+	return s.once(t, askVersion(text), func(q *questions) bdd.Guard {
 		atom := &Atom{Subject: t, Asks: MeetsConstraint, About: text, Holds: func(v any) bool {
 			version, ok := v.(*semver.Version) // a sample
 			if text, isText := v.(string); isText {
@@ -127,13 +127,13 @@ func (s *Space) Satisfies(t *Term, text string, constraint *semver.Constraints) 
 			return ok && constraint.Check(version)
 		}}
 		var samples []any
-		for _, edge := range append(cluster.Edges(text), cluster.Edges("0")...) {
+		for _, edge := range append(kube.Edges(text), kube.Edges("0")...) {
 			samples = append(samples, edge)
 			if edge.Prerelease() == "" {
 				atom.Hints = append(atom.Hints, edge.String())
 			}
 		}
-		if !cluster.HasEdges(text) {
+		if !kube.HasEdges(text) {
 			return s.newAtom(atom)
 		}
 		return s.join(&q.version, atom, samples)

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A Record is a frozen map: some entries on top of a base that holds the rest.
@@ -19,17 +19,17 @@ type Record struct {
 
 // An Entry is what a map holds under one key. Where it is not present, its value is nil.
 type Entry struct {
-	Present logic.Guard
+	Present bdd.Guard
 	Value   Value
 }
 
-func (s *Space) recordTruthy(r *Record) logic.Guard {
-	g := logic.False
+func (s *Space) recordTruthy(r *Record) bdd.Guard {
+	g := bdd.False
 	for _, key := range r.keys {
 		g = s.Or(g, r.entries[key].Present)
 	}
 	switch {
-	case r.base == nil, g == logic.True:
+	case r.base == nil, g == bdd.True:
 		return g
 	case r.removes:
 		return s.Or(g, s.And(s.Truthy(r.base), s.Truthy(&Term{Op: opWhole, Args: []Value{r}})))
@@ -82,7 +82,7 @@ func (s *Space) Field(v Value, key string) Value {
 		if v.Table {
 			return s.Run(opField, []Value{v, key})
 		}
-		return s.Map(v, func(_ logic.Guard, alt Value) Value { return s.Field(alt, key) })
+		return s.Map(v, func(_ bdd.Guard, alt Value) Value { return s.Field(alt, key) })
 	case *Record:
 		if entry, ok := v.entries[key]; ok {
 			return entry.Value
@@ -127,7 +127,7 @@ func (s *Space) termField(t *Term, key string) Value {
 }
 
 // Has returns the guard under which a map has a key.
-func (s *Space) Has(v Value, key string) logic.Guard {
+func (s *Space) Has(v Value, key string) bdd.Guard {
 	switch v := v.(type) {
 	case *Object:
 		if entry, ok := v.entries[key]; ok {
@@ -135,22 +135,22 @@ func (s *Space) Has(v Value, key string) logic.Guard {
 		}
 		return s.Has(v.base, key)
 	case *Choice:
-		return s.where(v, func(alt Value) logic.Guard { return s.Has(alt, key) })
+		return s.where(v, func(alt Value) bdd.Guard { return s.Has(alt, key) })
 	case *Record:
 		if entry, ok := v.entries[key]; ok {
 			return entry.Present
 		}
 		return s.Has(v.base, key)
 	case *Term:
-		return s.once(v, key, func(*questions) logic.Guard { return s.termHas(v, key) })
+		return s.once(v, key, func(*questions) bdd.Guard { return s.termHas(v, key) })
 	case Cond, *Text, *List:
-		return logic.False
+		return bdd.False
 	}
 	_, present := plainField(v, key)
-	return logic.Of(present)
+	return bdd.Of(present)
 }
 
-func (s *Space) termHas(t *Term, key string) logic.Guard {
+func (s *Space) termHas(t *Term, key string) bdd.Guard {
 	if IsMerge(t) {
 		return s.Or(s.Has(t.Args[0], key), s.mergeOffers(t.Args[1], key, t.Op == opMergeOverwrite))
 	}
@@ -187,9 +187,9 @@ func plainKeys(v any) []string {
 
 // Keys returns, sorted, the keys that a map is known to have on some input, and the terms that may add others.
 func (s *Space) Keys(v Value) (keys []string, open []Alt) {
-	var collect func(g logic.Guard, v Value)
-	seen := map[*Term]logic.Guard{}
-	collect = func(g logic.Guard, v Value) {
+	var collect func(g bdd.Guard, v Value)
+	seen := map[*Term]bdd.Guard{}
+	collect = func(g bdd.Guard, v Value) {
 		switch v := v.(type) {
 		case *Object:
 			keys = slices.AppendSeq(keys, maps.Keys(v.entries))
@@ -202,7 +202,7 @@ func (s *Space) Keys(v Value) (keys []string, open []Alt) {
 				collect(s.And(g, alt.Guard), alt.Value)
 			}
 		case *Term:
-			if g = s.And(g, seen[v].Not()); g == logic.False {
+			if g = s.And(g, seen[v].Not()); g == bdd.False {
 				return
 			}
 			seen[v] = s.Or(seen[v], g)
@@ -221,14 +221,14 @@ func (s *Space) Keys(v Value) (keys []string, open []Alt) {
 			keys = append(keys, plainKeys(v)...)
 		}
 	}
-	collect(logic.True, v)
+	collect(bdd.True, v)
 	slices.Sort(keys)
 	return slices.Compact(keys), open
 }
 
 // presetUnder returns the default of a term, or nil if it has none or no reasonable input meets g.
-func (s *Space) presetUnder(g logic.Guard, t *Term) any {
-	if s.Reasonable(g) == logic.False {
+func (s *Space) presetUnder(g bdd.Guard, t *Term) any {
+	if s.Reasonable(g) == bdd.False {
 		return nil
 	}
 	preset, _ := s.Defaults.Eval(t)

@@ -3,7 +3,7 @@ package value
 import (
 	"reflect"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // Limits on the values that an analysis builds. Sharing makes it cheap to build a value that is huge once written out.
@@ -66,7 +66,7 @@ func (s *Space) SizeOf(v any) int {
 // Bounded returns a value that has just been built. If it is plain and too large, that ends the current piece of work.
 func (s *Space) Bounded(v Value) Value {
 	if s.SizeOf(v) > maxSize {
-		panic(logic.OverBudget{})
+		panic(bdd.OverBudget{})
 	}
 	return v
 }

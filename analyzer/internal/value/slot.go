@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/chartvet/chartvet/analyzer/internal/schema"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs/valueschema"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -31,7 +31,7 @@ type Slot struct {
 
 	Always Kind // the kinds that any input can give it
 	Kinds  Kind // the kinds that reasonable inputs give it
-	Schema *schema.Node
+	Schema *valueschema.Node
 
 	Fixed            bool // a witness may not change it
 	StandsForVersion bool // likewise: it overrides the cluster's version
@@ -85,7 +85,7 @@ func (slot *Slot) complete() {
 	slot.Kinds |= declared
 }
 
-func kindsOfSchema(node *schema.Node) (kinds Kind) {
+func kindsOfSchema(node *valueschema.Node) (kinds Kind) {
 	for _, name := range node.Types() {
 		kinds |= map[string]Kind{
 			"boolean": Bool, "string": String, "number": Number, "integer": Number, "array": Slice, "object": Map,

@@ -3,8 +3,8 @@ package value
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -14,24 +14,24 @@ import (
 // their types, loops are short, and the model is exact. Witnesses come from there. Where Wild is true,
 // inputs are anything at all and the model may allow more than Helm does. Proofs cover both halves.
 type Space struct {
-	*logic.Table
-	Wild logic.Guard
+	*bdd.Table
+	Wild bdd.Guard
 
-	Kubes []cluster.Kube
-	Helms []cluster.Helm
-	Kube  logic.Domain
-	Helm  logic.Domain
+	Kubes []kube.Version
+	Helms []kube.Helm
+	Kube  bdd.Domain
+	Helm  bdd.Domain
 
 	// Where, if set, returns the node that is being evaluated.
 	Where func() source.Site
 	// Defaults is the world in which the user sets nothing.
 	Defaults *World
 
-	wildVar, firstAtom logic.Var
+	wildVar, firstAtom bdd.Var
 	atoms              []*Atom               // by variable; nil for Wild and the versions
 	questions          map[uint64]*questions // by the hash of their term
-	guardTraits        map[logic.Guard]Trait
-	guardFootprints    map[logic.Guard]*footprint
+	guardTraits        map[bdd.Guard]Trait
+	guardFootprints    map[bdd.Guard]*footprint
 	tables             map[uint64]Value // results of functions of the version alone
 	unwieldy           map[uint64]bool  // values whose truth was too costly to work out
 	sizes              map[address]measured
@@ -43,16 +43,16 @@ type Space struct {
 }
 
 // NewSpace returns a space over the versions, which are listed oldest first.
-func NewSpace(kubes []cluster.Kube, helms []cluster.Helm) *Space {
+func NewSpace(kubes []kube.Version, helms []kube.Helm) *Space {
 	s := &Space{
-		Table: logic.NewTable(), Kubes: kubes, Helms: helms,
+		Table: bdd.NewTable(), Kubes: kubes, Helms: helms,
 		questions:   map[uint64]*questions{},
-		guardTraits: map[logic.Guard]Trait{}, guardFootprints: map[logic.Guard]*footprint{},
+		guardTraits: map[bdd.Guard]Trait{}, guardFootprints: map[bdd.Guard]*footprint{},
 		tables: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
 	}
 	s.wildVar, s.Wild = s.NewVar()
 	s.Kube, s.Helm = s.NewDomain(len(kubes)), s.NewDomain(len(helms))
-	s.atoms, s.firstAtom = make([]*Atom, s.Vars()), logic.Var(s.Vars())
+	s.atoms, s.firstAtom = make([]*Atom, s.Vars()), bdd.Var(s.Vars())
 	newest := 0
 	for i, k := range kubes {
 		if !k.Hypothetical && k.Suffix == "" {
@@ -64,17 +64,17 @@ func NewSpace(kubes []cluster.Kube, helms []cluster.Helm) *Space {
 }
 
 // NewFixedSpace returns a space for one run with all inputs held fixed. It has no wild half.
-func NewFixedSpace(k cluster.Kube, h cluster.Helm) *Space {
-	s := NewSpace([]cluster.Kube{k}, []cluster.Helm{h})
-	s.Wild = logic.False
+func NewFixedSpace(k kube.Version, h kube.Helm) *Space {
+	s := NewSpace([]kube.Version{k}, []kube.Helm{h})
+	s.Wild = bdd.False
 	return s
 }
 
 // IsFixed reports whether the space was made by NewFixedSpace.
-func (s *Space) IsFixed() bool { return s.Wild == logic.False }
+func (s *Space) IsFixed() bool { return s.Wild == bdd.False }
 
 // Reasonable returns what g is for reasonable inputs.
-func (s *Space) Reasonable(g logic.Guard) logic.Guard {
+func (s *Space) Reasonable(g bdd.Guard) bdd.Guard {
 	if !g.Constant() {
 		if v, low, _ := s.Split(g); v == s.wildVar {
 			return low
@@ -84,22 +84,22 @@ func (s *Space) Reasonable(g logic.Guard) logic.Guard {
 }
 
 // WhereKube returns the guard for the Kubernetes versions that pass the test.
-func (s *Space) WhereKube(test func(cluster.Kube) bool) logic.Guard {
+func (s *Space) WhereKube(test func(kube.Version) bool) bdd.Guard {
 	return s.Kube.Where(func(i int) bool { return test(s.Kubes[i]) })
 }
 
 // WhereHelm returns the guard for the Helm versions that pass the test.
-func (s *Space) WhereHelm(test func(cluster.Helm) bool) logic.Guard {
+func (s *Space) WhereHelm(test func(kube.Helm) bool) bdd.Guard {
 	return s.Helm.Where(func(i int) bool { return test(s.Helms[i]) })
 }
 
 // WhereGoBefore returns the guard for the Helm versions built with a Go older than that minor.
-func (s *Space) WhereGoBefore(minor int) logic.Guard {
-	return s.WhereHelm(func(h cluster.Helm) bool { return h.Go < minor })
+func (s *Space) WhereGoBefore(minor int) bdd.Guard {
+	return s.WhereHelm(func(h kube.Helm) bool { return h.Go < minor })
 }
 
 // ByKube returns the value that f gives for each Kubernetes version.
-func (s *Space) ByKube(f func(cluster.Kube) Value) Value {
+func (s *Space) ByKube(f func(kube.Version) Value) Value {
 	alts := make([]Alt, len(s.Kubes))
 	for i, k := range s.Kubes {
 		alts[i] = Alt{s.Kube.Is(i), f(k)}
@@ -108,7 +108,7 @@ func (s *Space) ByKube(f func(cluster.Kube) Value) Value {
 }
 
 // ByHelm returns the value that f gives for each Helm version.
-func (s *Space) ByHelm(f func(cluster.Helm) Value) Value {
+func (s *Space) ByHelm(f func(kube.Helm) Value) Value {
 	alts := make([]Alt, len(s.Helms))
 	for i, h := range s.Helms {
 		alts[i] = Alt{s.Helm.Is(i), f(h)}
@@ -118,27 +118,27 @@ func (s *Space) ByHelm(f func(cluster.Helm) Value) Value {
 
 // Distinguishes reports whether the Kubernetes versions include one on each side of every edge of a constraint.
 func (s *Space) Distinguishes(constraint string) bool {
-	for _, edge := range cluster.Edges(constraint) {
-		wanted := cluster.KubeOf(edge)
-		if wanted.Major > 0 && !slices.ContainsFunc(s.Kubes, func(k cluster.Kube) bool {
+	for _, edge := range kube.Edges(constraint) {
+		wanted := kube.VersionOf(edge)
+		if wanted.Major > 0 && !slices.ContainsFunc(s.Kubes, func(k kube.Version) bool {
 			k.Hypothetical = false
 			return k == wanted
 		}) {
 			return false
 		}
 	}
-	return cluster.HasEdges(constraint)
+	return kube.HasEdges(constraint)
 }
 
 // DependsOnKube reports whether the Kubernetes version has a say in g, for reasonable inputs.
-func (s *Space) DependsOnKube(g logic.Guard) bool {
+func (s *Space) DependsOnKube(g bdd.Guard) bool {
 	v, _, _ := s.Split(s.Reasonable(g))
 	return s.Kube.Owns(v)
 }
 
 // DependsOnValues reports whether g tests anything but the versions.
-func (s *Space) DependsOnValues(g logic.Guard) (depends bool) {
-	s.Support(g, map[logic.Guard]bool{}, func(v logic.Var) { depends = depends || s.atoms[v] != nil })
+func (s *Space) DependsOnValues(g bdd.Guard) (depends bool) {
+	s.Support(g, map[bdd.Guard]bool{}, func(v bdd.Var) { depends = depends || s.atoms[v] != nil })
 	return depends
 }
 
@@ -147,4 +147,4 @@ func (s *Space) nextSerial() uint64 {
 	return s.serial
 }
 
-func keepsNull(h cluster.Helm) bool { return h.KeepsNullDefaults() }
+func keepsNull(h kube.Helm) bool { return h.KeepsNullDefaults() }

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -49,8 +49,8 @@ type Op struct {
 	// Reduce simplifies an application whose arguments are no choices.
 	Reduce func(s *Space, t *Term) (Value, bool)
 	// Truthy and Equals answer without taking the arguments apart.
-	Truthy func(s *Space, t *Term) (logic.Guard, bool)
-	Equals func(s *Space, t *Term, literal any) (logic.Guard, bool)
+	Truthy func(s *Space, t *Term) (bdd.Guard, bool)
+	Equals func(s *Space, t *Term, literal any) (bdd.Guard, bool)
 	// Exact reports whether the versions of the space give every answer that real ones can.
 	Exact func(s *Space, args []Value) bool
 }
@@ -140,14 +140,14 @@ func (s *Space) Influences(v Value) (slots []*Slot, constants []any) {
 		return []*Slot{t.Slot}, nil
 	}
 	s.walks++
-	w := walker{space: s, guards: map[logic.Guard]bool{}}
+	w := walker{space: s, guards: map[bdd.Guard]bool{}}
 	w.value(v)
 	return w.slots, w.constants
 }
 
 type walker struct {
 	space     *Space
-	guards    map[logic.Guard]bool // nil to leave guards out
+	guards    map[bdd.Guard]bool // nil to leave guards out
 	slots     []*Slot
 	constants []any
 }
@@ -180,13 +180,13 @@ func (w *walker) value(v Value) {
 	if t, ok := v.(*Term); ok && t.Slot != nil {
 		w.slots = append(w.slots, t.Slot)
 	}
-	Parts(v, func(g logic.Guard, part Value) {
-		if g = w.space.Reasonable(g); g == logic.False {
+	Parts(v, func(g bdd.Guard, part Value) {
+		if g = w.space.Reasonable(g); g == bdd.False {
 			return
 		}
 		w.value(part)
 		if w.guards != nil {
-			w.space.Support(g, w.guards, func(v logic.Var) {
+			w.space.Support(g, w.guards, func(v bdd.Var) {
 				if atom := w.space.atoms[v]; atom != nil {
 					w.value(atom.Subject)
 				}
@@ -196,10 +196,10 @@ func (w *walker) value(v Value) {
 }
 
 // Parts calls visit for each value that a frozen one is directly made of, with the guard under which it counts.
-func Parts(v Value, visit func(logic.Guard, Value)) {
+func Parts(v Value, visit func(bdd.Guard, Value)) {
 	switch v := v.(type) {
 	case Cond:
-		visit(logic.Guard(v), true)
+		visit(bdd.Guard(v), true)
 	case *Choice:
 		for _, alt := range v.Alts {
 			visit(alt.Guard, alt.Value)
@@ -213,13 +213,13 @@ func Parts(v Value, visit func(logic.Guard, Value)) {
 			visit(item.Guard, item.Value)
 		}
 	case *Record:
-		visit(logic.True, v.base)
+		visit(bdd.True, v.base)
 		for _, key := range v.keys {
 			visit(v.entries[key].Present, v.entries[key].Value)
 		}
 	case *Term:
 		for _, arg := range v.Args {
-			visit(logic.True, arg)
+			visit(bdd.True, arg)
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -12,7 +12,7 @@ import (
 type Text struct {
 	Pieces []Piece
 
-	truthy     logic.Guard
+	truthy     bdd.Guard
 	hasTruthy  bool
 	flat       *flattened
 	reasonable *Text
@@ -21,7 +21,7 @@ type Text struct {
 
 // A Piece is a frozen value as an action prints it.
 type Piece struct {
-	Guard logic.Guard
+	Guard bdd.Guard
 	Value Value
 	At    source.Site
 }
@@ -44,7 +44,7 @@ func (t *Text) Flat() (string, bool) {
 func (t *Text) isFlat() bool {
 	return !slices.ContainsFunc(t.Pieces, func(p Piece) bool {
 		_, isText := p.Value.(*Text)
-		return p.Guard != logic.True || !isText && !IsPlain(p.Value)
+		return p.Guard != bdd.True || !isText && !IsPlain(p.Value)
 	})
 }
 
@@ -68,15 +68,15 @@ func (t *Text) write(b *strings.Builder) bool {
 func (s *Space) Concat(parts ...Value) Value {
 	t := &Text{Pieces: make([]Piece, len(parts))}
 	for i, part := range parts {
-		t.Pieces[i] = Piece{Guard: logic.True, Value: part}
+		t.Pieces[i] = Piece{Guard: bdd.True, Value: part}
 	}
 	return s.Freeze(t)
 }
 
-func (s *Space) textTruthy(t *Text) logic.Guard {
+func (s *Space) textTruthy(t *Text) bdd.Guard {
 	if !t.hasTruthy {
-		t.truthy = s.BoundedTruthy(t, func() logic.Guard {
-			return s.somePiece(t, func(v Value) logic.Guard { return s.Equals(v, "").Not() })
+		t.truthy = s.BoundedTruthy(t, func() bdd.Guard {
+			return s.somePiece(t, func(v Value) bdd.Guard { return s.Equals(v, "").Not() })
 		})
 		t.hasTruthy = true
 	}
@@ -84,8 +84,8 @@ func (s *Space) textTruthy(t *Text) logic.Guard {
 }
 
 // somePiece returns the guard under which a piece passes a test. Plain pieces go first, as they often settle it.
-func (s *Space) somePiece(t *Text, test func(Value) logic.Guard) logic.Guard {
-	g := logic.False
+func (s *Space) somePiece(t *Text, test func(Value) bdd.Guard) bdd.Guard {
+	g := bdd.False
 	for _, plain := range []bool{true, false} {
 		for _, piece := range t.Pieces {
 			if IsPlain(piece.Value) == plain && !s.Implies(piece.Guard, g) {
@@ -98,16 +98,16 @@ func (s *Space) somePiece(t *Text, test func(Value) logic.Guard) logic.Guard {
 
 // Survives returns the guard under which something is left of v, as printed, after op has deleted parts of it.
 // op must treat the parts of a text independently, as far as emptiness goes.
-func (s *Space) Survives(v Value, op *Op) logic.Guard {
+func (s *Space) Survives(v Value, op *Op) bdd.Guard {
 	switch v := v.(type) {
 	case *Text:
-		return s.somePiece(v, func(piece Value) logic.Guard { return s.Survives(piece, op) })
+		return s.somePiece(v, func(piece Value) bdd.Guard { return s.Survives(piece, op) })
 	case *Choice:
-		return s.where(v, func(alt Value) logic.Guard { return s.Survives(alt, op) })
+		return s.where(v, func(alt Value) bdd.Guard { return s.Survives(alt, op) })
 	case *Term:
-		return s.Truthy(s.Lift([]Value{s.Defer(OpPrint, v)}, func(_ logic.Guard, args []Value) Value { return s.Run(op, args) }))
+		return s.Truthy(s.Lift([]Value{s.Defer(OpPrint, v)}, func(_ bdd.Guard, args []Value) Value { return s.Run(op, args) }))
 	case Cond, *List, *Record:
-		return logic.True
+		return bdd.True
 	}
 	return s.Truthy(s.Run(op, []Value{Print(v)}))
 }
@@ -117,20 +117,20 @@ func (s *Space) unfoldText(t *Text) Value {
 		return flat
 	}
 	type prefix struct {
-		guard logic.Guard
+		guard bdd.Guard
 		parts []Value
 	}
-	prefixes := []prefix{{guard: logic.True}}
+	prefixes := []prefix{{guard: bdd.True}}
 	for _, piece := range t.Pieces {
 		var next []prefix
 		alts := Alts(s.printed(piece.Value))
 		for _, p := range prefixes {
-			if without := s.And(p.guard, piece.Guard.Not()); without != logic.False {
+			if without := s.And(p.guard, piece.Guard.Not()); without != bdd.False {
 				next = append(next, prefix{without, p.parts})
 			}
 			with := s.And(p.guard, piece.Guard)
 			for _, alt := range alts {
-				if g := s.And(with, alt.Guard); g != logic.False {
+				if g := s.And(with, alt.Guard); g != bdd.False {
 					next = append(next, prefix{g, appendPart(p.parts, alt.Value)})
 				}
 			}
@@ -157,7 +157,7 @@ func (s *Space) printed(v Value) Value {
 	if _, isText := v.(*Text); isText {
 		return s.Unfold(v)
 	}
-	return s.Lift([]Value{v}, func(_ logic.Guard, args []Value) Value { return s.Run(OpPrint, args) })
+	return s.Lift([]Value{v}, func(_ bdd.Guard, args []Value) Value { return s.Run(OpPrint, args) })
 }
 
 // appendPart keeps plain strings from standing side by side.
@@ -219,15 +219,15 @@ func ReduceStringify(s *Space, t *Term) (Value, bool) {
 }
 
 // TruthyStringify is the Truthy of such a function: only the empty string prints as nothing.
-func TruthyStringify(s *Space, t *Term) (logic.Guard, bool) {
+func TruthyStringify(s *Space, t *Term) (bdd.Guard, bool) {
 	return s.Equals(t.Args[len(t.Args)-1], "").Not(), true
 }
 
-func concatTruthy(s *Space, t *Term) (logic.Guard, bool) {
+func concatTruthy(s *Space, t *Term) (bdd.Guard, bool) {
 	return s.Truthy(s.Concat(t.Args...)), true
 }
 
-func concatEquals(s *Space, t *Term, literal any) (logic.Guard, bool) {
+func concatEquals(s *Space, t *Term, literal any) (bdd.Guard, bool) {
 	rest, parts := Print(literal), t.Args
 	matches := true
 	if first, ok := parts[0].(string); ok {
@@ -240,11 +240,11 @@ func concatEquals(s *Space, t *Term, literal any) (logic.Guard, bool) {
 	}
 	switch {
 	case !matches:
-		return logic.False, true
+		return bdd.False, true
 	case len(parts) == 1:
 		return s.Equals(parts[0], rest), true
 	}
-	return logic.False, false
+	return bdd.False, false
 }
 
 // IsConcat reports whether a term is its arguments, which are strings, one after the other.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A Value is a plain Go value, exactly as Helm would hold it, or one of
@@ -16,12 +16,12 @@ import (
 type Value = any
 
 // A Cond is a boolean that depends on the inputs.
-type Cond logic.Guard
+type Cond bdd.Guard
 
 // Boolean returns the value that is true where g holds.
-func Boolean(g logic.Guard) Value {
+func Boolean(g bdd.Guard) Value {
 	if g.Constant() {
-		return g == logic.True
+		return g == bdd.True
 	}
 	return Cond(g)
 }

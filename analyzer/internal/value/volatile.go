@@ -3,7 +3,7 @@ package value
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // Volatiles returns the results of chance or the clock that flow into a frozen value, each with where it does.
@@ -18,8 +18,8 @@ func (s *Space) Volatiles(v Value) []Alt {
 			return found
 		}
 		s.Spend(stepsPerEval)
-		Parts(v, func(g logic.Guard, part Value) {
-			if s.Reasonable(g) == logic.False {
+		Parts(v, func(g bdd.Guard, part Value) {
+			if s.Reasonable(g) == bdd.False {
 				return
 			}
 			for _, source := range search(part) {
@@ -27,13 +27,13 @@ func (s *Space) Volatiles(v Value) []Alt {
 				source.Guard = s.And(source.Guard, g)
 				if i := slices.IndexFunc(found, func(a Alt) bool { return a.Value == source.Value }); i >= 0 {
 					found[i].Guard = s.Or(found[i].Guard, source.Guard)
-				} else if source.Guard != logic.False {
+				} else if source.Guard != bdd.False {
 					found = append(found, source)
 				}
 			}
 		})
 		if t, ok := v.(*Term); ok && t.Op != nil && t.Op.Traits&Volatile != 0 {
-			found = append(found, Alt{logic.True, t})
+			found = append(found, Alt{bdd.True, t})
 		}
 		known[v] = found
 		return found
@@ -42,13 +42,13 @@ func (s *Space) Volatiles(v Value) []Alt {
 }
 
 // RestsOnLookup reports whether objects in the cluster have a say in a guard, for any input.
-func (s *Space) RestsOnLookup(g logic.Guard) (rests bool) {
-	guards, values := map[logic.Guard]bool{}, map[Value]bool{}
-	var search func(logic.Guard, Value)
-	search = func(g logic.Guard, v Value) {
-		s.Support(g, guards, func(v logic.Var) {
+func (s *Space) RestsOnLookup(g bdd.Guard) (rests bool) {
+	guards, values := map[bdd.Guard]bool{}, map[Value]bool{}
+	var search func(bdd.Guard, Value)
+	search = func(g bdd.Guard, v Value) {
+		s.Support(g, guards, func(v bdd.Var) {
 			if atom := s.atoms[v]; atom != nil {
-				search(logic.True, atom.Subject)
+				search(bdd.True, atom.Subject)
 			}
 		})
 		if rests || IsPlain(v) || values[v] {

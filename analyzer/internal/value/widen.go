@@ -3,7 +3,7 @@ package value
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // What grows past these limits becomes an opaque term. Proofs then know nothing about it, but a witness still evaluates it exactly.
@@ -39,7 +39,7 @@ func (s *Space) Opaque(v Value) *Term {
 }
 
 // Widen returns g, or an atom for it if it is large.
-func (s *Space) Widen(g logic.Guard) logic.Guard {
+func (s *Space) Widen(g bdd.Guard) bdd.Guard {
 	if !s.Exceeds(g, maxGuardNodes) {
 		return g
 	}
@@ -55,7 +55,7 @@ func (s *Space) widened(v Value) Value {
 	case *List:
 		guarded := 0
 		for _, item := range v.Items {
-			guarded += int(logic.Of(item.Guard != logic.True))
+			guarded += int(bdd.Of(item.Guard != bdd.True))
 		}
 		large = guarded > maxGuardedItems
 	}
@@ -75,7 +75,7 @@ func weight(v Value) int32 {
 	}
 	if m.weight == 0 {
 		m.weight = 1
-		Parts(v, func(_ logic.Guard, part Value) { m.weight = min(m.weight+weight(part), 2*maxWeight) })
+		Parts(v, func(_ bdd.Guard, part Value) { m.weight = min(m.weight+weight(part), 2*maxWeight) })
 	}
 	return m.weight
 }
@@ -84,7 +84,7 @@ func weight(v Value) int32 {
 const truthyBudget = 30_000
 
 // BoundedTruthy returns what exact does, or else an atom that a witness can still evaluate.
-func (s *Space) BoundedTruthy(v Value, exact func() logic.Guard) (g logic.Guard) {
+func (s *Space) BoundedTruthy(v Value, exact func() bdd.Guard) (g bdd.Guard) {
 	if len(s.unwieldy) > 0 && s.unwieldy[Hash(v)] || !s.Within(truthyBudget, func() { g = exact() }) {
 		s.unwieldy[Hash(v)] = true
 		return s.Truthy(s.Opaque(v))

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A World is one reasonable input: two versions, and values for some slots. The rest have their defaults.
@@ -30,7 +30,7 @@ func (s *Space) NewWorld(kube, helm int) *World {
 }
 
 // Holds evaluates a guard. known is false if that rests on something that is not modelled.
-func (w *World) Holds(g logic.Guard) (truth, known bool) { return w.space.Decide(g, w.Atom) }
+func (w *World) Holds(g bdd.Guard) (truth, known bool) { return w.space.Decide(g, w.Atom) }
 
 // An answer is what an atom comes to in a world. The zero answer has not been worked out.
 type answer uint8
@@ -42,7 +42,7 @@ const (
 )
 
 // Atom evaluates one variable.
-func (w *World) Atom(v logic.Var) (truth, known bool) {
+func (w *World) Atom(v bdd.Var) (truth, known bool) {
 	switch s := w.space; {
 	case v >= s.firstAtom:
 		a := w.answer(s.atoms[v])
@@ -123,7 +123,7 @@ func (w *World) Eval(v Value) (any, error) {
 func (w *World) compute(v Value) (any, error) {
 	switch v := v.(type) {
 	case Cond:
-		return w.decide(logic.Guard(v))
+		return w.decide(bdd.Guard(v))
 	case *Choice:
 		for _, alt := range v.Alts {
 			if truth, _ := w.Holds(alt.Guard); truth {
@@ -142,7 +142,7 @@ func (w *World) compute(v Value) (any, error) {
 	return nil, ErrUnknown
 }
 
-func (w *World) decide(g logic.Guard) (bool, error) {
+func (w *World) decide(g bdd.Guard) (bool, error) {
 	truth, known := w.Holds(g)
 	if !known {
 		return false, ErrUnknown
@@ -151,7 +151,7 @@ func (w *World) decide(g logic.Guard) (bool, error) {
 }
 
 // guarded evaluates v if g holds.
-func (w *World) guarded(g logic.Guard, v Value) (plain any, there bool, err error) {
+func (w *World) guarded(g bdd.Guard, v Value) (plain any, there bool, err error) {
 	if there, err = w.decide(g); there {
 		plain, err = w.Eval(v)
 	}

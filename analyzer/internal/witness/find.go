@@ -6,16 +6,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
 // A Goal is something to show.
 type Goal struct {
-	Guard logic.Guard
+	Guard bdd.Guard
 	// Keep lists inputs that must have their defaults.
 	Keep []*value.Slot
 	// Seeds are settings that the witness needs for more than its guard says.
@@ -49,9 +49,9 @@ type Finder struct {
 	*Subject
 	Facts *eval.Facts
 	// Searched holds on the versions that witnesses may have.
-	Searched logic.Guard
+	Searched bdd.Guard
 	// Supported holds on the versions that proofs cover.
-	Supported logic.Guard
+	Supported bdd.Guard
 	// GaveUp counts the goals that were neither shown nor ruled out.
 	GaveUp int
 
@@ -87,7 +87,7 @@ func (f *Finder) Solvable(goal Goal) bool {
 func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	s := newSearch(f, goal)
 	s.despiteDependencies = despiteDependencies
-	if s.guard == logic.False {
+	if s.guard == bdd.False {
 		return nil
 	}
 	budget, before := goalBudget, f.Space.Left()
@@ -104,17 +104,17 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 }
 
 // AnyInput returns the witness for a fault that every input shows: the defaults, on the newest searched version.
-func (f *Finder) AnyInput(h cluster.Helm) *Witness {
-	s := newSearch(f, Goal{Guard: logic.True})
+func (f *Finder) AnyInput(h kube.Helm) *Witness {
+	s := newSearch(f, Goal{Guard: bdd.True})
 	kube, _, rest := s.bestVersions(s.guard)
-	if rest == logic.False {
+	if rest == bdd.False {
 		kube = f.Space.Defaults.Kube
 	}
 	return f.AnyInputOn(f.Space.Kubes[kube], h)
 }
 
 // AnyInputOn does the same for a fault that stops Helm before it runs any template on one version.
-func (f *Finder) AnyInputOn(k cluster.Kube, h cluster.Helm) *Witness {
+func (f *Finder) AnyInputOn(k kube.Version, h kube.Helm) *Witness {
 	return &Witness{World: f.Space.Defaults, Replay: &Replay{Input: Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
 }
 
@@ -123,8 +123,8 @@ type search struct {
 	*Finder
 	*value.Space
 	goal   Goal
-	guard  logic.Guard
-	prices *logic.Search
+	guard  bdd.Guard
+	prices *bdd.Search
 
 	demanded            []value.Setting // by the goal or the schema
 	banned              []value.Setting // by the schema
@@ -278,7 +278,7 @@ func (s *search) judge(replay *Replay) (shown bool, stop, masked *eval.Fault) {
 		order = len(replay.Facts.Faults) + len(replay.Facts.Observations)
 	}
 	for _, fault := range replay.Facts.Faults {
-		if fault.Guard != logic.True || !s.matters(fault, order) || shown && s.isGoalItself(fault) {
+		if fault.Guard != bdd.True || !s.matters(fault, order) || shown && s.isGoalItself(fault) {
 			continue
 		}
 		if !s.tolerates(fault) && !s.dependencyExplains(fault) {

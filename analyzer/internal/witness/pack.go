@@ -3,17 +3,17 @@ package witness
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
 // A Packer builds worlds that each meet many guards. They serve to look for faults: the chart may well refuse them.
 type Packer struct {
 	search     *search
-	prices     map[logic.Literal]int
-	anyVersion *logic.Search
-	influences map[logic.Var]influence
-	trials     map[logic.Var][]value.Setting
+	prices     map[bdd.Literal]int
+	anyVersion *bdd.Search
+	influences map[bdd.Var]influence
+	trials     map[bdd.Var][]value.Setting
 	samples    map[*value.Slot][]value.Setting
 }
 
@@ -26,15 +26,15 @@ type influence struct {
 // NewPacker returns a packer for the finder's inputs.
 func (f *Finder) NewPacker() *Packer {
 	p := &Packer{
-		search: newSearch(f, Goal{Guard: logic.True, Hasty: true}), prices: map[logic.Literal]int{},
-		influences: map[logic.Var]influence{}, trials: map[logic.Var][]value.Setting{}, samples: map[*value.Slot][]value.Setting{},
+		search: newSearch(f, Goal{Guard: bdd.True, Hasty: true}), prices: map[bdd.Literal]int{},
+		influences: map[bdd.Var]influence{}, trials: map[bdd.Var][]value.Setting{}, samples: map[*value.Slot][]value.Setting{},
 	}
 	p.anyVersion = f.Space.NewSearch(p.price)
 	p.search.prices = p.anyVersion
 	return p
 }
 
-func (p *Packer) price(l logic.Literal) int {
+func (p *Packer) price(l bdd.Literal) int {
 	price, known := p.prices[l]
 	if !known && p.search.AtomOf(l.Var) != nil {
 		price = p.search.price(l)
@@ -43,7 +43,7 @@ func (p *Packer) price(l logic.Literal) int {
 	return price
 }
 
-func (p *Packer) influenceOn(v logic.Var) influence {
+func (p *Packer) influenceOn(v bdd.Var) influence {
 	in, known := p.influences[v]
 	if !known {
 		in = p.search.influenceOn(p.search.AtomOf(v))
@@ -53,11 +53,11 @@ func (p *Packer) influenceOn(v logic.Var) influence {
 }
 
 // MayMeet reports whether some world might meet a guard for reasonable inputs.
-func (p *Packer) MayMeet(g logic.Guard) bool {
+func (p *Packer) MayMeet(g bdd.Guard) bool {
 	if p.search.DependsOnKube(g) {
 		g = p.search.And(g, p.search.Searched)
 	}
-	return p.anyVersion.Cost(g) != logic.Impossible
+	return p.anyVersion.Cost(g) != bdd.Impossible
 }
 
 // A Pack is a world that is being built.
@@ -65,29 +65,29 @@ type Pack struct {
 	*value.World
 	packer *Packer
 	// kept holds the answers that the guards met so far rest on, and watchers lists them by input.
-	kept     map[logic.Var]bool
-	watchers map[*value.Slot][]logic.Literal
+	kept     map[bdd.Var]bool
+	watchers map[*value.Slot][]bdd.Literal
 }
 
 // Start returns a pack without settings, on the versions that suit a guard best. It is nil if none does.
-func (p *Packer) Start(g logic.Guard) *Pack {
+func (p *Packer) Start(g bdd.Guard) *Pack {
 	kube, helm, rest := p.search.bestVersions(p.search.And(g, p.search.Searched))
-	if rest == logic.False {
+	if rest == bdd.False {
 		return nil
 	}
-	return &Pack{p.search.NewWorld(kube, helm), p, map[logic.Var]bool{}, map[*value.Slot][]logic.Literal{}}
+	return &Pack{p.search.NewWorld(kube, helm), p, map[bdd.Var]bool{}, map[*value.Slot][]bdd.Literal{}}
 }
 
 // maxDetours is how many ways to meet a guard are tried.
 const maxDetours = 4
 
 // Meet changes the world so that it meets one more guard, and reports whether it could.
-func (k *Pack) Meet(g logic.Guard) bool {
+func (k *Pack) Meet(g bdd.Guard) bool {
 	s := k.packer.search
 	g = s.Helm.Fix(s.Kube.Fix(g, k.Kube), k.Helm)
 	ways := s.NewSearch(k.price)
 	for range maxDetours {
-		if ways.Cost(g) == logic.Impossible {
+		if ways.Cost(g) == bdd.Impossible {
 			return false
 		}
 		failed := k.follow(ways.Cheapest(g))
@@ -99,18 +99,18 @@ func (k *Pack) Meet(g logic.Guard) bool {
 	return false
 }
 
-func (k *Pack) price(l logic.Literal) int {
+func (k *Pack) price(l bdd.Literal) int {
 	switch answer, kept := k.kept[l.Var]; {
 	case !kept:
 		return k.packer.price(l)
 	case answer == l.Value:
 		return 0
 	}
-	return logic.Impossible
+	return bdd.Impossible
 }
 
 // follow meets and keeps all the literals, or else none and says which one failed.
-func (k *Pack) follow(literals []logic.Literal) (failed *logic.Literal) {
+func (k *Pack) follow(literals []bdd.Literal) (failed *bdd.Literal) {
 	var undos []func()
 	for _, l := range literals {
 		if _, kept := k.kept[l.Var]; kept {
@@ -132,12 +132,12 @@ func (k *Pack) follow(literals []logic.Literal) (failed *logic.Literal) {
 }
 
 // holds is meets, but trusts the default answer of an atom that is costly to evaluate.
-func (k *Pack) holds(l logic.Literal) bool {
+func (k *Pack) holds(l bdd.Literal) bool {
 	s := k.packer.search
 	return s.isOffLimits(s.AtomOf(l.Var)) || meets(k.World, l)
 }
 
-func (k *Pack) keep(l logic.Literal) (undo func()) {
+func (k *Pack) keep(l bdd.Literal) (undo func()) {
 	var slots []*value.Slot
 	if s := k.packer.search; !s.isOffLimits(s.AtomOf(l.Var)) {
 		slots = k.packer.influenceOn(l.Var).slots
@@ -157,7 +157,7 @@ func (k *Pack) keep(l logic.Literal) (undo func()) {
 // maxPackTrials is far below maxTrials, as a pack meets hundreds of literals.
 const maxPackTrials = 12
 
-func (p *Packer) trialsFor(v logic.Var) []value.Setting {
+func (p *Packer) trialsFor(v bdd.Var) []value.Setting {
 	trials, known := p.trials[v]
 	if !known {
 		in := p.influenceOn(v)
@@ -172,7 +172,7 @@ func (p *Packer) trialsFor(v logic.Var) []value.Setting {
 	return trials
 }
 
-func (k *Pack) realise(l logic.Literal) (undo func()) {
+func (k *Pack) realise(l bdd.Literal) (undo func()) {
 	hopeless := true
 	for _, setting := range k.packer.trialsFor(l.Var) {
 		undo = k.Set(setting)
@@ -184,14 +184,14 @@ func (k *Pack) realise(l logic.Literal) (undo func()) {
 		hopeless = hopeless && !met
 	}
 	if hopeless && k.packer.price(l) > 0 {
-		k.packer.prices[l] = logic.Impossible // or each later pack would try it again
+		k.packer.prices[l] = bdd.Impossible // or each later pack would try it again
 	}
 	return nil
 }
 
 func (k *Pack) keepsAnswers(changed *value.Slot) bool {
 	for slot := changed; slot != nil; slot = slot.Parent {
-		if slices.ContainsFunc(k.watchers[slot], func(l logic.Literal) bool { return !meets(k.World, l) }) {
+		if slices.ContainsFunc(k.watchers[slot], func(l bdd.Literal) bool { return !meets(k.World, l) }) {
 			return false
 		}
 	}

@@ -3,7 +3,7 @@ package witness
 import (
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -14,7 +14,7 @@ const (
 	priceOfTrial   = 7
 )
 
-func (s *search) price(l logic.Literal) int {
+func (s *search) price(l bdd.Literal) int {
 	if truth, known := s.Defaults.Atom(l.Var); known && truth == l.Value {
 		return 0
 	}
@@ -22,14 +22,14 @@ func (s *search) price(l logic.Literal) int {
 	if slot := atom.Subject.Slot; slot != nil {
 		switch {
 		case !slices.ContainsFunc(s.candidates(slot, atom.Hints), func(c value.Setting) bool { return meets(s.Defaults.With(c), l) }):
-			return logic.Impossible
+			return bdd.Impossible
 		case slot.Kinds == value.Bool:
 			return priceOfSwitch
 		}
 		return priceOfSetting
 	}
 	if s.TraitsOf(atom.Subject)&value.Free == 0 || s.isOffLimits(atom) {
-		return logic.Impossible
+		return bdd.Impossible
 	}
 	return priceOfTrial
 }
@@ -38,13 +38,13 @@ func (s *search) isOffLimits(atom *value.Atom) bool {
 	return s.goal.Hasty && s.TraitsOf(atom.Subject)&value.Opaque != 0
 }
 
-func meets(w *value.World, l logic.Literal) bool {
+func meets(w *value.World, l bdd.Literal) bool {
 	truth, known := w.Atom(l.Var)
 	return known && truth == l.Value
 }
 
 // isUnknowable reports whether no witness can settle a variable.
-func (s *search) isUnknowable(v logic.Var) bool {
+func (s *search) isUnknowable(v bdd.Var) bool {
 	atom := s.AtomOf(v)
 	if atom == nil || s.TraitsOf(atom.Subject)&value.Unknown == 0 {
 		return false
@@ -61,7 +61,7 @@ func (s *search) propose() (world *value.World, possible bool) {
 		guard = s.ForAll(guard, s.isUnknowable)
 	}
 	kube, helm, rest := s.bestVersions(guard)
-	if rest == logic.False {
+	if rest == bdd.False {
 		return nil, false
 	}
 	world = s.NewWorld(kube, helm)
@@ -73,7 +73,7 @@ func (s *search) propose() (world *value.World, possible bool) {
 		if meets(world, l) {
 			continue
 		}
-		var conflict []logic.Literal
+		var conflict []bdd.Literal
 		if world, conflict = s.realise(world, l, literals[:i]); world == nil {
 			s.guard = s.And(s.guard, s.Guard(conflict...).Not())
 			return nil, true
@@ -90,7 +90,7 @@ func (s *search) propose() (world *value.World, possible bool) {
 }
 
 // named gives a name to each made-up item whose name the chart reads. Without one, what is made from the item is rarely whole.
-func named(world *value.World, guard logic.Guard) *value.World {
+func named(world *value.World, guard bdd.Guard) *value.World {
 	for _, setting := range slices.Clone(world.Settings) {
 		for item := setting.Slot; item != nil && item.Invented; item = item.Parent {
 			i := slices.IndexFunc(item.Children(), func(child *value.Slot) bool { return child.Key == "name" && child.ReadAt.File != nil })
@@ -107,34 +107,34 @@ func named(world *value.World, guard logic.Guard) *value.World {
 }
 
 // bestVersions prefers the newest Helm, then a cluster without a vendor's suffix, then few settings, then a new cluster.
-func (s *search) bestVersions(guard logic.Guard) (kube, helm int, rest logic.Guard) {
+func (s *search) bestVersions(guard bdd.Guard) (kube, helm int, rest bdd.Guard) {
 	for helm = len(s.Helms) - 1; helm >= 0; helm-- {
 		for _, suffixed := range []bool{false, true} {
-			cheapest := logic.Impossible
+			cheapest := bdd.Impossible
 			for i, k := range slices.Backward(s.Kubes) {
 				if (k.Suffix != "") != suffixed {
 					continue
 				}
 				g := s.Helm.Fix(s.Kube.Fix(guard, i), helm)
 				// EKS sorts before GKE; it is the one whose Minor always has a plus.
-				if cost := s.prices.Cost(g); cost < cheapest || cost == cheapest && rest != logic.False && k.Plain() == s.Kubes[kube].Plain() {
+				if cost := s.prices.Cost(g); cost < cheapest || cost == cheapest && rest != bdd.False && k.Plain() == s.Kubes[kube].Plain() {
 					cheapest, kube, rest = cost, i, g
 				}
 			}
-			if rest != logic.False {
+			if rest != bdd.False {
 				return kube, helm, rest
 			}
 		}
 	}
-	return 0, 0, logic.False
+	return 0, 0, bdd.False
 }
 
 // maxTrials bounds the settings that are tried for one literal.
 const maxTrials = 200
 
 // realise changes one setting so that a literal holds, and the earlier ones still do. Failing that, it says which clash.
-func (s *search) realise(world *value.World, wanted logic.Literal, earlier []logic.Literal) (*value.World, []logic.Literal) {
-	conflict, trials := []logic.Literal{wanted}, 0
+func (s *search) realise(world *value.World, wanted bdd.Literal, earlier []bdd.Literal) (*value.World, []bdd.Literal) {
+	conflict, trials := []bdd.Literal{wanted}, 0
 	atom := s.AtomOf(wanted.Var)
 	if s.isOffLimits(atom) {
 		return nil, conflict
@@ -150,7 +150,7 @@ func (s *search) realise(world *value.World, wanted logic.Literal, earlier []log
 			if !meets(next, wanted) {
 				continue
 			}
-			broken := slices.IndexFunc(earlier, func(l logic.Literal) bool { return !meets(next, l) })
+			broken := slices.IndexFunc(earlier, func(l bdd.Literal) bool { return !meets(next, l) })
 			if broken < 0 {
 				return next, nil
 			}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
@@ -18,8 +18,8 @@ import (
 
 // An Input is everything that one rendering depends on.
 type Input struct {
-	Kube cluster.Kube
-	Helm cluster.Helm
+	Kube kube.Version
+	Helm kube.Helm
 	// Changes are the values that the witness sets. Lists are set whole. An int64 among them comes from --set.
 	Changes     map[string]any
 	APIVersions []string // beside the built-in ones
@@ -134,11 +134,11 @@ func typesOf(v any) (types []string) {
 }
 
 func (sub *Subject) replay(in Input) *Replay {
-	served := cluster.Discovery(in.Kube.Release())
+	served := kube.Discovery(in.Kube.Release())
 	if in.Offline {
 		served = parser.OfflineAPIs()
 	}
-	capabilities := cluster.NewCapabilities(in.Kube, in.Helm, slices.Concat(served, in.APIVersions))
+	capabilities := kube.NewCapabilities(in.Kube, in.Helm, slices.Concat(served, in.APIVersions))
 	if in.Offline {
 		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
 	}
@@ -205,7 +205,7 @@ func withNulls(values, defaults map[string]any) map[string]any {
 // Stop returns the fault at which Helm stops, or nil. What a missing dependency may define does not count.
 func (r *Replay) Stop() *eval.Fault {
 	for _, fault := range r.Facts.Faults {
-		if fault.Guard == logic.True && !fault.Legacy && !fault.FromDependency {
+		if fault.Guard == bdd.True && !fault.Legacy && !fault.FromDependency {
 			return fault
 		}
 	}
@@ -215,7 +215,7 @@ func (r *Replay) Stop() *eval.Fault {
 // Again returns the replay's own record of a fault of the symbolic run, or nil if it does not happen.
 func (r *Replay) Again(fault *eval.Fault) *eval.Fault {
 	for _, again := range r.Facts.Faults {
-		if again.Guard == logic.True && again.Class == fault.Class && again.Legacy == fault.Legacy && SamePlace(again.Place, fault.Place) {
+		if again.Guard == bdd.True && again.Class == fault.Class && again.Legacy == fault.Legacy && SamePlace(again.Place, fault.Place) {
 			return again
 		}
 	}
@@ -236,7 +236,7 @@ func (r *Replay) Output(entry *eval.Definition) *value.Text {
 func (r *Replay) FlagAPIs() []string {
 	names := slices.Clone(r.APIVersions)
 	for _, name := range r.Asked {
-		if slices.Contains(cluster.Discovery(r.Kube.Release()), name) && !slices.Contains(parser.OfflineAPIs(), name) {
+		if slices.Contains(kube.Discovery(r.Kube.Release()), name) && !slices.Contains(parser.OfflineAPIs(), name) {
 			names = append(names, name)
 		}
 	}
@@ -249,6 +249,6 @@ func (r *Replay) Nearest() (_ Input, differs bool) {
 	in := r.Input
 	in.Offline, in.APIVersions = true, r.FlagAPIs()
 	return in, r.Kube.Vendor() != "" || slices.ContainsFunc(r.Asked, func(name string) bool {
-		return slices.Contains(parser.OfflineAPIs(), name) && !slices.Contains(cluster.Discovery(r.Kube.Release()), name)
+		return slices.Contains(parser.OfflineAPIs(), name) && !slices.Contains(kube.Discovery(r.Kube.Release()), name)
 	})
 }

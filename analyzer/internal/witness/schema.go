@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/chartvet/chartvet/analyzer/internal/schema"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs/valueschema"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/ahead"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -47,11 +47,11 @@ func descend(world *value.World, slot *value.Slot, path []string) *value.Slot {
 const largeSchema = 16 << 10
 
 func (sub *Subject) prepareValidator(c *chart.Chart, _ []string) {
-	compile := func() *schema.Validator {
+	compile := func() *valueschema.Validator {
 		if c.Schema == nil {
 			return nil
 		}
-		v, _ := schema.Compile(c.Schema) // Helm rejects every input then; findings are still worth having
+		v, _ := valueschema.Compile(c.Schema) // Helm rejects every input then; findings are still worth having
 		return v
 	}
 	if sub.validators[c] = sync.OnceValue(compile); len(c.Schema) >= largeSchema && c == sub.Program.Release.Root {

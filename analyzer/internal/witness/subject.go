@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/cluster"
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/logic"
-	"github.com/chartvet/chartvet/analyzer/internal/schema"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs/valueschema"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
@@ -24,7 +24,7 @@ type Given struct {
 	// Loose makes Values mere defaults, which a witness may change.
 	Loose bool
 	// CustomAPIs are the lifetimes that the user has declared.
-	CustomAPIs cluster.CustomAPIs
+	CustomAPIs kube.CustomAPIs
 }
 
 // A Subject is a chart or a plain template, with the inputs that a witness can set.
@@ -40,7 +40,7 @@ type Subject struct {
 	releaser   *parser.Releaser
 	data       map[string]*value.Slot // by entry
 	texts      map[string]*source.Template
-	validators map[*chart.Chart]func() *schema.Validator
+	validators map[*chart.Chart]func() *valueschema.Validator
 	replays    map[string]*Replay
 	// plainSettings keeps the candidates for each slot that rest on no hint.
 	plainSettings map[*value.Slot][]value.Setting
@@ -55,7 +55,7 @@ type Subject struct {
 func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 	sub := &Subject{
 		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
-		validators: map[*chart.Chart]func() *schema.Validator{}, replays: map[string]*Replay{}, plainSettings: map[*value.Slot][]value.Setting{},
+		validators: map[*chart.Chart]func() *valueschema.Validator{}, replays: map[string]*Replay{}, plainSettings: map[*value.Slot][]value.Setting{},
 	}
 	if plain := input.Plain(); plain != nil {
 		sub.Program = eval.PlainProgram(plain)
@@ -73,7 +73,7 @@ func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 }
 
 // Run evaluates the program on all inputs. Proofs cover the supported versions.
-func (sub *Subject) Run(supported logic.Guard) *eval.Facts {
+func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
 	in := eval.Inputs{
 		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts, Watch: sub.Watch,
 		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
@@ -103,7 +103,7 @@ func (sub *Subject) policy() value.Policy {
 	top := sub.Program.Release.Root
 	return func(slot *value.Slot) {
 		if slot.Parent == nil {
-			slot.Schema, slot.Fixed = schema.Read(top.Schema), sub.Given.Exact
+			slot.Schema, slot.Fixed = valueschema.Read(top.Schema), sub.Given.Exact
 			scopes[slot] = scope{owner: top, root: true, defaults: top.Defaults, given: sub.Given.Values}
 			return
 		}
@@ -156,7 +156,7 @@ func enterDependency(slot *value.Slot, parent *chart.Chart, here scope) scope {
 			here.named = append(here.named, here.defaults)
 		}
 		here.owner, here.root, here.defaults = c, true, c.Defaults
-		if own := schema.Read(c.Schema); own != nil {
+		if own := valueschema.Read(c.Schema); own != nil {
 			slot.Schema = own
 		}
 	}

@@ -1,0 +1,255 @@
+// Package bdd represents conditions as hash-consed binary decision diagrams.
+// Two guards of one Table mean the same exactly when they are equal.
+package bdd
+
+import (
+	"math"
+	"slices"
+)
+
+// A Guard is a boolean function of a Table's variables. Its lowest bit negates it.
+type Guard uint32
+
+// The constant guards are the same in every Table.
+const (
+	False Guard = 0
+	True  Guard = 1
+)
+
+// Not returns the negation of g.
+func (g Guard) Not() Guard { return g ^ 1 }
+
+// Constant reports whether g is True or False.
+func (g Guard) Constant() bool { return g <= True }
+
+// Of returns the constant guard for b.
+func Of(b bool) Guard {
+	if b {
+		return True
+	}
+	return False
+}
+
+// A Var is a boolean variable. Variables made earlier are tested first.
+type Var int32
+
+const terminal Var = math.MaxInt32
+
+// OverBudget is the value that a Table panics with when its work exceeds the limit.
+type OverBudget struct{}
+
+type node struct {
+	v         Var
+	low, high Guard // low is never negated, which keeps the form canonical
+}
+
+type conjunction struct{ a, b, result Guard }
+
+// A Table owns guards. It is not safe for concurrent use.
+type Table struct {
+	// Poll, if set, is called now and then while work is spent. It may panic to end the work.
+	Poll      func()
+	sincePoll int
+
+	nodes  []node
+	unique []uint32      // open addressing; indexes into nodes
+	cache  []conjunction // lossy
+	vars   Var
+	budget int
+	spent  int
+	sizes  []int32  // by node: an upper bound on how many nodes it reaches, exact once Exceeds has looked
+	marks  []uint32 // by node: the last walk that came to it
+	walks  uint32
+}
+
+// NewTable returns a Table with no variables and no limit on work.
+func NewTable() *Table {
+	const initial = 1 << 10
+	return &Table{
+		nodes:  []node{{v: terminal}},
+		sizes:  []int32{0},
+		unique: make([]uint32, initial),
+		cache:  make([]conjunction, initial),
+		budget: math.MaxInt,
+	}
+}
+
+// maxWork bounds all that is done within budgets on one Table, so that many pieces of work cannot add up to a hang.
+const maxWork = 20_000_000
+
+// Within runs f with a budget of work and reports whether f finished.
+func (t *Table) Within(budget int, f func()) (finished bool) {
+	outer := t.budget
+	if t.spent > maxWork {
+		budget = min(budget, 0)
+	}
+	t.budget = budget
+	defer func() {
+		t.budget = outer - (budget - t.budget)
+		if !finished {
+			if r := recover(); r != (OverBudget{}) {
+				panic(r)
+			}
+		}
+	}()
+	f()
+	return true
+}
+
+// Left returns how much of the current budget remains.
+func (t *Table) Left() int { return t.budget }
+
+// Spend charges work to the budget. Callers use it so that one count bounds a whole analysis.
+func (t *Table) Spend(work int) {
+	t.spent += work
+	if t.budget -= work; t.budget < 0 {
+		panic(OverBudget{})
+	}
+	if t.sincePoll += work; t.sincePoll > pollInterval && t.Poll != nil {
+		t.sincePoll = 0
+		t.Poll()
+	}
+}
+
+// Spent returns how much work has been charged.
+func (t *Table) Spent() int { return t.spent }
+
+// Count adds work that was done elsewhere to the total, but to no budget.
+func (t *Table) Count(work int) { t.spent += work }
+
+const pollInterval = 10_000
+
+// NewVar adds a variable and returns it with the guard that holds when it is true.
+func (t *Table) NewVar() (Var, Guard) {
+	t.vars++
+	return t.vars - 1, t.make(t.vars-1, False, True)
+}
+
+// Vars returns how many variables there are.
+func (t *Table) Vars() int { return int(t.vars) }
+
+// Split returns the first variable of a guard that is not constant, and what remains for each of its values.
+func (t *Table) Split(g Guard) (v Var, low, high Guard) {
+	n := t.nodes[g>>1]
+	return n.v, n.low ^ g&1, n.high ^ g&1
+}
+
+// And returns the conjunction of a and b.
+func (t *Table) And(a, b Guard) Guard {
+	if a > b {
+		a, b = b, a
+	}
+	switch {
+	case a == False, a == b.Not():
+		return False
+	case a == True, a == b:
+		return b
+	}
+	key := mix(uint32(a), uint32(b), 0)
+	if hit := t.cache[key&uint64(len(t.cache)-1)]; hit.a == a && hit.b == b {
+		return hit.result
+	}
+	t.Spend(1)
+	v, aLow, aHigh, bLow, bHigh := t.splitBoth(a, b)
+	result := t.make(v, t.And(aLow, bLow), t.And(aHigh, bHigh))
+	t.cache[key&uint64(len(t.cache)-1)] = conjunction{a, b, result}
+	return result
+}
+
+// Or returns the disjunction of a and b.
+func (t *Table) Or(a, b Guard) Guard { return t.And(a.Not(), b.Not()).Not() }
+
+// If returns the guard that is then where condition holds, and otherwise elsewhere.
+func (t *Table) If(condition, then, otherwise Guard) Guard {
+	if then == otherwise {
+		return then
+	}
+	return t.Or(t.And(condition, then), t.And(condition.Not(), otherwise))
+}
+
+// Overlap reports whether a and b can hold together.
+// It makes no nodes, and stops at the first way in which they can.
+func (t *Table) Overlap(a, b Guard) bool {
+	if a > b {
+		a, b = b, a
+	}
+	switch {
+	case a == False, a == b.Not():
+		return false
+	case a == True, a == b:
+		return true
+	}
+	known := &t.cache[mix(uint32(a), uint32(b), 0)&uint64(len(t.cache)-1)]
+	if known.a == a && known.b == b {
+		return known.result != False
+	}
+	t.Spend(1)
+	_, aLow, aHigh, bLow, bHigh := t.splitBoth(a, b)
+	if t.Overlap(aLow, bLow) || t.Overlap(aHigh, bHigh) {
+		return true
+	}
+	*known = conjunction{a, b, False}
+	return false
+}
+
+// splitBoth splits two guards on the first variable of either.
+func (t *Table) splitBoth(a, b Guard) (v Var, aLow, aHigh, bLow, bHigh Guard) {
+	va, aLow, aHigh := t.Split(a)
+	vb, bLow, bHigh := t.Split(b)
+	if va < vb {
+		bLow, bHigh = b, b
+	} else if vb < va {
+		aLow, aHigh = a, a
+	}
+	return min(va, vb), aLow, aHigh, bLow, bHigh
+}
+
+// Implies reports whether b holds wherever a does.
+func (t *Table) Implies(a, b Guard) bool { return !t.Overlap(a, b.Not()) }
+
+func (t *Table) make(v Var, low, high Guard) Guard {
+	if low == high {
+		return low
+	}
+	negated := low & 1
+	wanted := node{v, low ^ negated, high ^ negated}
+	slot := t.slotOf(wanted)
+	index := t.unique[slot]
+	if index == 0 {
+		index = uint32(len(t.nodes))
+		t.nodes = append(t.nodes, wanted)
+		t.sizes = append(t.sizes, min(1+t.sizes[low>>1]+t.sizes[high>>1], math.MaxInt32/4))
+		t.unique[slot] = index
+		if 2*len(t.nodes) > len(t.unique) {
+			t.grow()
+		}
+	}
+	return Guard(index<<1) | negated
+}
+
+func (t *Table) slotOf(n node) uint64 {
+	mask := uint64(len(t.unique) - 1)
+	slot := mix(uint32(n.low), uint32(n.high), uint32(n.v)) & mask
+	for t.unique[slot] != 0 && t.nodes[t.unique[slot]] != n {
+		slot = (slot + 1) & mask
+	}
+	return slot
+}
+
+// maxCache keeps the cache within the processor's.
+const maxCache = 1 << 16
+
+func (t *Table) grow() {
+	t.unique = make([]uint32, 4*len(t.unique))
+	t.cache = make([]conjunction, min(len(t.unique)/4, maxCache))
+	room := len(t.unique)/2 + 1 - len(t.nodes)
+	t.nodes, t.sizes = slices.Grow(t.nodes, room), slices.Grow(t.sizes, room)
+	for i := 1; i < len(t.nodes); i++ {
+		t.unique[t.slotOf(t.nodes[i])] = uint32(i)
+	}
+}
+
+func mix(a, b, c uint32) uint64 {
+	h := (uint64(a)<<32|uint64(b))*0x9e3779b97f4a7c15 + uint64(c)*0xc2b2ae3d27d4eb4f
+	return h>>32 ^ h>>17
+}

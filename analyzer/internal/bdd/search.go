@@ -1,0 +1,181 @@
+package bdd
+
+import "math"
+
+// Impossible is the cost of giving a variable a value that it cannot take.
+const Impossible = math.MaxInt32
+
+// A Literal gives a variable a value.
+type Literal struct {
+	Var   Var
+	Value bool
+}
+
+// Guard returns the guard that holds where all the literals do.
+func (t *Table) Guard(literals ...Literal) Guard {
+	g := True
+	for _, l := range literals {
+		g = t.And(g, t.make(l.Var, Of(!l.Value), Of(l.Value)))
+	}
+	return g
+}
+
+// Decide evaluates g where value knows some variables. known is false if the answer rests on another.
+func (t *Table) Decide(g Guard, value func(Var) (truth, known bool)) (truth, known bool) {
+	var undecided map[Guard]Guard // remembers forks, to keep the walk linear
+	const open = True + 1
+	var walk func(Guard) Guard
+	walk = func(g Guard) Guard {
+		for !g.Constant() {
+			v, low, high := t.Split(g)
+			if truth, known := value(v); known {
+				if g = low; truth {
+					g = high
+				}
+				continue
+			}
+			answer, seen := undecided[g]
+			if !seen {
+				if answer = walk(low); answer != open && answer != walk(high) {
+					answer = open
+				}
+				if undecided == nil {
+					undecided = map[Guard]Guard{}
+				}
+				undecided[g] = answer
+			}
+			return answer
+		}
+		return g
+	}
+	answer := walk(g)
+	return answer == True, answer != open
+}
+
+// Support calls visit for the variable of each node of g that is not in seen, and adds the nodes to seen.
+func (t *Table) Support(g Guard, seen map[Guard]bool, visit func(Var)) {
+	if g &^= 1; g == False || seen[g] {
+		return
+	}
+	seen[g] = true
+	v, low, high := t.Split(g)
+	visit(v)
+	t.Support(low, seen, visit)
+	t.Support(high, seen, visit)
+}
+
+// Exceeds reports whether g has more nodes than limit.
+func (t *Table) Exceeds(g Guard, limit int) bool {
+	if int(t.sizes[g>>1]) <= limit {
+		return false
+	}
+	t.marks = append(t.marks, make([]uint32, len(t.nodes)-len(t.marks))...)
+	t.walks++
+	size := 0
+	var walk func(Guard)
+	walk = func(g Guard) {
+		if i := g >> 1; i != 0 && size <= limit && t.marks[i] != t.walks {
+			t.marks[i] = t.walks
+			size++
+			walk(t.nodes[i].low)
+			walk(t.nodes[i].high)
+		}
+	}
+	if walk(g); size <= limit {
+		t.sizes[g>>1] = int32(size)
+	}
+	return size > limit
+}
+
+// Restrict returns what remains of g once the variables that value knows have those values.
+func (t *Table) Restrict(g Guard, value func(Var) (truth, known bool)) Guard {
+	done := map[Guard]Guard{False: False, True: True}
+	var walk func(Guard) Guard
+	walk = func(g Guard) Guard {
+		result, seen := done[g]
+		if !seen {
+			v, low, high := t.Split(g)
+			switch truth, known := value(v); {
+			case !known:
+				result = t.make(v, walk(low), walk(high))
+			case truth:
+				result = walk(high)
+			default:
+				result = walk(low)
+			}
+			done[g] = result
+		}
+		return result
+	}
+	return walk(g)
+}
+
+// ForAll returns the guard that holds where g does whatever the values of the chosen variables.
+func (t *Table) ForAll(g Guard, chosen func(Var) bool) Guard {
+	done := map[Guard]Guard{False: False, True: True}
+	var walk func(Guard) Guard
+	walk = func(g Guard) Guard {
+		result, seen := done[g]
+		if !seen {
+			if v, low, high := t.Split(g); chosen(v) {
+				result = t.And(walk(low), walk(high))
+			} else {
+				result = t.make(v, walk(low), walk(high))
+			}
+			done[g] = result
+		}
+		return result
+	}
+	return walk(g)
+}
+
+// A Search finds the cheapest ways to make guards true, under one price list.
+type Search struct {
+	table *Table
+	price func(Literal) int
+	costs map[Guard]int
+}
+
+// NewSearch returns a Search in which each literal costs what price says.
+func (t *Table) NewSearch(price func(Literal) int) *Search {
+	return &Search{t, price, map[Guard]int{True: 0, False: Impossible}}
+}
+
+// Cost returns the lowest total price of literals that make g true, or Impossible.
+func (s *Search) Cost(g Guard) int {
+	cost, seen := s.costs[g]
+	if !seen {
+		s.table.Spend(1)
+		_, _, cost = s.step(g)
+		s.costs[g] = cost
+	}
+	return cost
+}
+
+// Cheapest returns the literals that Cost priced. g must not be impossible.
+func (s *Search) Cheapest(g Guard) (path []Literal) {
+	for g != True {
+		var l Literal
+		l, g, _ = s.step(g)
+		path = append(path, l)
+	}
+	return path
+}
+
+func (s *Search) step(g Guard) (best Literal, rest Guard, cost int) {
+	v, low, high := s.table.Split(g)
+	cost = Impossible
+	try := func(l Literal, next Guard) {
+		if next == False {
+			return
+		}
+		if price := s.price(l); price < cost {
+			if after := s.Cost(next); after < cost-price {
+				best, rest, cost = l, next, price+after
+			}
+		}
+	}
+	try(Literal{v, true}, high)
+	try(Literal{v, false}, low)
+	return best, rest, cost
+}

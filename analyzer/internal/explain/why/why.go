@@ -1,0 +1,184 @@
+// Package why says when a resource or a line is emitted, whether it is for the given inputs, and what would flip that.
+package why
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/explain/words"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// An Answer is about one resource or line.
+type Answer struct {
+	Kind      string // empty for a line
+	Names     []string
+	At        source.Span
+	Entry     *eval.Definition
+	Condition words.Condition
+	Parts     []Part
+	Emitted   bool
+	// Change is the smallest change that flips Emitted, or nil if none was found.
+	Change *witness.Witness
+	// Template is set if a plain 'helm template' answers otherwise than the cluster.
+	Template *Disagreement
+}
+
+// A Part is one test of the condition, for the given inputs.
+type Part struct {
+	Text         string
+	Holds, Known bool
+	At           source.Span // zero if no one line tests it
+}
+
+// A Disagreement says how to make 'helm template' answer as the cluster does.
+type Disagreement struct {
+	// Mendable is set if the cluster's version and these APIs as flags are enough.
+	Mendable bool
+	APIs     []string
+}
+
+// An Asker answers for one chart and one set of given inputs.
+type Asker struct {
+	// Now is the run on the given inputs.
+	Now *witness.Replay
+
+	finder  *witness.Finder
+	world   *value.World
+	speaker *words.Speaker
+}
+
+// NewAsker returns an asker about the cluster of one version. The finder's versions are those that a change may move to.
+func NewAsker(finder *witness.Finder, kube int) (*Asker, error) {
+	s := finder.Space
+	a := &Asker{finder: finder, world: s.NewWorld(kube, s.Defaults.Helm), speaker: words.NewSpeaker(s, s.Or(finder.Searched, s.Kube.Is(kube)))}
+	if a.Now = finder.Replay(finder.InputOf(a.world)); a.Now == nil {
+		return nil, errors.New("the chart cannot be run with these values")
+	}
+	return a, nil
+}
+
+// A subject is something that is emitted or not.
+type subject struct {
+	guard bdd.Guard
+	shown func(*witness.Replay) bool
+}
+
+// Ask answers for each thing that the target names.
+func (a *Asker) Ask(t Target) (answers []Answer, err error) {
+	if t.Line.File != nil {
+		return a.askLine(t)
+	}
+	resources := manifest.Resources(a.finder.Space, a.finder.Facts.Outputs)
+	var named []string
+	for _, r := range resources {
+		if !t.covers(r) {
+			continue
+		}
+		answer := a.answer(Answer{Kind: r.Kind, At: r.At(), Entry: r.Entry}, subject{r.Guard, func(in *witness.Replay) bool {
+			return places(r, in) != nil
+		}})
+		if answer.Names = namesOf(r, a.Now); !answer.Emitted && answer.Change != nil {
+			answer.Names = namesOf(r, answer.Change.Replay)
+		}
+		for _, name := range answer.Names {
+			named = append(named, r.Kind+"/"+name)
+		}
+		if t.isNamed(answer.Names) {
+			answers = append(answers, answer)
+		}
+	}
+	if answers == nil {
+		return nil, t.unknown(a.finder.Program, resources, named)
+	}
+	return answers, nil
+}
+
+// places returns which of the objects of its kind in a replay's file are the resource.
+func places(r *manifest.Resource, in *witness.Replay) (indexes []int) {
+	text := in.Output(r.Entry)
+	if text == nil {
+		return nil
+	}
+	documents := slices.DeleteFunc(manifest.ReadWithin(in.Space, text, bdd.True), func(d manifest.Document) bool { return d.Kind != r.Kind })
+	for i, d := range documents {
+		if d.Guard == bdd.True && r.Is(d) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func namesOf(r *manifest.Resource, in *witness.Replay) (names []string) {
+	indexes := places(r, in)
+	if indexes == nil {
+		return nil
+	}
+	for i, name := range manifest.Names(in.Output(r.Entry), r.Kind) {
+		if name != "" && slices.Contains(indexes, i) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (a *Asker) askLine(t Target) ([]Answer, error) {
+	runs := func(facts *eval.Facts, s *value.Space) (g bdd.Guard) {
+		for _, o := range facts.Observations {
+			if o.What == funcs.WatchedLineRuns {
+				g = s.Or(g, o.Guard)
+			}
+		}
+		return g
+	}
+	if !holdsCode(t.Line) {
+		return nil, fmt.Errorf("%s:%d prints nothing and tests nothing", t.File.Path, t.Line.Line())
+	}
+	line := subject{runs(a.finder.Facts, a.finder.Space), func(in *witness.Replay) bool { return runs(in.Facts, in.Space) == bdd.True }}
+	return []Answer{a.answer(Answer{At: t.Line.Trimmed()}, line)}, nil
+}
+
+func (a *Asker) answer(answer Answer, about subject) Answer {
+	answer.Emitted, answer.Condition = about.shown(a.Now), a.speaker.Say(about.guard, a.world)
+	for _, part := range answer.Condition.Parts {
+		holds, known := a.world.Holds(part.Guard)
+		answer.Parts = append(answer.Parts, Part{part.Text, holds, known, a.sourceOf(part, answer.At)})
+	}
+	answer.Change, answer.Template = a.flip(about, answer.Emitted), a.compareWithTemplate(about, answer.Emitted)
+	return answer
+}
+
+// flip prefers changing values to changing the cluster.
+func (a *Asker) flip(about subject, emitted bool) *witness.Witness {
+	s := a.finder.Space
+	wanted := about.guard
+	if emitted {
+		wanted = wanted.Not()
+	}
+	here := s.And(s.Kube.Is(a.world.Kube), s.Helm.Is(a.world.Helm))
+	for _, g := range []bdd.Guard{s.And(wanted, here), wanted} {
+		if w := a.finder.Find(witness.Goal{Guard: g, Shown: func(in *witness.Replay) (int, bool) { return 0, about.shown(in) != emitted }}); w != nil {
+			return w
+		}
+	}
+	return nil
+}
+
+func (a *Asker) compareWithTemplate(about subject, emitted bool) *Disagreement {
+	plain := a.Now.Input
+	plain.Offline, plain.Kube = true, kube.Version{Major: 1, Minor: kube.NewestMinor}
+	if replay := a.finder.Replay(plain); replay == nil || about.shown(replay) == emitted {
+		return nil
+	}
+	nearest, _ := a.Now.Nearest()
+	replay := a.finder.Replay(nearest)
+	return &Disagreement{Mendable: replay != nil && about.shown(replay) == emitted, APIs: nearest.APIVersions}
+}

@@ -5,14 +5,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -98,25 +101,29 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Pre
 	if err != nil {
 		return nil, err
 	}
+	var index objects.Index
 	check := func(finder *witness.Finder, facts *eval.Facts) (report Report) {
-		findings := rules.Check(rules.NewPass(finder, facts, survey, a.kubes, versions.promised))
-		for _, f := range suppress(findings, input, finder.Program.Release, facts.Degraded) {
+		pass := rules.NewPass(finder, facts, survey, a.kubes, versions.promised)
+		for _, f := range suppress(rules.Check(pass), input, finder.Program.Release, facts.Degraded) {
 			if finding := a.export(input, finder.Subject, f); isWanted(input, finding) {
 				report.Findings = append(report.Findings, finding)
 			}
 		}
-		report.Charts = []Chart{summarise(input.Path, finder)}
+		index = pass.Objects()
+		report.Charts = []Chart{summarise(input.Path, finder, index)}
 		return Merge(report)
 	}
 	if preview.Show != nil && finder.Space.Spent() > largeChart {
 		if part := finder.Facts.Of(preview.File); part != nil {
+			ledger := maps.Clone(finder.Space.Abandoned) // the whole run will try it all again
 			early := check(new(*finder), part).Findings
+			finder.Space.Abandoned = ledger
 			preview.Show(slices.DeleteFunc(early, func(f Finding) bool { return f.Location.File != preview.File }))
 		}
 	}
 	report := check(finder, finder.Facts)
 	finder.Space.Poll = nil
-	return &Analysis{report, finder}, nil
+	return &Analysis{report, finder, index}, nil
 }
 
 // evaluate runs an input on all values and versions. prepare, if set, may change the subject first.
@@ -129,7 +136,7 @@ func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare fu
 		return nil, nil, versionGuards{}, err
 	}
 	survey := rules.NewSurvey(subject.Program, input.Plain(), a.helms[0])
-	subject.Space = value.NewSpace(kube.Versions(survey.Constraints, a.kubes), a.helms)
+	subject.Space = value.NewSpace(value.Reasonable, budget.NewMeter(), kube.Versions(survey.Constraints, a.kubes), a.helms)
 	subject.Space.Poll = func() {
 		if err := ctx.Err(); err != nil {
 			panic(cancellation{err})
@@ -184,8 +191,12 @@ func (a *Analyzer) versionsOf(subject *witness.Subject) (versionGuards, error) {
 	return g, nil
 }
 
-func summarise(path string, finder *witness.Finder) Chart {
-	c := Chart{Path: path, Degraded: []string{}, Unconfirmed: finder.GaveUp}
+func summarise(path string, finder *witness.Finder, index objects.Index) Chart {
+	c := Chart{Path: path, Degraded: []string{}, GivenUp: map[string]int{}}
+	c.Documents, c.DocumentsRead = index.Documents()
+	for task, n := range finder.Space.Abandoned {
+		c.Unconfirmed, c.GivenUp[string(task)] = c.Unconfirmed+n, n
+	}
 	for _, b := range finder.Facts.Branches {
 		if c.Conditions++; b.Undecided {
 			c.Undecided++

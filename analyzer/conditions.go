@@ -73,7 +73,7 @@ func (a *Analysis) condition(at source.Span, holds, around []bdd.Guard) Conditio
 		taken = s.And(taken, g)
 	}
 	versions := a.finder.InUse()
-	if !s.Overlap(s.Reasonable(taken), versions) { // a branch for very old clusters is not dead, so it must not read "never"
+	if !s.Overlap(taken, versions) { // a branch for very old clusters is not dead, so it must not read "never"
 		versions = a.finder.Supported
 	}
 	speaker := words.NewSpeaker(s, versions)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/explain/words"
-	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 )
 
 // An Emission is an apiVersion and a kind that a line gives.
@@ -20,8 +19,8 @@ type Emission struct {
 // Emissions returns what the apiVersion lines of a file give, first what the oldest versions get.
 func (a *Analysis) Emissions(file string) (all []Emission) {
 	s, guards := a.finder.Space, map[Emission]bdd.Guard{}
-	for _, output := range a.finder.Facts.Outputs {
-		for _, d := range manifest.ReadWithin(s, output.Text, output.Guard) {
+	for _, output := range a.objects {
+		for _, d := range output.Objects {
 			if d.At.File.Path != file || d.Supplied {
 				continue
 			}
@@ -43,7 +42,7 @@ func (a *Analysis) Emissions(file string) (all []Emission) {
 // oldestKube returns the number of the first version on which a guard can hold.
 func (a *Analysis) oldestKube(g bdd.Guard) (number int) {
 	s := a.finder.Space
-	for g = s.Reasonable(g); number < len(s.Kubes) && s.Kube.Fix(g, number) == bdd.False; {
+	for g = g; number < len(s.Kubes) && s.Kube.Fix(g, number) == bdd.False; {
 		number++
 	}
 	return number

@@ -123,6 +123,11 @@ type Chart struct {
 	Degraded []string `json:"degraded"`
 	// Unconfirmed counts the searches for a witness that neither found one nor ruled one out.
 	Unconfirmed int `json:"unconfirmed"`
+	// GivenUp is the same count by the kind of work, in words.
+	GivenUp map[string]int `json:"-"`
+	// Documents counts those that the templates can emit, and DocumentsRead those whose top level is known for all inputs.
+	Documents     int `json:"-"`
+	DocumentsRead int `json:"-"`
 	// Blindspots has one entry for each undecided condition.
 	Blindspots []Blindspot `json:"-"`
 }

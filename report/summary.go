@@ -61,12 +61,16 @@ const maxExamples = 5
 func (p printer) stats(charts []analyzer.Chart) {
 	byReason := map[string][]analyzer.Blindspot{}
 	var degraded []string
-	unconfirmed := 0
+	unconfirmed, documents, read, givenUp := 0, 0, 0, map[string]int{}
 	for _, c := range charts {
 		for _, spot := range c.Blindspots {
 			byReason[spot.Reason] = append(byReason[spot.Reason], spot)
 		}
 		degraded, unconfirmed = append(degraded, c.Degraded...), unconfirmed+c.Unconfirmed
+		documents, read = documents+c.Documents, read+c.DocumentsRead
+		for task, n := range c.GivenUp {
+			givenUp[task] += n
+		}
 	}
 	for _, reason := range slices.SortedFunc(maps.Keys(byReason), func(a, b string) int {
 		return cmp.Or(len(byReason[b])-len(byReason[a]), strings.Compare(a, b))
@@ -87,7 +91,13 @@ func (p printer) stats(charts []analyzer.Chart) {
 	if unconfirmed > 0 {
 		p.printf("%s left unreported: neither shown nor ruled out\n", count(unconfirmed, "suspicion"))
 	}
-	if len(byReason) > 0 || degraded != nil || unconfirmed > 0 {
+	for _, task := range slices.Sorted(maps.Keys(givenUp)) {
+		p.printf("  %d in %s\n", givenUp[task], task)
+	}
+	if documents > 0 {
+		p.printf("%d of %s read as a tree (%.1f%%), with no hole that opens the whole document\n", read, count(documents, "document"), 100*float64(read)/float64(documents))
+	}
+	if len(byReason) > 0 || degraded != nil || unconfirmed > 0 || documents > 0 {
 		p.printf("\n")
 	}
 }

@@ -5,6 +5,8 @@ package bdd
 import (
 	"math"
 	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // A Guard is a boolean function of a Table's variables. Its lowest bit negates it.
@@ -30,13 +32,11 @@ func Of(b bool) Guard {
 	return False
 }
 
-// A Var is a boolean variable. Variables made earlier are tested first.
+// A Var is a boolean variable. Those of domains are tested first, and then the others from the newest on:
+// so to narrow a path by a new condition takes one node, however long the path is.
 type Var int32
 
 const terminal Var = math.MaxInt32
-
-// OverBudget is the value that a Table panics with when its work exceeds the limit.
-type OverBudget struct{}
 
 type node struct {
 	v         Var
@@ -47,77 +47,29 @@ type conjunction struct{ a, b, result Guard }
 
 // A Table owns guards. It is not safe for concurrent use.
 type Table struct {
-	// Poll, if set, is called now and then while work is spent. It may panic to end the work.
-	Poll      func()
-	sincePoll int
+	*budget.Meter
 
-	nodes  []node
-	unique []uint32      // open addressing; indexes into nodes
-	cache  []conjunction // lossy
-	vars   Var
-	budget int
-	spent  int
-	sizes  []int32  // by node: an upper bound on how many nodes it reaches, exact once Exceeds has looked
-	marks  []uint32 // by node: the last walk that came to it
-	walks  uint32
+	nodes      []node
+	unique     []uint32      // open addressing; indexes into nodes
+	cache      []conjunction // lossy
+	vars       Var
+	domainVars Var
+	sizes      []int32  // by node: an upper bound on how many nodes it reaches, exact once Exceeds has looked
+	marks      []uint32 // by node: the last walk that came to it
+	walks      uint32
 }
 
-// NewTable returns a Table with no variables and no limit on work.
-func NewTable() *Table {
+// NewTable returns a Table with no variables, whose work the meter counts.
+func NewTable(meter *budget.Meter) *Table {
 	const initial = 1 << 10
 	return &Table{
 		nodes:  []node{{v: terminal}},
 		sizes:  []int32{0},
 		unique: make([]uint32, initial),
 		cache:  make([]conjunction, initial),
-		budget: math.MaxInt,
+		Meter:  meter,
 	}
 }
-
-// maxWork bounds all that is done within budgets on one Table, so that many pieces of work cannot add up to a hang.
-const maxWork = 20_000_000
-
-// Within runs f with a budget of work and reports whether f finished.
-func (t *Table) Within(budget int, f func()) (finished bool) {
-	outer := t.budget
-	if t.spent > maxWork {
-		budget = min(budget, 0)
-	}
-	t.budget = budget
-	defer func() {
-		t.budget = outer - (budget - t.budget)
-		if !finished {
-			if r := recover(); r != (OverBudget{}) {
-				panic(r)
-			}
-		}
-	}()
-	f()
-	return true
-}
-
-// Left returns how much of the current budget remains.
-func (t *Table) Left() int { return t.budget }
-
-// Spend charges work to the budget. Callers use it so that one count bounds a whole analysis.
-func (t *Table) Spend(work int) {
-	t.spent += work
-	if t.budget -= work; t.budget < 0 {
-		panic(OverBudget{})
-	}
-	if t.sincePoll += work; t.sincePoll > pollInterval && t.Poll != nil {
-		t.sincePoll = 0
-		t.Poll()
-	}
-}
-
-// Spent returns how much work has been charged.
-func (t *Table) Spent() int { return t.spent }
-
-// Count adds work that was done elsewhere to the total, but to no budget.
-func (t *Table) Count(work int) { t.spent += work }
-
-const pollInterval = 10_000
 
 // NewVar adds a variable and returns it with the guard that holds when it is true.
 func (t *Table) NewVar() (Var, Guard) {
@@ -196,12 +148,20 @@ func (t *Table) Overlap(a, b Guard) bool {
 func (t *Table) splitBoth(a, b Guard) (v Var, aLow, aHigh, bLow, bHigh Guard) {
 	va, aLow, aHigh := t.Split(a)
 	vb, bLow, bHigh := t.Split(b)
-	if va < vb {
+	if v = t.first(va, vb); v != vb {
 		bLow, bHigh = b, b
-	} else if vb < va {
+	} else if v != va {
 		aLow, aHigh = a, a
 	}
-	return min(va, vb), aLow, aHigh, bLow, bHigh
+	return v, aLow, aHigh, bLow, bHigh
+}
+
+// first returns the variable that is tested first.
+func (t *Table) first(a, b Var) Var {
+	if min(a, b) < t.domainVars || max(a, b) == terminal {
+		return min(a, b)
+	}
+	return max(a, b)
 }
 
 // Implies reports whether b holds wherever a does.

@@ -64,30 +64,3 @@ func TestWorkCutShortLeavesTheTableSound(t *testing.T) {
 		}
 	})
 }
-
-func TestWithinChargesTheOuterBudget(t *testing.T) {
-	table := bdd.NewTable()
-	finished := table.Within(100, func() {
-		if !table.Within(10, func() { table.Spend(10) }) {
-			t.Error("work that fits exactly did not finish")
-		}
-		if table.Within(10, func() { table.Spend(11) }) {
-			t.Error("work over the budget finished")
-		}
-		if got := table.Left(); got != 79 {
-			t.Errorf("%d left, want 79", got)
-		}
-	})
-	if !finished {
-		t.Error("an inner overrun ended the outer work")
-	}
-}
-
-func TestWithinLetsOtherPanicsThrough(t *testing.T) {
-	defer func() {
-		if got := recover(); got != "bug" {
-			t.Errorf("recovered %v", got)
-		}
-	}()
-	bdd.NewTable().Within(10, func() { panic("bug") })
-}

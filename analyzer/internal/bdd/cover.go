@@ -12,7 +12,7 @@ func (t *Table) Cover(lower, upper Guard, limit int) (cubes [][]Literal, ok bool
 			cubes = append(cubes, prefix)
 			return True
 		}
-		v := min(t.nodes[lower>>1].v, t.nodes[upper>>1].v)
+		v := t.first(t.nodes[lower>>1].v, t.nodes[upper>>1].v)
 		lower0, lower1 := t.cofactors(lower, v)
 		upper0, upper1 := t.cofactors(upper, v)
 		with := func(value bool) []Literal { return append(prefix[:len(prefix):len(prefix)], Literal{v, value}) }

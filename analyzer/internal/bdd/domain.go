@@ -11,10 +11,11 @@ type Domain struct {
 	width int
 }
 
-// NewDomain adds the variables for a choice among size numbers.
+// NewDomain adds the variables for a choice among size numbers. It must come before any NewVar.
 func (t *Table) NewDomain(size int) Domain {
 	d := Domain{Size: size, table: t, first: t.vars, width: bits.Len(uint(size - 1))}
 	t.vars += Var(d.width)
+	t.domainVars = t.vars
 	return d
 }
 

@@ -7,11 +7,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 func TestDomainHasOneNumberInEveryRow(t *testing.T) {
 	for size := 1; size <= rows; size++ {
-		x := fixture{Table: bdd.NewTable()}
+		x := fixture{Table: bdd.NewTable(budget.NewMeter())}
 		d, covered := x.NewDomain(size), truth(0)
 		for number := range size {
 			is := x.truthOf(d.Is(number))
@@ -35,7 +36,7 @@ func TestDomainHasOneNumberInEveryRow(t *testing.T) {
 
 func TestDomainWhere(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		table, passes := bdd.NewTable(), rapid.SliceOfN(rapid.Bool(), 1, 200).Draw(t, "passes")
+		table, passes := bdd.NewTable(budget.NewMeter()), rapid.SliceOfN(rapid.Bool(), 1, 200).Draw(t, "passes")
 		table.NewDomain(rapid.IntRange(1, 9).Draw(t, "earlier"))
 		d, want := table.NewDomain(len(passes)), bdd.False
 		for number, pass := range passes {
@@ -49,7 +50,7 @@ func TestDomainWhere(t *testing.T) {
 
 func TestDomainFixAndForget(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		table := bdd.NewTable()
+		table := bdd.NewTable(budget.NewMeter())
 		d := table.NewDomain(rapid.IntRange(1, 12).Draw(t, "size"))
 		_, a := table.NewVar()
 		_, b := table.NewVar()

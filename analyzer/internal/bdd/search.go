@@ -1,6 +1,9 @@
 package bdd
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Impossible is the cost of giving a variable a value that it cannot take.
 const Impossible = math.MaxInt32
@@ -152,13 +155,14 @@ func (s *Search) Cost(g Guard) int {
 	return cost
 }
 
-// Cheapest returns the literals that Cost priced. g must not be impossible.
+// Cheapest returns the literals that Cost priced, oldest first. g must not be impossible.
 func (s *Search) Cheapest(g Guard) (path []Literal) {
 	for g != True {
 		var l Literal
 		l, g, _ = s.step(g)
 		path = append(path, l)
 	}
+	slices.SortFunc(path, func(a, b Literal) int { return int(a.Var - b.Var) })
 	return path
 }
 

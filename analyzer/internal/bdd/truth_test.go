@@ -4,6 +4,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // With six variables, a truth table fills a uint64.
@@ -53,7 +54,7 @@ type fixture struct {
 }
 
 func newFixture() fixture {
-	x := fixture{bdd.NewTable(), nil}
+	x := fixture{bdd.NewTable(budget.NewMeter()), nil}
 	for range variables {
 		v, g := x.NewVar()
 		x.atoms = append(x.atoms, formula{g, tabulate(func(row int) bool { return valueIn(row, v) })})

@@ -5,6 +5,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -22,53 +23,21 @@ func (s *state) branchAt(node *parse.BranchNode) *Branch {
 
 // visit records which arms of a branch can be taken. escapes is how many there were before its condition ran.
 func (s *state) visit(b *Branch, truth bdd.Guard, paths [2]bdd.Guard, escapes int) {
-	if s.in.Supported == bdd.False {
+	switch {
+	case s.in.Supported == bdd.False:
+		return
+	case s.proof != nil:
+		s.refute(b, truth, paths, escapes)
 		return
 	}
-	const maxHolds = 4
-	if holds := s.Reasonable(truth); len(b.Holds) < maxHolds && !s.generalising && s.Reasonable(s.path) != bdd.False && !slices.Contains(b.Holds, holds) {
-		b.Holds = append(b.Holds, holds)
+	if len(b.Holds) < budget.Visits && !slices.Contains(b.Holds, truth) {
+		b.Holds = append(b.Holds, truth)
 	}
-	if !b.Undecided && !s.generalising && s.GuardTraits(truth)&(value.Unknown|value.Opaque) != 0 && s.Reasonable(s.path) != bdd.False {
+	if !b.Undecided && s.GuardTraits(truth)&(value.Unknown|value.Opaque) != 0 {
 		b.Undecided, b.Blindspot = true, s.Blindspot(truth)
 	}
-	for i, condition := range []bdd.Guard{truth, truth.Not()} {
+	for i, path := range paths {
 		arm := &b.Arms[i]
-		arm.Run = arm.Run || paths[i] != bdd.False && !s.generalising
-		// What is dead only for this call may be alive for another caller's.
-		if arm.Taken = arm.Taken || s.Overlap(paths[i], s.in.Supported) || s.LeansOnCall(s.began); arm.Taken {
-			continue
-		}
-		possible := paths[i] != bdd.False
-		supported := s.Overlap(s.path, s.in.Supported)
-		if arm.TakenElsewhere = arm.TakenElsewhere || possible; possible && !supported {
-			continue
-		}
-		if supported && !arm.Missed {
-			arm.Missed, arm.Condition = true, condition
-		}
-		if possible {
-			condition = s.And(condition, s.in.Supported)
-		}
-		killer, proved := s.killerOf(condition, escapes)
-		if arm.Taken = !proved || s.isolated && s.mayMeetOtherValues(b, killer); arm.Killer == nil {
-			arm.Killer = killer
-		}
+		arm.Run, arm.Taken = arm.Run || path != bdd.False, arm.Taken || s.Overlap(path, s.in.Supported)
 	}
-}
-
-// killerOf finds the innermost scope that, with those inside it, contradicts a condition.
-// The proof fails if unknown code has run since, as that may have changed the values that both test.
-func (s *state) killerOf(condition bdd.Guard, escapes int) (killer *Scope, proved bool) {
-	if condition == bdd.False {
-		return nil, true
-	}
-	since := 0
-	for scope, rest := s.scope, condition; scope != nil && killer == nil; scope = scope.outer {
-		if rest = s.And(rest, scope.guard); rest == bdd.False {
-			killer, since = scope, scope.escapes
-		}
-	}
-	escaped := slices.ContainsFunc(s.escapes[since:escapes], func(g bdd.Guard) bool { return s.Overlap(g, s.path) })
-	return killer, !escaped || !s.DependsOnValues(s.Reasonable(condition))
 }

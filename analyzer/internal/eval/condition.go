@@ -30,7 +30,7 @@ func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) bdd.
 	}
 	v, _ := s.evalWord(dot, node, command{node: node})
 	truth := s.Truthy(v)
-	if !s.IsFixed() {
+	if s.Mode == value.Reasonable {
 		s.noteOperand(node, v, truth, branch)
 		s.noteSwitch(node, v)
 	}

@@ -101,7 +101,7 @@ func (s *state) idealConstant(n *parse.NumberNode) value.Value {
 }
 
 func (s *state) evalFieldChain(dot, receiver binding, node parse.Node, names []string, cmd command) (_ value.Value, absent bdd.Guard) {
-	if !receiver.boxed && s.ReasonableKinds(receiver.value)&value.Nil != 0 {
+	if !receiver.boxed && s.Kinds(receiver.value)&value.Nil != 0 {
 		absent = s.Is(receiver.value, value.Nil)
 	}
 	return s.Map(receiver.value, func(g bdd.Guard, v value.Value) value.Value {
@@ -130,16 +130,13 @@ func (s *state) evalField(dot binding, g bdd.Guard, receiver binding, name strin
 		return result
 	}
 	events := len(s.events)
-	if s.lacksChartField(receiver.value, name) {
+	if lacksChartField(receiver.value, name) {
 		s.Fault(funcs.Fault{
 			Guard: s.And(g, s.WhereHelm(func(h kube.Helm) bool { return h.Major == 3 })), Class: funcs.NilDereference,
 			Message: "can't evaluate field " + name + " in type interface {}",
 		})
 	}
 	result = s.ReadField(g, receiver.value, name, receiver.boxed)
-	if o, ok := receiver.value.(*value.Object); ok && o.HasGuardedWrites() && !s.isRoot(o) { // proofs about a root are worth more
-		result = s.NarrowField(o, result, s.path)
-	}
 	for _, e := range s.events[events:] {
 		e.fault.Name = name
 	}
@@ -151,10 +148,10 @@ func (s *state) evalField(dot binding, g bdd.Guard, receiver binding, name strin
 
 // evalUnknownMethod is an error for a map, but data that is not known may have any method.
 func (s *state) evalUnknownMethod(dot binding, receiver value.Value, name string, cmd command) value.Value {
-	slot := funcs.SlotOf(receiver)
+	slot := value.SlotOf(receiver)
 	mayHaveIt := slot != nil && slot.Role == value.Data || s.TraitsOf(s.Freeze(receiver))&value.Unknown != 0
 	message := name + " is not a method but has arguments"
-	if s.ReasonableKinds(receiver) == value.Other {
+	if s.Kinds(receiver) == value.Other {
 		message = name + " has arguments but cannot be invoked as function"
 	}
 	s.record(Fault{FromDependency: mayHaveIt, Fault: funcs.Fault{
@@ -163,14 +160,14 @@ func (s *state) evalUnknownMethod(dot binding, receiver value.Value, name string
 	for _, arg := range cmd.args {
 		s.evalWord(dot, arg, command{node: arg})
 	}
-	return s.Thaw(s.Blind(value.AnyKind, "a method of unknown data"))
+	return s.Heap.Thaw(s.Blind(value.AnyKind, "a method of unknown data"))
 }
 
 func (s *state) evalFunction(dot binding, name *parse.IdentifierNode, cmd command) value.Value {
 	f := funcs.Lookup(name.Ident)
 	switch {
 	case f == nil: // a syntax error, reported as such
-		return s.Thaw(s.Unknown(value.AnyKind))
+		return s.Heap.Thaw(s.Unknown(value.AnyKind))
 	case (name.Ident == "and" || name.Ident == "or") && cmd.hasArguments():
 		return s.evalAndOr(dot, name.Ident == "or", cmd)
 	}

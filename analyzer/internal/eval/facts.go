@@ -11,7 +11,7 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// Facts are what a run found out. Guards of faults and observations are those for reasonable inputs.
+// Facts are what a run found out.
 type Facts struct {
 	Outputs      []Output
 	Faults       []*Fault // in the order in which Helm would meet them
@@ -21,6 +21,9 @@ type Facts struct {
 	VersionTests []funcs.VersionTest
 	// CallSites lists the nodes that call each definition.
 	CallSites map[*Definition][]source.Site
+	// Shapes lists those of the arguments that each definition of the chart itself has had.
+	Shapes     map[*Definition][]Shape
+	RootWrites RootWrites
 	// Enabled says where each chart of the release is switched on.
 	Enabled map[*chart.Chart]bdd.Guard
 	// HandedOn lists the frozen arguments of code that is not known.
@@ -38,6 +41,7 @@ func (f *Facts) Of(path string) *Facts {
 	}
 	part.Faults = slices.DeleteFunc(slices.Clone(f.Faults), func(fault *Fault) bool { return isOther(fault.Entry) })
 	part.Observations = slices.DeleteFunc(slices.Clone(f.Observations), func(o *Observation) bool { return isOther(o.Entry) })
+	part.Branches = slices.DeleteFunc(slices.Clone(f.Branches), func(b *Branch) bool { return isOther(b.In) })
 	return &part
 }
 
@@ -139,18 +143,8 @@ func (b *Branch) Site() source.Site { return source.Site{File: b.In.File, Node: 
 
 // An Arm is one side of a Branch.
 type Arm struct {
-	// Taken is set if some input takes the arm on a supported version, or if the opposite was not proved.
-	Taken bool
-	// TakenElsewhere is set if some input takes it on a version that is not supported.
-	TakenElsewhere bool
-	// Run is set if the interpreter has been inside the arm.
-	Run bool
-	// Missed is set if supported inputs come to the branch and pass the arm by.
-	Missed bool
-	// Killer is the enclosing arm that rules this one out. It is nil if the condition does so alone.
-	Killer *Scope
-	// Condition is the guard of the arm where it was first missed.
-	Condition bdd.Guard
+	// Run is set if the interpreter has been inside the arm, and Taken if that was for a supported version.
+	Run, Taken bool
 }
 
 // A Scope is an arm that is being run.
@@ -161,7 +155,6 @@ type Scope struct {
 	guard   bdd.Guard
 	outer   *Scope
 	escapes int // how many had happened when it was entered
-	began   value.Moment
 }
 
 // An Operand is a condition of an if, or an operand of its and, or and not, that was true for all reasonable inputs.

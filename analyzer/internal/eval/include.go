@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A summary is what a definition does with one argument, wherever it is called.
@@ -15,28 +18,13 @@ type summary struct {
 	events  []event
 	escapes bool
 	caveats int
-	// onlyIn is set if the definition read .Template, which differs from file to file.
-	onlyIn *Definition
-}
-
-type memoKey struct {
-	def *Definition
-	arg uint64
 }
 
 // An activation is a definition that is running.
 type activation struct {
 	*state
-	guard  bdd.Guard // where it is called, given that its caller runs
-	budget int       // what was left when it began
+	guard bdd.Guard // where it is called, given that its caller runs
 }
-
-const (
-	// maxReentries is how often a recursion is followed when inputs decide whether it goes on.
-	maxReentries = 2
-	// maxNesting is Helm's own limit on nested includes of one name.
-	maxNesting = 1001
-)
 
 // Include implements funcs.Host.
 func (r *run) Include(name, dot value.Value) value.Value {
@@ -74,7 +62,7 @@ func (s *state) undefined(name string, dot value.Value, message string) value.Va
 		Fault: funcs.Fault{Guard: bdd.True, Class: funcs.UndefinedTemplate, Message: message, Blame: funcs.Blame{Excused: excused}},
 		Name:  name, FromDependency: excused,
 	})
-	s.escapes = append(s.escapes, s.path)
+	s.escape(nil)
 	if excused {
 		s.noteHandedOn(dot)
 	}
@@ -83,7 +71,7 @@ func (s *state) undefined(name string, dot value.Value, message string) value.Va
 
 func (s *state) include(name string, dot value.Value) value.Value {
 	def := s.lookup(name)
-	if owner := s.roots[def.Chart]; owner != nil && owner.enabled != bdd.True && !s.program.shadowed[name] {
+	if owner := s.rootFor(def.Chart); owner != nil && owner.enabled != bdd.True && !s.program.shadowed[name] {
 		s.record(Fault{Name: name, Fault: funcs.Fault{
 			Guard: owner.enabled.Not(), Class: funcs.UndefinedTemplate, Message: fmt.Sprintf("template %q not defined", name),
 		}})
@@ -97,99 +85,99 @@ func (s *state) include(name string, dot value.Value) value.Value {
 
 // call runs a definition from the current node.
 func (s *state) call(def *Definition, dot value.Value) value.Value {
-	nesting, conditional, wild := 0, s.path != bdd.True, s.Reasonable(s.path) == bdd.False
+	nesting, conditional := 0, s.path != bdd.True
 	for _, a := range slices.Backward(s.stack) {
 		if a.def == def {
 			nesting++
 		} else if nesting == 0 {
-			conditional, wild = conditional || a.guard != bdd.True, wild || s.Reasonable(a.guard) == bdd.False
+			conditional = conditional || a.guard != bdd.True
 		}
 	}
 	s.Spend(len(s.stack) / 8)
 	switch {
-	case s.tooCostly[def], s.isolated:
+	case s.proof != nil && (s.proof.isolated || nesting > 0), s.isOverBudget(def):
 		s.handOn(dot)
-		return s.Blind(value.String, "a helper that is over budget")
-	case nesting > maxReentries && conditional, nesting > 0 && wild:
+		return s.Blind(value.String, overBudget)
+	case nesting > budget.Reentries && conditional:
 		s.noteHandedOn(dot) // no caveat: the levels so far have shown its faults
-		s.escape(dot)
 		return s.Blind(value.String, "deep recursion")
-	case nesting >= maxNesting:
+	case nesting >= budget.Nesting:
 		return s.errorf("rendering template has a nested reference name: %s: unable to execute template", def.Name)
 	}
-	at, ofRoot := s.site(s.node), s.isRoot(dot)
-	if !s.IsFixed() && !s.generalising {
-		if !ofRoot {
-			s.callers[def] = append(s.callers[def], dot)
-		}
-		if sites := s.facts.CallSites[def]; !slices.Contains(sites, at) {
-			s.facts.CallSites[def] = append(sites, at)
+	at := s.site(s.node)
+	if s.Mode == value.Reasonable {
+		if s.noteShape(def, dot); !s.callSites[callSite{def, at}] {
+			s.callSites[callSite{def, at}], s.facts.CallSites[def] = true, append(s.facts.CallSites[def], at)
 		}
 	}
-	s.calling = Call{at, def, ofRoot, s.rebinding != nil}
+	call := Call{at, def, s.rootOf(dot) != nil, s.rebinding != nil}
 	result := s.invoke(def, dot, s.path)
-	if g := s.Reasonable(s.path); result.events != nil && g != bdd.False {
-		s.events = append(s.events, event{guard: g, call: s.calling, callee: result})
+	if result.events != nil {
+		s.events = append(s.events, event{guard: s.path, call: call, callee: result})
 	}
 	if result.escapes {
 		s.escapes = append(s.escapes, s.path)
 	}
+	if result.text == nil {
+		s.handOn(dot)
+		return s.Blind(value.String, overBudget)
+	}
 	return result.text
 }
 
-// invoke runs a definition as if for all inputs, so that the result serves every call with an equal argument.
-// Only its writes to the caller's maps are confined to g, and a definition that makes any is run each time.
-func (r *run) invoke(def *Definition, dot value.Value, g bdd.Guard) *summary {
-	key := memoKey{def, r.Fingerprint(dot)}
-	if known := r.memo[key]; known != nil && r.local == nil && (known.onlyIn == nil || known.onlyIn == r.entry) {
-		if known.onlyIn != nil {
-			r.PerFileReads++
-		}
-		r.Caveats += min(known.caveats, 1)
-		return known
-	}
-	start, reads, volatiles, caveats := r.Now(), r.PerFileReads, r.Volatiles, r.Caveats
-	caller, s := r.current, &state{run: r, def: def, began: start, path: bdd.True}
-	r.current, r.stack = s, append(r.stack, activation{s, g, r.Left()})
-	s.push("$", binding{value: dot})
-	r.Call(g, func() { s.walk(binding{value: dot}, def.Body) })
-	r.current, r.stack = caller, r.stack[:len(r.stack)-1]
+const overBudget = "a helper that is over budget"
 
-	result := &summary{text: &value.Text{Pieces: s.pieces}, events: s.events, escapes: s.escapes != nil, caveats: r.Caveats - caveats}
-	if r.PerFileReads != reads {
-		result.onlyIn = r.entry
+type callSite struct {
+	callee *Definition
+	at     source.Site
+}
+
+// invoke runs a definition as if for all inputs, so that the result serves every call whose argument reads alike.
+func (r *run) invoke(def *Definition, dot value.Value, g bdd.Guard) *summary {
+	if r.local != nil { // its names may mean other definitions
+		return r.activate(def, dot, g)
 	}
-	if !r.ChangedSince(start) && !r.LeansOnCall(start) && r.Volatiles == volatiles && r.local == nil {
-		r.memo[key] = result
+	if r.memo[def] == nil {
+		r.memo[def] = &heap.Memo[*summary]{}
+	}
+	result := r.memo[def].Call(r.Heap, dot, func() (*summary, bool) {
+		volatiles := r.Volatiles
+		result := r.activate(def, dot, g)
+		return result, r.Volatiles == volatiles && result.text != nil
+	})
+	r.Caveats += min(result.caveats, 1)
+	return result
+}
+
+// activate runs a definition. If that is too costly, its result has no text, but keeps the faults that were met so far.
+func (r *run) activate(def *Definition, dot value.Value, g bdd.Guard) *summary {
+	caller, depth, caveats := r.current, len(r.stack), r.Caveats
+	s := &state{run: r, def: def, path: bdd.True}
+	r.current, r.stack = s, append(r.stack, activation{s, g})
+	s.push("$", binding{value: dot})
+	result, walk := &summary{}, func() { s.walk(binding{value: dot}, def.Body) }
+	if r.Mode != value.Reasonable {
+		walk()
+	} else if !r.Apart(budget.Activation, walk) {
+		r.degrade(def)
+	}
+	r.current, r.stack = caller, r.stack[:depth]
+	if result.events, result.escapes, result.caveats = s.events, s.escapes != nil, r.Caveats-caveats; !r.tooCostly[def] {
+		result.text = &value.Text{Pieces: s.pieces}
 	}
 	return result
 }
 
 // handOn notes that a helper which is not followed gets an argument.
 func (s *state) handOn(arg value.Value) {
-	if s.Reasonable(s.path) != bdd.False {
-		s.Caveats++
-	}
+	s.Caveats++
 	s.noteHandedOn(arg)
 	s.escape(arg)
+	s.Heap.Havoc(heap.Cell{})
 }
 
 func (s *state) noteHandedOn(arg value.Value) {
-	if !s.IsFixed() && !s.generalising {
+	if s.Mode == value.Reasonable {
 		s.facts.HandedOn = append(s.facts.HandedOn, s.Freeze(arg))
-	}
-}
-
-// escape notes that code which is not known runs on an argument. For proofs, it may change what the chart put there.
-func (s *state) escape(arg value.Value) {
-	s.escapes = append(s.escapes, s.path)
-	o, ok := arg.(*value.Object)
-	if !ok || s.IsFixed() {
-		return
-	}
-	for _, key := range o.OwnKeys() {
-		if field := s.Field(o, key); !slices.Contains(funcs.RootFields, key) && !s.isRoot(field) && !s.IsForgotten(field) {
-			s.ForgetKey(o, key)
-		}
 	}
 }

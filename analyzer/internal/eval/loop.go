@@ -7,7 +7,9 @@ import (
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
@@ -18,17 +20,17 @@ type loop struct {
 	node   *parse.BranchNode
 	branch *Branch
 	entry  bdd.Guard
-
 	// What existed before the loop, so that a change to it may carry from turn to turn.
-	start            value.Moment
-	outerVars        int
-	firstAssignment  int
-	forgottenVars    []forgottenVar
-	forgottenEntries []value.Write
+	outerVars       int
+	firstAssignment int
+	written         []heap.Cell
+	// What of that has been seen to change.
+	changedVars  []changedVar
+	changedCells int
 }
 
-// A forgottenVar is a variable that was made unknown, but for the kinds that it had.
-type forgottenVar struct {
+// A changedVar is a variable that a loop assigns to, with the kinds that it keeps.
+type changedVar struct {
 	index int
 	kinds value.Kind
 }
@@ -40,12 +42,13 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	collection := s.evalPipeline(dot, node.Pipe)
 	s.node = node.Pipe
 	s.checkRangeable(collection, len(node.Pipe.Decl))
-	some := s.Widen(s.Truthy(collection))
+	some := s.Shorten(s.Truthy(collection), budget.ConditionNodes)
 	s.watch(node, some)
 	s.visit(l.branch, some, [2]bdd.Guard{s.And(l.entry, some), s.And(l.entry, some.Not())}, escapes)
 
 	outerBroken, firstPiece := s.broken, len(s.pieces)
-	s.broken, l.start, l.firstAssignment = bdd.False, s.Now(), len(s.assigned)
+	s.broken, l.firstAssignment = bdd.False, len(s.assigned)
+	s.loops++
 	open := bdd.False // where turns that are not modelled may print
 	for stretch := range s.Stretches(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
 		pieces := len(s.pieces)
@@ -55,14 +58,18 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 			open = s.Or(open, stretch.Guard)
 		}
 	}
-	if open = s.And(s.And(open, s.Wild), l.entry); open != bdd.False {
+	s.loops--
+	if open = s.And(open, l.entry); s.proof != nil && open != bdd.False {
 		more := func() value.Piece { return value.Piece{Guard: open, Value: s.Unknown(value.String), At: s.site(node)} }
 		s.pieces = append(slices.Insert(s.pieces, firstPiece, more()), more())
 	}
 
 	s.broken = bdd.False
 	empty := s.And(l.entry, some.Not())
-	afterElse := s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: l.branch, Else: true, guard: some.Not()}, empty)
+	afterElse := empty
+	s.Heap.Under(some.Not(), func() {
+		afterElse = s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: l.branch, Else: true, guard: some.Not()}, empty)
+	})
 	afterElse, s.broken = s.Or(afterElse, s.broken), outerBroken // a break there ends only this statement
 	if s.path = l.entry; afterElse != empty {
 		s.path = s.Or(s.And(l.entry, some), afterElse)
@@ -80,11 +87,11 @@ func (s *state) checkRangeable(collection value.Value, variables int) {
 		}
 		return "range can't iterate over a " + funcs.TypeName(leaf)
 	}
-	if s.ReasonableKinds(collection)&^always == 0 {
+	if s.Kinds(collection)&^always == 0 {
 		return
 	}
 	noIntegers := s.Or(s.WhereGoBefore(kube.GoRangeOverInt), bdd.Of(variables > 1))
-	if slot := funcs.SlotOf(collection); slot != nil && slot.Untyped() {
+	if slot := value.SlotOf(collection); slot != nil && slot.Untyped() {
 		noIntegers = bdd.True // nobody would supply one
 	}
 	s.Expect(noIntegers, collection, always, funcs.InvalidCall, describe)
@@ -105,13 +112,14 @@ func looksKeyed(pipe *parse.PipeNode) bool {
 }
 
 func (l *loop) turn(t value.Turn, within bdd.Guard) {
-	guard := l.And(within, l.Widen(t.Guard))
-	path := l.And(l.And(l.entry, l.broken.Not()), guard)
+	guard := l.And(within, l.Shorten(t.Guard, budget.ValueNodes))
+	running := l.And(guard, l.broken.Not())
+	path := l.And(l.entry, running)
 	if path == bdd.False {
 		return
 	}
 	l.path = path
-	item := binding{l.Narrow(t.Item, path), true}
+	item := binding{l.Heap.Thaw(l.Narrow(t.Item, path)), true}
 	bindings := []binding{{value: t.Key}, item}[2-len(l.node.Pipe.Decl):]
 	for i, declared := range l.node.Pipe.Decl {
 		if l.node.Pipe.IsAssign {
@@ -120,65 +128,67 @@ func (l *loop) turn(t value.Turn, within bdd.Guard) {
 			l.vars[len(l.vars)-len(bindings)+i] = variable{declared.Ident[0], bindings[i], path}
 		}
 	}
-	l.walkArm(item, &Rebinding{At: l.site(l.node), Item: true}, l.node.List, &Scope{Branch: l.branch, guard: guard}, path)
+	changes := l.Heap.Try(func() {
+		l.walkArm(item, &Rebinding{At: l.site(l.node), Item: true}, l.node.List, &Scope{Branch: l.branch, guard: guard}, path)
+	})
+	if path == l.entry {
+		l.Heap.Apply(changes)
+	} else {
+		l.Heap.Join(running, changes, nil)
+	}
+	if l.Mode != value.Fixed {
+		l.written = changes.Cells(l.written)
+	}
 	l.path = l.entry
 }
-
-// maxTurns bounds the search for everything that a loop's body changes.
-const maxTurns = 5
-
-// maxLaidOutTurn is the most steps of a turn that is repeated for its layout alone.
-const maxLaidOutTurn = 2000
 
 // inventTurns runs the body on elements that the user would add: one, and another if the first changed something,
 // or printed something outside any other such loop, since a layout that suits one element may not suit two.
 // For proofs, whatever the body changes is unknown before the last turn, which so stands for all later ones.
 func (l *loop) inventTurns(stretch value.Stretch) {
-	within := stretch.Guard
-	if !l.Overlap(l.entry, within) {
+	if !l.Overlap(l.entry, stretch.Guard) {
 		return
 	}
-	l.forgetChanges()
+	l.noteChanges()
 	pieces, spent := len(l.pieces), l.Spent()
 	l.inventing++
 	defer func() { l.inventing-- }()
-	for number := range maxTurns {
-		l.turn(stretch.Invent(min(number, 1)), within)
-		laidOut := number == 0 && l.inventing == 1 && len(l.pieces) > pieces && l.Spent()-spent < maxLaidOutTurn
-		if !l.forgetChanges() && !laidOut {
+	for number := range budget.Havocs {
+		l.turn(stretch.Invent(min(number, 1)), stretch.Guard)
+		again := l.noteChanges()
+		if l.proof == nil {
+			cheap := l.Spent()-spent < budget.CheapIteration
+			again = number == 0 && l.inventing == 1 && (again || cheap && len(l.pieces) > pieces)
+		}
+		if !again {
 			return
 		}
-		if number > 0 {
-			within = l.And(within, l.Wild)
-		}
 	}
-	panic(bdd.OverBudget{})
+	panic(budget.Exceeded{})
 }
 
-// forgetChanges reports whether the loop has changed anything that was not yet forgotten.
-func (l *loop) forgetChanges() (found bool) {
+// noteChanges reports whether the loop has changed anything new. For a proof, it makes all that unknown.
+func (l *loop) noteChanges() (found bool) {
 	for _, i := range l.assigned[l.firstAssignment:] {
-		if i >= l.outerVars || slices.Contains(l.forgottenVars, forgottenVar{i, value.AnyKind}) {
+		if i >= l.outerVars || slices.Contains(l.changedVars, changedVar{i, value.AnyKind}) {
 			continue
 		}
-		v, forgotten := &l.vars[i], forgottenVar{i, value.AnyKind}
+		v, changed := &l.vars[i], changedVar{i, value.AnyKind}
 		if _, isList := v.value.(*value.List); isList { // it must stay one list, or each append would double it
-			forgotten.kinds = value.Slice
+			changed.kinds = value.Slice
 		}
-		if slices.Contains(l.forgottenVars, forgotten) {
+		if slices.Contains(l.changedVars, changed) {
 			continue
 		}
-		found, l.forgottenVars = true, append(l.forgottenVars, forgotten)
-		unknown := l.Thaw(l.Unknown(forgotten.kinds))
-		if forgotten.kinds == value.Slice {
-			unknown = value.NewList(l.Items(unknown))
+		if found, l.changedVars = true, append(l.changedVars, changed); l.proof != nil {
+			if v.value = l.Heap.Thaw(l.Unknown(changed.kinds)); changed.kinds == value.Slice {
+				v.value = value.NewList(l.Items(v.value))
+			}
 		}
-		v.value = l.Pick(l.Wild, unknown, v.value)
 	}
-	for _, w := range l.WritesSince(l.start) {
-		if !slices.Contains(l.forgottenEntries, w) {
-			found, l.forgottenEntries = true, append(l.forgottenEntries, w)
-			l.Forget(w)
+	for ; l.changedCells < len(l.written); l.changedCells++ {
+		if found = true; l.proof != nil {
+			l.Heap.Havoc(l.written[l.changedCells])
 		}
 	}
 	return found

@@ -122,3 +122,37 @@ func (p *Program) mayComeFromDependency(name string) (may bool) {
 	}
 	return true
 }
+
+// fieldNames returns the keys that the text of the templates reads: as fields, or as literals for a function that looks one up.
+func (p *Program) fieldNames() map[string]bool {
+	names := map[string]bool{}
+	add := func(keys ...string) {
+		for _, key := range keys {
+			names[key] = true
+		}
+	}
+	for _, def := range p.Definitions {
+		source.Inspect(def.Body, func(node parse.Node) {
+			switch node := node.(type) {
+			case *parse.FieldNode:
+				add(node.Ident...)
+			case *parse.ChainNode:
+				add(node.Field...)
+			case *parse.VariableNode:
+				add(node.Ident[1:]...)
+			case *parse.CommandNode:
+				if function, ok := node.Args[0].(*parse.IdentifierNode); !ok || !slices.Contains(readsByKey, function.Ident) {
+					return
+				}
+				for _, arg := range node.Args {
+					if literal, ok := arg.(*parse.StringNode); ok {
+						add(literal.Text)
+					}
+				}
+			}
+		})
+	}
+	return names
+}
+
+var readsByKey = []string{"index", "get", "hasKey", "dig", "pluck", "pick"}

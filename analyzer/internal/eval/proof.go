@@ -1,132 +1,150 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
-	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
-// unprove gives up the proofs about some branches, but for those that hold within one definition.
-func (r *run) unprove(which func(*Branch) bool) {
-	isolated := map[*Definition]map[*parse.BranchNode]*Branch{}
-	for _, b := range r.facts.Branches {
-		if !which(b) {
-			continue
-		}
-		for i := range b.Arms {
-			arm := &b.Arms[i]
-			if arm.Taken || arm.Killer == nil || !arm.Missed {
-				arm.Taken = true
-				continue
-			}
-			if isolated[b.In] == nil {
-				isolated[b.In] = r.isolate(b.In)
-			}
-			again := isolated[b.In][b.Node]
-			arm.Taken = again == nil || again.Arms[i].Taken || !again.Arms[i].Missed
-		}
-	}
+// A Verdict is what a run on any input has found out about one arm.
+type Verdict struct {
+	// Taken is set if some input takes the arm on a supported version, or if the opposite was not proved.
+	Taken bool
+	// TakenElsewhere is set if some input takes it on a version that is not supported.
+	TakenElsewhere bool
+	// Missed is set if supported inputs come to the branch and pass the arm by.
+	Missed bool
+	// Constant is set if the condition alone decided that, for all versions.
+	Constant bool
+	// RuledOutBy is the enclosing arm that contradicts this one, or nil.
+	RuledOutBy *Scope
 }
 
-// isolate returns the branches of a definition that knows nothing of its argument, or of what its helpers do.
-// What is dead then is dead however the rest of the chart runs. There are none if that is too costly.
-func (r *run) isolate(def *Definition) map[*parse.BranchNode]*Branch {
-	alone := newRootlessRun(r.program, r.in, &Facts{})
-	alone.generalising, alone.isolated = true, true
-	if !r.Within(entryBudget/4, func() { alone.invoke(def, r.Thaw(r.Unknown(value.AnyKind)), bdd.True) }) {
-		clear(alone.branches)
-	}
-	return alone.branches
+// An ArmID names the body or the else of a branch.
+type ArmID struct {
+	Node *parse.BranchNode
+	Else bool
 }
 
-// mayMeetOtherValues reports whether a test and the scope that contradicts it may read a key that has changed in between:
-// by a write to a map that the argument holds twice, or by a helper that ran after a variable had taken the key's value.
-func (s *state) mayMeetOtherValues(b *Branch, killer *Scope) (may bool) {
-	if killer == nil || s.ChangedSince(killer.began) {
-		return true
-	}
-	inspect := func(node parse.Node) {
-		variable, ok := node.(*parse.VariableNode)
-		may = may || ok && len(variable.Ident) == 1 && killer.escapes > 0
-	}
-	source.Inspect(b.Node.Pipe, inspect)
-	for scope := s.scope; scope != killer.outer; scope = scope.outer {
-		source.Inspect(scope.Branch.Node.Pipe, inspect)
-	}
-	return may
+// A proof is the attempt to show that no input takes some arms of one definition.
+type proof struct {
+	def      *Definition
+	verdicts map[ArmID]*Verdict
+	// isolated is set if no call is followed.
+	isolated bool
 }
 
-// maxCallers is how many different arguments of one helper are generalised.
-const maxCallers = 16
+// A Prover runs single definitions on any input. Whatever other code may have written before is unknown to them.
+type Prover struct{ run *run }
 
-// generalise runs again, with unknown arguments, each helper that seems to have a dead arm.
-// An arm is not dead just because of what this chart happens to pass.
-func (r *run) generalise() {
-	r.generalising = true
-	seen := map[*Definition]bool{}
-	for _, b := range slices.Clone(r.facts.Branches) {
-		suspect := !b.Arms[0].Taken || !b.Arms[1].Taken && b.Node.ElseList != nil
-		if !suspect || seen[b.In] || r.program.Release != nil && b.In.Chart != r.program.Release.Root {
-			continue
-		}
-		seen[b.In] = true
-		r.stack, r.local = nil, nil
-		var shapes []uint64
-		finished := r.Within(entryBudget, func() {
-			for _, arg := range r.callers[b.In] {
-				if shape := r.contextShape(arg); !slices.Contains(shapes, shape) && len(shapes) <= maxCallers {
-					shapes = append(shapes, shape)
-					r.invoke(b.In, r.onlyContext(arg, true), bdd.True)
-				}
-			}
+// NewProver returns a prover. The space of the inputs must be for any input.
+func NewProver(p *Program, in Inputs) Prover {
+	return Prover{newRun(p, in, &Facts{Enabled: map[*chart.Chart]bdd.Guard{}})}
+}
+
+// Examine fills in the verdicts for an argument of one shape, and reports whether it could within a budget.
+// An isolated run follows no call: what is dead then is dead whatever the helpers do.
+func (p Prover) Examine(def *Definition, shape Shape, verdicts map[ArmID]*Verdict, isolated bool, limit int) bool {
+	r := p.run
+	r.proof, r.entry, r.stack, r.local = &proof{def: def, verdicts: verdicts, isolated: isolated}, def, nil, nil
+	if delete(r.memo, def); isolated {
+		clear(r.memo)
+	}
+	return r.Within(limit, func() {
+		r.Heap.Try(func() {
+			r.havocRoots()
+			r.activate(def, r.argumentOf(shape), bdd.True)
 		})
-		if !finished || len(shapes) > maxCallers {
-			r.unprove(func(other *Branch) bool { return other.In == b.In })
+	})
+}
+
+// isSettled reports whether the rest of the definition can change no verdict.
+func (s *state) isSettled(next parse.Node) bool {
+	if s.proof == nil || len(s.stack) > 1 {
+		return false
+	}
+	for arm, verdict := range s.proof.verdicts {
+		if !verdict.Taken && (s.loops > 0 || arm.Node.Pos >= next.Position()) {
+			return false
+		}
+	}
+	return true
+}
+
+// refute is visit for a proof.
+func (s *state) refute(b *Branch, truth bdd.Guard, paths [2]bdd.Guard, escapes int) {
+	for i, condition := range []bdd.Guard{truth, truth.Not()} {
+		arm := s.proof.verdicts[ArmID{b.Node, i == 1}]
+		if arm == nil || arm.Taken {
+			continue
+		}
+		if arm.Taken = s.Overlap(paths[i], s.in.Supported); arm.Taken {
+			continue
+		}
+		possible, supported := paths[i] != bdd.False, s.Overlap(s.path, s.in.Supported)
+		if arm.TakenElsewhere = arm.TakenElsewhere || possible; possible && !supported {
+			continue
+		}
+		if supported && !arm.Missed {
+			arm.Missed, arm.Constant = true, condition == bdd.False
+		}
+		if possible {
+			condition = s.And(condition, s.in.Supported)
+		}
+		scope, proved := s.contradiction(condition, escapes)
+		if arm.Taken = !proved; arm.RuledOutBy == nil {
+			arm.RuledOutBy = scope
 		}
 	}
 }
 
-// contextShape is equal for arguments that hold roots in the same places.
-func (r *run) contextShape(arg value.Value) uint64 { return r.Fingerprint(r.onlyContext(arg, false)) }
+// contradiction finds the innermost scope that, with those inside it, rules a condition out.
+// The proof fails if unknown code has run since, as that may have changed the values that both test.
+func (s *state) contradiction(condition bdd.Guard, escapes int) (found *Scope, proved bool) {
+	if condition == bdd.False {
+		return nil, true
+	}
+	since := 0
+	for scope, rest := s.scope, condition; scope != nil && found == nil; scope = scope.outer {
+		if rest = s.And(rest, scope.guard); rest == bdd.False {
+			found, since = scope, scope.escapes
+		}
+	}
+	escaped := slices.ContainsFunc(s.escapes[since:escapes], func(g bdd.Guard) bool { return s.Overlap(g, s.path) })
+	return found, !escaped || !s.DependsOnValues(condition)
+}
 
-// onlyContext keeps the roots that an argument holds. The rest becomes unknown, or else nil.
-func (r *run) onlyContext(arg value.Value, unknown bool) value.Value {
-	blank := func(kinds value.Kind) value.Value {
-		if unknown {
-			return r.Thaw(r.Unknown(kinds))
-		}
-		return nil
+// escape notes that code which is not known runs on an argument. For proofs, it may change what the chart put there.
+func (s *state) escape(arg value.Value) {
+	if s.proof == nil {
+		return
 	}
-	switch arg := arg.(type) {
-	case *value.Object:
-		generic, ok := blank(value.Map).(*value.Object)
-		if !ok {
-			generic = r.NewMap(map[string]value.Entry{})
-		}
-		kept := false
-		for _, key := range arg.OwnKeys() {
-			if field := r.Field(arg, key); r.isRoot(field) || slices.Contains(funcs.RootFields, key) && r.Has(arg, "Capabilities") == bdd.True {
-				r.Link(generic, key, field)
-				kept = true
+	s.escapes = append(s.escapes, s.path)
+	if m, ok := arg.(*heap.Map); ok {
+		entries, _ := m.Written()
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if !slices.Contains(funcs.RootFields, key) && s.rootOf(entries[key].Value) == nil {
+				m.HavocKey(key)
 			}
 		}
-		if kept {
-			return generic
-		}
-	case *value.List:
-		if slices.ContainsFunc(arg.Items, func(item value.Item) bool { return r.isRoot(item.Value) }) {
-			items := slices.Clone(arg.Items)
-			for i, item := range items {
-				if !r.isRoot(item.Value) {
-					items[i].Value = blank(value.AnyKind)
-				}
-			}
-			return value.NewList(append(items, value.Item{Guard: bdd.True, Value: blank(value.Slice), Spliced: true}))
-		}
 	}
-	return blank(value.AnyKind)
+}
+
+// havocRoots makes unknown what any file or helper may have written to a root.
+func (r *run) havocRoots() {
+	for _, root := range r.roots {
+		if r.in.RootWrites.Any {
+			r.Heap.Merge(root.dot, r.Heap.Thaw(r.Unknown(value.Map)), false)
+		}
+		for _, key := range slices.Sorted(maps.Keys(r.in.RootWrites.Keys)) {
+			root.dot.HavocKey(key)
+		}
+		root.dot.Set("Template", r.Heap.ThawMap(r.Unknown(value.Map)).AsHelmValues())
+	}
 }

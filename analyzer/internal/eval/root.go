@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 )
@@ -17,15 +18,14 @@ const (
 
 // A root is the dot that the files of one chart share.
 type root struct {
-	dot      *value.Object
-	metadata *value.Object
-	enabled  bdd.Guard
+	chart   *chart.Chart
+	dot     *heap.Map
+	enabled bdd.Guard
 }
 
 func (r *run) buildRoots() {
-	r.roots = map[*chart.Chart]*root{}
 	upgrade := r.Truthy(r.in.Upgrade)
-	release := r.NewMap(present(map[string]value.Value{
+	release := r.Heap.NewMap(present(map[string]value.Value{
 		"Name":      r.circumstance(".Release.Name", ReleaseName),
 		"Namespace": r.circumstance(".Release.Namespace", releaseNamespace),
 		"Revision":  r.circumstance(".Release.Revision", 1),
@@ -34,18 +34,20 @@ func (r *run) buildRoots() {
 		"IsInstall": value.Boolean(upgrade.Not()),
 	}))
 	shared := map[string]value.Value{"Release": release, "Capabilities": r.Cluster.Capabilities}
-	r.buildRoot(r.program.Release.Root, r.Thaw(r.in.Values).(*value.Object), bdd.True, shared)
+	r.buildRoot(r.program.Release.Root, r.Heap.Thaw(r.in.Values).(*heap.Map), bdd.True, shared)
 }
 
-func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled bdd.Guard, shared map[string]value.Value) *value.Object {
-	subcharts := map[string]value.Entry{}
+func (r *run) buildRoot(c *chart.Chart, values *heap.Map, enabled bdd.Guard, shared map[string]value.Value) *heap.Map {
+	root, subcharts := &root{chart: c, enabled: enabled}, map[string]value.Entry{}
+	r.roots = append(r.roots, root)
+	label := len(r.roots)
 	for _, sub := range c.Subcharts {
-		own, ok := r.Field(values, sub.Name).(*value.Object)
+		own, ok := r.Field(values, sub.Name).(*heap.Map)
 		if !ok {
-			own = r.NewMap(map[string]value.Entry{})
+			own = r.Heap.NewMap(map[string]value.Entry{})
 		}
 		on := bdd.True
-		if !r.IsFixed() && !sub.Library { // Helm has dropped those that are off, and nobody switches off a library
+		if r.Mode != value.Fixed && !sub.Library { // Helm has dropped those that are off, and nobody switches off a library
 			on = r.switchedOn(sub, values)
 		}
 		if !value.IsPlain(r.in.Values) { // else Helm has copied the globals
@@ -54,27 +56,28 @@ func (r *run) buildRoot(c *chart.Chart, values *value.Object, enabled bdd.Guard,
 		subcharts[sub.Name] = value.Entry{Present: on, Value: r.Pick(on, r.buildRoot(sub, own, r.And(enabled, on), shared).AsMap(), nil)}
 	}
 	for _, missing := range c.Missing {
-		if !r.IsFixed() {
+		if r.Mode != value.Fixed {
 			unknown := r.Blind(value.Map, "a missing dependency")
-			subcharts[missing.Key] = value.Entry{Present: r.Has(unknown, missing.Key), Value: r.Thaw(r.Field(unknown, missing.Key))}
+			subcharts[missing.Key] = value.Entry{Present: r.Has(unknown, missing.Key), Value: r.Heap.Thaw(r.Field(unknown, missing.Key))}
 		}
-		if !r.IsFixed() && value.IsPlain(r.in.Values) { // slots know this of themselves
+		if r.Mode != value.Fixed && value.IsPlain(r.in.Values) { // slots know this of themselves
 			defaults := r.Blind(value.Map, "a value of a missing dependency")
-			r.Link(values, missing.Key, r.Thaw(r.Merged(defaults, r.Freeze(r.Field(values, missing.Key)), true)))
+			values.Link(missing.Key, r.Heap.Thaw(r.Merged(defaults, r.Freeze(r.Field(values, missing.Key)), true)))
 		}
 	}
-	metadata := r.Thaw(r.circumstance(".Chart", c.Metadata)).(*value.Object)
+	metadata := r.Heap.Thaw(r.circumstance(".Chart", c.Metadata)).(*heap.Map)
 	fields := present(map[string]value.Value{
-		"Values": values.AsHelmValues(), "Chart": metadata, "Files": r.files(c), "Subcharts": r.NewMap(subcharts),
+		"Values": values.AsHelmValues(), "Chart": metadata, "Files": r.files(c), "Subcharts": r.Heap.NewMap(subcharts),
 	})
 	for name, v := range shared {
 		fields[name] = value.Entry{Present: bdd.True, Value: v}
 	}
-	r.roots[c] = &root{r.NewMap(fields).AsHelmValues(), metadata, enabled}
+	root.dot = r.Heap.NewMap(fields).AsHelmValues()
+	root.dot.Label, metadata.Label = label, metadataLabel
 	if _, known := r.facts.Enabled[c]; !known {
 		r.facts.Enabled[c] = enabled
 	}
-	return r.roots[c].dot
+	return root.dot
 }
 
 func present(fields map[string]value.Value) map[string]value.Entry {
@@ -87,21 +90,21 @@ func present(fields map[string]value.Value) map[string]value.Entry {
 
 // circumstance returns an input that proofs leave open and that a witness leaves alone.
 func (r *run) circumstance(name string, preset any) value.Value {
-	if r.IsFixed() {
+	if r.Mode == value.Fixed {
 		return preset
 	}
 	return value.NewSlot(value.Circumstance, name, preset, nil).Term()
 }
 
 func (r *run) files(c *chart.Chart) value.Value {
-	if r.IsFixed() {
+	if r.Mode != value.AnyInput {
 		return value.Files(c.Files)
 	}
-	return r.AnyFiles(c.Files)
+	return r.AnyFiles()
 }
 
 // switchedOn follows Helm: the first condition that is a boolean decides, and failing that the tags do.
-func (r *run) switchedOn(sub *chart.Chart, parentValues *value.Object) bdd.Guard {
+func (r *run) switchedOn(sub *chart.Chart, parentValues *heap.Map) bdd.Guard {
 	flag := func(from value.Value, path string) (is, on bdd.Guard) {
 		for key := range strings.SplitSeq(path, ".") {
 			from = r.Field(from, key)
@@ -122,39 +125,41 @@ func (r *run) switchedOn(sub *chart.Chart, parentValues *value.Object) bdd.Guard
 	return enabled
 }
 
-func (r *run) shareGlobals(sub *chart.Chart, parentValues, own *value.Object) {
+func (r *run) shareGlobals(sub *chart.Chart, parentValues, own *heap.Map) {
 	if !sub.Library {
 		globals := r.Merged(r.Freeze(r.Field(own, "global")), r.Freeze(r.Field(parentValues, "global")), true)
-		r.Link(own, "global", r.Thaw(globals))
+		own.Link("global", r.Heap.Thaw(globals))
 	}
 }
 
 // enter readies the root for a file, and returns it with the guard under which Helm runs the file.
 func (r *run) enter(file *Definition) (bdd.Guard, value.Value) {
-	r.template = r.NewPerFile(map[string]any{"Name": file.Name, "BasePath": file.Chart.BasePath}, r.template)
-	r.Link(r.roots[file.Chart].dot, "Template", r.template)
-	return r.roots[file.Chart].enabled, r.roots[file.Chart].dot
+	root := r.rootFor(file.Chart)
+	root.dot.Set("Template", r.Heap.ThawMap(map[string]any{"Name": file.Name, "BasePath": file.Chart.BasePath}).AsHelmValues())
+	return root.enabled, root.dot
 }
 
-func (r *run) isRoot(v value.Value) bool {
-	if o, ok := v.(*value.Object); ok {
-		for _, root := range r.roots {
-			if root.dot.Same(o) {
-				return true
-			}
-		}
+// metadataLabel is the label of each .Chart. That of a root is its place among the roots, counted from 1.
+const metadataLabel = -1
+
+// rootOf returns the root that a value is, or nil.
+func (r *run) rootOf(v value.Value) *root {
+	if m, ok := v.(*heap.Map); ok && m.Label > 0 {
+		return r.roots[m.Label-1]
 	}
-	return false
+	return nil
+}
+
+// rootFor returns the root of a chart, or nil.
+func (r *run) rootFor(c *chart.Chart) *root {
+	if i := slices.IndexFunc(r.roots, func(root *root) bool { return root.chart == c }); i >= 0 {
+		return r.roots[i]
+	}
+	return nil
 }
 
 // lacksChartField reports whether v is .Chart and has no such field. Helm 3, where it is a struct, then fails.
-func (r *run) lacksChartField(v value.Value, name string) bool {
-	if o, ok := v.(*value.Object); ok && name[0] >= 'a' { // the struct's fields and methods are all capitalised
-		for _, root := range r.roots {
-			if root.metadata.Same(o) {
-				return true
-			}
-		}
-	}
-	return false
+func lacksChartField(v value.Value, name string) bool {
+	m, ok := v.(*heap.Map)
+	return ok && m.Label == metadataLabel && name[0] >= 'a' // the struct's fields and methods are all capitalised
 }

@@ -2,11 +2,15 @@ package eval
 
 import (
 	"slices"
+	"sync"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -23,6 +27,8 @@ type Inputs struct {
 	Data func(*Definition) value.Value
 	// Supported holds on the versions that proofs must cover.
 	Supported bdd.Guard
+	// RootWrites is for a prover.
+	RootWrites RootWrites
 	// Reversed is a call of keys or values that gives the opposite order. It may be zero.
 	Reversed source.Site
 	// Skip names the entries that a run on fixed inputs leaves out.
@@ -39,55 +45,53 @@ type run struct {
 	in      Inputs
 	program *Program
 	facts   *Facts
-	current *state
+	proof   *proof // nil unless the run is on any input
 
-	roots    map[*chart.Chart]*root
-	template *value.Object // of the file that is running
-	entry    *Definition
+	roots      []*root
+	entry      *Definition
+	entryStart int  // the work that had been spent when it began
+	cutShort   bool // a part of it was over budget
+	current    *state
+	stack      []activation
+	local      []map[string]*Definition // defines of the texts that tpl is running
+	inventing  int                      // how many loops are running on invented elements
 
-	memo      map[memoKey]*summary
-	stack     []activation
-	local     []map[string]*Definition // defines of the texts that tpl is running
+	memo      map[*Definition]*heap.Memo[*summary]
 	branches  map[*parse.BranchNode]*Branch
 	operands  map[parse.Node]*Operand
+	callSites map[callSite]bool
 	tooCostly map[*Definition]bool
 	texts     map[*source.Template]*Definition
-	callers   map[*Definition][]value.Value // arguments other than a root, for generalise
-	inventing int                           // how many loops are running on invented elements
-	// generalising is set once the entries have run.
-	generalising bool
-	// isolated is set if no call is followed.
-	isolated bool
 }
 
 func newRun(p *Program, in Inputs, facts *Facts) *run {
-	r := newRootlessRun(p, in, facts)
-	if !p.TakesData() {
+	r := &run{
+		Env: funcs.Env{Space: in.Space, Heap: heap.New(in.Space), YAML: yamltree.NewReader(in.Space), Named: map[string]bool{}, Cluster: in.Cluster, Reversed: in.Reversed}, in: in, program: p, facts: facts,
+		memo: map[*Definition]*heap.Memo[*summary]{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
+		callSites: map[callSite]bool{}, tooCostly: map[*Definition]bool{}, texts: map[*source.Template]*Definition{},
+	}
+	if r.Host = r; !p.TakesData() {
 		r.buildRoots()
 	}
 	return r
 }
 
-func newRootlessRun(p *Program, in Inputs, facts *Facts) *run {
-	r := &run{
-		Env: funcs.Env{Space: in.Space, Cluster: in.Cluster, Reversed: in.Reversed}, in: in, program: p, facts: facts,
-		memo: map[memoKey]*summary{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
-		tooCostly: map[*Definition]bool{}, texts: map[*source.Template]*Definition{}, callers: map[*Definition][]value.Value{},
-	}
-	r.Host = r
-	return r
-}
-
-// Run evaluates a program.
+// Run evaluates a program on reasonable or on fixed inputs.
 func Run(p *Program, in Inputs) *Facts {
-	facts := &Facts{Enabled: map[*chart.Chart]bdd.Guard{}, CallSites: map[*Definition][]source.Site{}}
+	facts := &Facts{
+		Enabled: map[*chart.Chart]bdd.Guard{}, CallSites: map[*Definition][]source.Site{},
+		Shapes: map[*Definition][]Shape{}, RootWrites: RootWrites{Keys: map[string]bool{}},
+	}
 	r := newRun(p, in, facts)
-	if r.IsFixed() {
-		for i, entry := range p.Entries {
-			if !in.Skip[entry.Name] && !r.runEntry(entry, fixedBudget-r.Spent()) {
-				facts.Degraded = p.Entries[i:]
-				break
+	if r.Mode == value.Fixed {
+		if !r.Within(budget.Replay, func() {
+			for _, entry := range p.Entries {
+				if !in.Skip[entry.Name] {
+					r.runEntry(entry)
+				}
 			}
+		}) {
+			facts.Degraded = []*Definition{r.entry}
 		}
 		return facts
 	}
@@ -97,45 +101,40 @@ func Run(p *Program, in Inputs) *Facts {
 		}
 		return at
 	}
-	b := budgeter{run: r}
-	for _, entry := range p.Entries {
-		b.runSymbolically(entry)
-	}
-	r.generalise()
-	b.dropDoubtfulProofs()
+	names := sync.OnceValue(p.fieldNames)
+	r.IsNamed = func(key string) bool { return r.Named[key] || names()[key] }
+	r.runOrDegrade()
 	r.Where, facts.VersionTests = nil, r.VersionTests
 	return facts
 }
 
-// runEntry reports whether the entry was run within the budget.
-func (r *run) runEntry(entry *Definition, budget int) bool {
+// runEntry adds the facts of one entry.
+func (r *run) runEntry(entry *Definition) {
 	if entry.Body == nil {
-		return true
+		return
 	}
-	r.entry, r.stack, r.local = entry, nil, nil
-	faults, observations, start, caveats := len(r.facts.Faults), len(r.facts.Observations), r.Now(), r.Caveats
-	finished := r.Within(budget, func() {
-		var dot value.Value
-		guard := bdd.True
-		if r.program.TakesData() {
-			dot = r.Thaw(r.in.Data(entry))
-		} else {
-			guard, dot = r.enter(entry)
-		}
-		if guard == bdd.False {
-			return
-		}
-		result := r.invoke(entry, dot, guard)
-		r.collect(result, r.Reasonable(guard), nil)
+	r.entry, r.entryStart, r.stack, r.local = entry, r.Charged(), nil, nil
+	var dot value.Value
+	guard := bdd.True
+	if r.program.TakesData() {
+		dot = r.Heap.Thaw(r.in.Data(entry))
+	} else if guard, dot = r.enter(entry); guard == bdd.False {
+		return
+	}
+	if r.Mode == value.Reasonable {
+		r.noteShape(entry, dot)
+	}
+	var result *summary
+	faults, caveats := len(r.facts.Faults), r.Caveats
+	changes := r.Heap.Try(func() { result = r.activate(entry, dot, guard) })
+	r.Heap.Join(guard, changes, nil)
+	r.collect(result, guard, nil)
+	if result.text != nil {
 		r.facts.Outputs = append(r.facts.Outputs, Output{
 			Entry: entry, Guard: guard, Text: result.text, Faults: slices.Clone(r.facts.Faults[faults:]),
-			Foretold: r.Caveats == caveats && r.in.Supported != bdd.False, Writes: r.ChangedSince(start),
+			Foretold: r.Caveats == caveats && r.in.Supported != bdd.False, Writes: changes != nil,
 		})
-	})
-	if !finished {
-		r.facts.Faults, r.facts.Observations = r.facts.Faults[:faults], r.facts.Observations[:observations]
 	}
-	return finished
 }
 
 // collect turns the events of a definition into facts, for a call that happens where g holds.

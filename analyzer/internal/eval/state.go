@@ -14,8 +14,7 @@ import (
 // A state is one activation of a definition.
 type state struct {
 	*run
-	def   *Definition
-	began value.Moment
+	def *Definition
 	// path holds where the current node runs, given that the definition does.
 	// It does not say that nothing has failed so far: that would blow guards up.
 	path bdd.Guard
@@ -27,8 +26,8 @@ type state struct {
 	events   []event
 	escapes  []bdd.Guard // where code that is not known has run, and may have changed any map
 
-	calling   Call        // the last one that it has begun
 	switches  []testedMap // of the conditions that are running
+	loops     int         // how many are running
 	scope     *Scope
 	rebinding *Rebinding
 	broken    bdd.Guard // where the innermost loop has met a break
@@ -58,8 +57,13 @@ type event struct {
 
 func (s *state) site(node parse.Node) source.Site { return source.Site{File: s.def.File, Node: node} }
 
-// reach returns where the current node runs and g holds, for reasonable inputs.
-func (s *state) reach(g bdd.Guard) bdd.Guard { return s.And(s.Reasonable(s.path), s.Reasonable(g)) }
+// reach returns where the current node runs and g holds. A proof looks for no faults, so for it that is nowhere.
+func (s *state) reach(g bdd.Guard) bdd.Guard {
+	if s.proof != nil {
+		return bdd.False
+	}
+	return s.And(s.path, g)
+}
 
 // Fault implements funcs.Host.
 func (r *run) Fault(f funcs.Fault) { r.current.record(Fault{Fault: f}) }
@@ -114,7 +118,7 @@ func (s *state) setVar(name string, b binding) {
 	}
 	v := &s.vars[i]
 	if s.path != v.declared {
-		b.value = s.Pick(s.path, b.value, v.value)
+		b.value = s.Heap.Pick(s.path, b.value, v.value)
 	}
 	v.binding = b
 	s.assigned = append(s.assigned, i)
@@ -131,8 +135,10 @@ func (s *state) varValue(name string) binding {
 // under runs f with the path cut down to where g holds, unless that is nowhere.
 func (s *state) under(g bdd.Guard, f func()) {
 	outer := s.path
-	if s.path = s.And(outer, g); s.path != bdd.False {
+	if s.path = s.And(outer, g); s.path == outer {
 		f()
+	} else if s.path != bdd.False {
+		s.Heap.Under(g, f)
 	}
 	s.path = outer
 }

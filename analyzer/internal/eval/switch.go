@@ -20,8 +20,8 @@ type testedMap struct {
 }
 
 func (s *state) noteSwitch(node parse.Node, v value.Value) {
-	slot := funcs.SlotOf(v)
-	if slot == nil || slot.Role != value.ValuesKey || slot.Invented {
+	slot := value.SlotOf(v)
+	if slot == nil || s.Mode != value.Reasonable || slot.Role != value.ValuesKey || slot.Invented {
 		return
 	}
 	if table, _ := slot.Default.(map[string]any); value.KindOf(table[switchKey]) == value.Bool {

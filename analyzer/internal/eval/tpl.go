@@ -12,10 +12,10 @@ import (
 
 var (
 	// opFinish is what Helm does to the result of tpl and of a file.
-	opFinish = &value.Op{Name: "finish", Kinds: value.String, Truthy: funcs.Survivor, Run: func(args []any) (any, error) {
+	opFinish = &value.Op{Name: "finish", Kinds: value.String, Prints: value.KeepsText, Truthy: funcs.Survivor, Run: func(args []any) (any, error) {
 		return strings.ReplaceAll(value.Print(args[0]), value.NoValue, ""), nil
 	}}
-	// opTpl is tpl on text that a witness may change. Its second argument stands for the dot.
+	// opTpl is tpl on text that a witness may change.
 	opTpl = &value.Op{Name: "tpl", Kinds: value.String, Whole: true, Run: func(args []any) (any, error) {
 		if strings.Contains(value.Print(args[0]), "{{") {
 			return nil, value.ErrUnknown
@@ -24,14 +24,6 @@ var (
 	}}
 )
 
-// Unfinished returns the text inside the result of tpl, which differs from it only by "<no value>".
-func Unfinished(t *value.Term) (value.Value, bool) {
-	if t.Op != opFinish {
-		return nil, false
-	}
-	return t.Args[0], true
-}
-
 // Tpl implements funcs.Host.
 func (r *run) Tpl(text, dot value.Value) value.Value {
 	s := r.current
@@ -39,11 +31,11 @@ func (r *run) Tpl(text, dot value.Value) value.Value {
 	if plain, ok := text.(string); ok {
 		return s.runText(plain, dot)
 	}
-	if s.TraitsOf(text)&value.Templated == 0 {
+	if s.proof != nil || s.TraitsOf(text)&value.Templated == 0 {
 		return s.passText(text, dot)
 	}
 	return s.Map(s.Unfold(text), func(outer bdd.Guard, text value.Value) value.Value {
-		if s.TraitsOf(text)&value.Templated != 0 && s.reach(outer) != bdd.False {
+		if s.TraitsOf(text)&value.Templated != 0 {
 			text = s.Pin(text)
 		}
 		return s.Map(text, func(g bdd.Guard, text value.Value) (result value.Value) {
@@ -62,18 +54,22 @@ func (r *run) Tpl(text, dot value.Value) value.Value {
 
 // passText is tpl on text that the user supplies. A witness supplies no template, but a proof must allow for any.
 func (s *state) passText(text, dot value.Value) value.Value {
-	anything := &value.Term{Op: opTpl, Args: []value.Value{text, s.Fingerprint(dot)}}
-	if s.escape(dot); funcs.SlotOf(dot) != nil {
+	if s.proof != nil {
+		s.escape(dot)
+		return s.Unknown(value.String)
+	}
+	if value.SlotOf(dot) != nil {
 		s.noteHandedOn(dot) // it is there for the user's text to read
 	}
-	if _, printed := text.(*value.Text); printed {
-		text = s.Defer(opFinish, text)
-	} else if s.TraitsOf(text)&(value.Templated|value.Unknown) != 0 || s.ReasonableKinds(text)&value.String == 0 {
-		return anything
-	} else if s.ReasonableKinds(text) != value.String {
-		text = s.Defer(value.OpPrint, text)
+	switch _, printed := text.(*value.Text); {
+	case printed:
+		return s.Defer(opFinish, text)
+	case s.TraitsOf(text)&(value.Templated|value.Unknown) != 0, s.Kinds(text)&value.String == 0:
+		return &value.Term{Op: opTpl, Args: []value.Value{text}}
+	case s.Kinds(text) != value.String:
+		return s.Defer(value.OpPrint, text)
 	}
-	return s.Pick(s.Wild, anything, text)
+	return text
 }
 
 func (s *state) runText(text string, dot value.Value) value.Value {

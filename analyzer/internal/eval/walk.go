@@ -5,6 +5,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
@@ -27,12 +28,7 @@ func (s *state) walk(dot binding, node parse.Node) {
 	case *parse.IfNode:
 		s.walkIfOrWith(dot, &node.BranchNode)
 	case *parse.ListNode:
-		for _, child := range node.Nodes {
-			if s.path == bdd.False {
-				break
-			}
-			s.walk(dot, child)
-		}
+		s.walkList(dot, node.Nodes)
 	case *parse.RangeNode:
 		s.walkRange(dot, &node.BranchNode)
 	case *parse.TemplateNode:
@@ -43,6 +39,20 @@ func (s *state) walk(dot binding, node parse.Node) {
 		s.walkIfOrWith(dot, &node.BranchNode)
 	default:
 		panic(fmt.Sprintf("unknown node: %T", node))
+	}
+}
+
+func (s *state) walkList(dot binding, nodes []parse.Node) {
+	path := s.path
+	for i, node := range nodes {
+		if s.path != path { // a break or a continue
+			s.Heap.Under(s.path, func() { s.walkList(dot, nodes[i:]) })
+			return
+		}
+		if s.isSettled(node) {
+			return
+		}
+		s.walk(dot, node)
 	}
 }
 
@@ -79,15 +89,28 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 		truth = s.evalCondition(dot, node.Pipe, branch)
 	}
 	entry := s.path
-	truth = s.Widen(truth)
+	truth = s.Shorten(truth, budget.ConditionNodes)
 	s.watch(node, truth)
 	taken, passed := s.And(entry, truth), s.And(entry, truth.Not())
 	s.visit(branch, truth, [2]bdd.Guard{taken, passed}, escapes)
 
 	firstPiece := len(s.pieces)
 	inner.value = s.Narrow(inner.value, taken)
-	afterBody := s.walkArm(inner, rebinding, node.List, &Scope{Branch: branch, guard: truth}, taken)
-	afterElse := s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: branch, Else: true, guard: truth.Not()}, passed)
+	afterBody, afterElse := taken, passed
+	body := func() {
+		afterBody = s.walkArm(inner, rebinding, node.List, &Scope{Branch: branch, guard: truth}, taken)
+	}
+	otherwise := func() {
+		afterElse = s.walkArm(dot, s.rebinding, node.ElseList, &Scope{Branch: branch, Else: true, guard: truth.Not()}, passed)
+	}
+	switch bdd.False {
+	case passed:
+		body()
+	case taken:
+		otherwise()
+	default:
+		s.Heap.Join(truth, s.Heap.Try(body), s.Heap.Try(otherwise))
+	}
 	if s.path = entry; afterBody != taken || afterElse != passed { // a break or a continue
 		s.path = s.Or(afterBody, afterElse)
 	}
@@ -100,7 +123,7 @@ func (s *state) walkArm(dot binding, rebinding *Rebinding, list *parse.ListNode,
 		return path
 	}
 	mark, outerRebinding := len(s.vars), s.rebinding
-	scope.outer, scope.escapes, scope.began = s.scope, len(s.escapes), s.Now()
+	scope.outer, scope.escapes = s.scope, len(s.escapes)
 	s.scope, s.rebinding, s.path = scope, rebinding, path
 	s.walk(dot, list)
 	s.scope, s.rebinding = scope.outer, outerRebinding

@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -22,8 +25,12 @@ type Host interface {
 // An Env is what all calls of one run share.
 type Env struct {
 	*value.Space
+	Heap    *heap.Heap
+	YAML    *yamltree.Reader
 	Host    Host
 	Cluster *Cluster
+	// Named holds the keys that have been read by name.
+	Named map[string]bool
 	// Volatiles counts the results that chance or the clock went into.
 	Volatiles int
 	// Caveats counts the steps that a run on fixed inputs may take otherwise than faults foretell: into a helper that
@@ -40,7 +47,7 @@ type Call struct {
 	*Env
 	Func *Func
 	At   source.Site
-	// Path holds where the call is made. Writes happen under it.
+	// Path holds where the call is made.
 	Path bdd.Guard
 	Args []value.Value
 	// HasLiteralNil is set if an argument is the word nil.
@@ -62,18 +69,15 @@ func (c *Call) Do() (result value.Value) {
 	case c.affordable(func() { result = c.Func.model(c) }):
 		return c.Bounded(result)
 	}
-	return c.Thaw(c.Opaque(value.Sealed(c.Func.op, c.FreezeAll(c.Args)...)))
+	return c.Heap.Thaw(c.Opaque(value.Sealed(c.Func.op, c.FreezeAll(c.Args)...)))
 }
 
-// callBudget is the work that a model may take before an opaque term stands in for its result.
-const callBudget = 8_000
-
 func (c *Call) affordable(model func()) bool {
-	if c.IsFixed() {
+	if c.Mode == value.Fixed {
 		model()
 		return true
 	}
-	return c.Within(callBudget, model)
+	return c.Within(budget.Model, model)
 }
 
 // lift runs the real function on copies of the arguments.
@@ -82,7 +86,7 @@ func (c *Call) lift() value.Value {
 	if op.Kinds == value.String && !c.Func.fallible && !value.AllPlain(args) {
 		return c.Defer(op, args...) // most text is only ever printed
 	}
-	return c.Thaw(c.Lift(args, func(g bdd.Guard, args []value.Value) value.Value { return c.run(g, op, args) }))
+	return c.Heap.Thaw(c.Lift(args, func(g bdd.Guard, args []value.Value) value.Value { return c.run(g, op, args) }))
 }
 
 // run applies op to one combination of arguments and reports where that fails.
@@ -91,7 +95,7 @@ func (c *Call) run(g bdd.Guard, op *value.Op, args []value.Value) value.Value {
 	for _, alt := range value.Alts(result) {
 		t, ok := alt.Value.(*value.Term)
 		switch here := c.And(g, alt.Guard); {
-		case !ok, c.Reasonable(here) == bdd.False, errors.Is(t.Err, errArgumentType):
+		case !ok, here == bdd.False, errors.Is(t.Err, errArgumentType):
 		case t.Err != nil:
 			c.reject(here, t.Err.Error())
 		case c.Func.fallible && t.Op == op:
@@ -115,7 +119,7 @@ func (c *Call) errorText(message string) string {
 
 // mayFail reports that the call fails if evaluating t does. That is the chart's fault only with the defaults.
 func (c *Call) mayFail(g bdd.Guard, t *value.Term) {
-	if c.TraitsOf(t)&value.Unknown == 0 {
+	if c.Mode != value.AnyInput && c.TraitsOf(t)&value.Unknown == 0 {
 		blame := c.blameOperands(t)
 		if _, err := c.Defaults.Eval(t); err == nil && len(blame.Keep) == len(c.Operands(t)) {
 			blame.Excused = true
@@ -137,7 +141,7 @@ func (c *Call) expectArg(v value.Value, kinds value.Kind) {
 // CheckArgument reports where a value does not fit a parameter. nilFits holds where a nil
 // has come through a pipeline or a variable, since text/template is stricter with one read from a map.
 func (e *Env) CheckArgument(v value.Value, param reflect.Type, nilFits bdd.Guard) {
-	if param.Kind() == reflect.Interface {
+	if param.Kind() == reflect.Interface || e.Mode == value.AnyInput {
 		return
 	}
 	describe := func(leaf value.Value) string {
@@ -168,7 +172,7 @@ func (e *Env) CheckArgument(v value.Value, param reflect.Type, nilFits bdd.Guard
 
 // typeWhenOfKind returns the Go type that a value has if it is of that kind, or nil if that is not known.
 func (e *Env) typeWhenOfKind(leaf value.Value, kind value.Kind) reflect.Type {
-	if e.ReasonableKinds(leaf)&kind == 0 {
+	if e.Kinds(leaf)&kind == 0 {
 		return nil
 	}
 	if t, ok := leaf.(*value.Term); ok && t.Slot != nil && kind == value.Int && value.KindOf(t.Slot.Default) != value.Int {
@@ -204,7 +208,7 @@ func TypeName(leaf value.Value) string {
 		return "bool"
 	case *value.List:
 		return "[]interface {}"
-	case *value.Object:
+	case *heap.Map:
 		if v.HelmValues {
 			return "common.Values"
 		}

@@ -48,7 +48,7 @@ func (c *Call) alwaysClash(a, b value.Value, ordered bool) bool {
 		if t, ok := v.(*value.Term); ok {
 			return t.Kinds()
 		}
-		return c.ReasonableKinds(v)
+		return c.Kinds(v)
 	}
 	for x := range possible(a).Singles {
 		for y := range possible(b).Singles {
@@ -88,7 +88,7 @@ type operandPair struct {
 
 // check goes through the kinds of the operand that is better known, and tests the other against each.
 func (p operandPair) check() {
-	kinds := [2]value.Kind{p.ReasonableKinds(p.values[0]), p.ReasonableKinds(p.values[1])}
+	kinds := [2]value.Kind{p.Kinds(p.values[0]), p.Kinds(p.values[1])}
 	known := 1
 	if bits.OnesCount8(uint8(kinds[0])) < bits.OnesCount8(uint8(kinds[1])) {
 		known = 0
@@ -124,7 +124,7 @@ func (p operandPair) errorFor(known int, kind, other value.Kind, goMinor int) st
 
 func (p operandPair) report(g bdd.Guard, known int, kind, fit value.Kind, goMinor int) {
 	tested := p.values[1-known]
-	misfits := p.ReasonableKinds(tested) &^ fit
+	misfits := p.Kinds(tested) &^ fit
 	message := p.errorFor(known, kind, misfits&-misfits, goMinor)
 	if message == incompatibleTypes && value.AllPlain(p.values[:]) && p.values[0] != nil && p.values[1] != nil {
 		message += fmt.Sprintf(": %T and %T", p.values[0], p.values[1])
@@ -139,7 +139,7 @@ func (p operandPair) report(g bdd.Guard, known int, kind, fit value.Kind, goMino
 		p.Want(tested, kind)
 	}
 	// Whoever supplies a number cannot be asked to know which of the two kinds the chart takes.
-	if slot := SlotOf(tested); kind&value.Number != 0 && slot != nil && slot.Role == value.ValuesKey && misfits&value.Number != 0 &&
+	if slot := value.SlotOf(tested); kind&value.Number != 0 && slot != nil && slot.Role == value.ValuesKey && misfits&value.Number != 0 &&
 		(blame.Excused || blame.Keep != nil) && !slot.Undetermined() && !other.Excused {
 		slot.Wants |= value.Number
 		fault.Guard, fault.Blame = p.And(g, p.Is(tested, misfits&value.Number)), Blame{Keep: other.Keep}

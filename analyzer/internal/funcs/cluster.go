@@ -75,7 +75,7 @@ type VersionTest struct {
 
 func (c *Call) versionTest(answer bdd.Guard) value.Value {
 	if c.DependsOnKube(answer) {
-		c.VersionTests = append(c.VersionTests, VersionTest{c.At, c.Reasonable(answer)})
+		c.VersionTests = append(c.VersionTests, VersionTest{c.At, answer})
 	}
 	return value.Boolean(answer)
 }
@@ -115,7 +115,7 @@ func (c *Cluster) mayBeItsVersion(v value.Value) bool {
 func modelHasAPI(c *Call) value.Value {
 	if c.Cluster.isAPIList(c.Args[0]) {
 		served := c.hasAPI(c.Freeze(c.Args[1]))
-		if c.Reasonable(served).Constant() {
+		if served.Constant() {
 			c.Caveats++
 		}
 		return value.Boolean(served)
@@ -137,17 +137,20 @@ func (c *Call) hasAPI(name value.Value) bdd.Guard {
 		case !known:
 			return value.Boolean(unknown())
 		case slices.Contains(c.Cluster.given, text):
-			return value.Boolean(c.Or(c.Wild.Not(), unknown()))
+			return true
 		case kube.Named(text) == nil && !kube.BuiltInGroup(kube.GroupOf(text)):
 			installed := c.Truthy(c.Cluster.customAPI(text).Term())
-			if c.Cluster.lifetimes != nil { // they are no ground for a proof: the chart may go to other clusters too
+			if c.Cluster.lifetimes != nil && c.Mode != value.AnyInput { // they are no ground for a proof: the chart may go to other clusters too
 				alive := c.WhereKube(func(k kube.Version) bool { return c.Cluster.lifetimes.MayList(text, k.Release()) })
-				installed = c.And(installed, c.Or(c.Wild, alive))
+				installed = c.And(installed, alive)
 			}
 			return value.Boolean(installed)
 		}
 		stock := c.whereSome(text, kube.API.Served)
-		return c.versionTest(c.Or(stock, c.And(c.And(c.Wild, c.whereOptional(text)), unknown())))
+		if c.Mode == value.AnyInput {
+			return value.Boolean(c.Or(stock, c.And(c.whereOptional(text), unknown())))
+		}
+		return c.versionTest(stock)
 	}))
 }
 

@@ -23,11 +23,11 @@ func addEffects(r registry) {
 		f.op.Run = func([]any) (any, error) { return run([]any{"", "", "", ""}[:f.Signature.NumIn()]) }
 		f.op.Whole, f.op.Traits = true, value.Lookup
 		f.model = func(c *Call) value.Value {
-			if c.IsFixed() {
+			if c.Mode == value.Fixed {
 				return c.lift()
 			}
 			identity := value.Hash(value.ListOf(c.FreezeAll(c.Args)))
-			return c.Thaw(&value.Term{Op: f.op, Args: []value.Value{identity}})
+			return c.Heap.Thaw(&value.Term{Op: f.op, Args: []value.Value{identity}})
 		}
 	})
 

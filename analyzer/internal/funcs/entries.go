@@ -58,17 +58,16 @@ func (c *Call) unordered(list value.Value) value.Value {
 		slices.Reverse(items)
 		return value.NewList(items)
 	}
-	if _, isTerm := list.(*value.Term); isTerm || len(c.Items(list)) < 2 {
+	if _, isTerm := list.(*value.Term); isTerm || c.Mode != value.AnyInput || len(c.Items(list)) < 2 {
 		return list
 	}
-	return c.Pick(c.Wild, c.Fresh(opShuffled, c.Freeze(list)), list)
+	return c.Fresh(opShuffled, c.Freeze(list))
 }
 
 // observeOrder notes where the maps have more than one entry between them.
 func (c *Call) observeOrder() {
 	one, two := bdd.False, bdd.False
 	count := func(g bdd.Guard) {
-		g = c.Reasonable(g)
 		one, two = c.Or(one, g), c.Or(two, c.And(one, g))
 	}
 	c.affordable(func() {
@@ -102,4 +101,12 @@ func sortedValues(args []any) (any, error) {
 		values = append(values, d[key])
 	}
 	return values, nil
+}
+
+func copyOf(table any) map[string]any {
+	d := map[string]any{}
+	if entries, ok := table.(map[string]any); ok {
+		maps.Copy(d, entries)
+	}
+	return d
 }

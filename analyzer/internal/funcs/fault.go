@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -66,11 +67,11 @@ type Observation struct {
 
 // Expect reports a fault where g holds and v has none of the kinds.
 func (e *Env) Expect(g bdd.Guard, v value.Value, kinds value.Kind, class Class, describe func(leaf value.Value) string) {
-	if g == bdd.False || e.ReasonableKinds(v)&^kinds == 0 {
+	if g == bdd.False || e.Kinds(v)&^kinds == 0 {
 		return
 	}
 	for _, alt := range e.suspects(v) {
-		if e.ReasonableKinds(alt.Value)&^kinds == 0 {
+		if e.Kinds(alt.Value)&^kinds == 0 {
 			continue
 		}
 		e.Want(alt.Value, kinds)
@@ -81,14 +82,14 @@ func (e *Env) Expect(g bdd.Guard, v value.Value, kinds value.Kind, class Class, 
 	}
 }
 
-// suspects returns the alternatives of v that reasonable inputs reach, with unchanged objects opened.
+// suspects returns the alternatives of v, with maps opened. Proofs look for no faults, and get none.
 // It leaves out those whose kind is not modelled.
 func (e *Env) suspects(v value.Value) (all []value.Alt) {
+	if e.Mode == value.AnyInput {
+		return nil
+	}
 	for _, outer := range value.Alts(v) {
-		if e.Reasonable(outer.Guard) == bdd.False {
-			continue
-		}
-		if o, ok := outer.Value.(*value.Object); ok {
+		if o, ok := outer.Value.(*heap.Map); ok {
 			outer.Value = o.Origin()
 		}
 		for _, alt := range value.Alts(outer.Value) {
@@ -102,28 +103,17 @@ func (e *Env) suspects(v value.Value) (all []value.Alt) {
 
 // Want notes which kinds the chart needs of an input.
 func (e *Env) Want(leaf value.Value, kinds value.Kind) {
-	if slot := SlotOf(leaf); slot != nil {
+	if slot := value.SlotOf(leaf); slot != nil {
 		if kinds &^= value.Nil; slot.Wants&kinds == 0 {
 			slot.Wants |= kinds
 		}
 	}
 }
 
-// SlotOf returns the input that a value is, or nil.
-func SlotOf(leaf value.Value) *value.Slot {
-	if o, ok := leaf.(*value.Object); ok {
-		leaf = o.Origin()
-	}
-	if t, ok := leaf.(*value.Term); ok {
-		return t.Slot
-	}
-	return nil
-}
-
 // blameKind is blame for a value that needs one of the kinds. If its default has one, only the user can get it wrong.
 func (e *Env) blameKind(leaf value.Value, kinds value.Kind) Blame {
 	b := e.blame(leaf)
-	if slot := SlotOf(leaf); slot != nil && b.Keep != nil && value.KindOf(slot.Default)&kinds != 0 {
+	if slot := value.SlotOf(leaf); slot != nil && b.Keep != nil && value.KindOf(slot.Default)&kinds != 0 {
 		b.Excused = true
 	}
 	return b
@@ -131,7 +121,7 @@ func (e *Env) blameKind(leaf value.Value, kinds value.Kind) Blame {
 
 // blame says whose fault it is if a value has the wrong kind.
 func (e *Env) blame(leaf value.Value) Blame {
-	slot := SlotOf(leaf)
+	slot := value.SlotOf(leaf)
 	if slot == nil {
 		if t, ok := leaf.(*value.Term); ok && t.Op.Type == nil && t.Kinds()&(t.Kinds()-1) != 0 {
 			return e.blameOperands(t)

@@ -57,7 +57,7 @@ var library = sync.OnceValue(func() registry {
 	} {
 		install(r)
 	}
-	r.each("append prepend concat without compact has first last dig get pluck index hasKey omit pick", func(f *Func) { f.mayGiveUp = true })
+	r.each("append prepend concat without compact has first last dig get pluck index hasKey pick", func(f *Func) { f.mayGiveUp = true })
 	return r
 })
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -29,7 +31,7 @@ func addIndexing(r registry) {
 	get := func(c *Call, d, key value.Value) value.Value {
 		return c.byKey(d, key, nil,
 			func(name string) value.Value { return c.Field(d, name) },
-			func(key value.Value) value.Value { return c.Thaw(c.Run(index, c.frozen(d, key))) })
+			func(key value.Value) value.Value { return c.Heap.Thaw(c.Run(index, c.frozen(d, key))) })
 	}
 	r.model("hasKey", func(c *Call) value.Value { return value.Boolean(has(c, c.Args[0], c.Args[1])) })
 	r.model("get", func(c *Call) value.Value {
@@ -48,7 +50,7 @@ func addIndexing(r registry) {
 			return c.lift()
 		}
 		at, found := c.Args[n-1], bdd.True
-		if d, ok := at.(*value.Object); ok && d.HelmValues {
+		if d, ok := at.(*heap.Map); ok && d.HelmValues {
 			c.reject(bdd.True, "interface conversion: interface {} is common.Values, not map[string]interface {}")
 		}
 		for _, key := range c.Args[:n-2] {
@@ -73,17 +75,15 @@ func (c *Call) notA(wanted string) func(value.Value) string {
 
 func (c *Call) frozen(values ...value.Value) []value.Value { return c.FreezeAll(values) }
 
-// maxNamedKeys is how large a map may be for an unknown key to be tried against each of its keys.
-const maxNamedKeys = 16
-
 // byKey reads from a map by a key that may be symbolic. absent is the answer for a key that the map lacks.
 func (c *Call) byKey(d, key, absent value.Value, known func(string) value.Value, unknown func(value.Value) value.Value) value.Value {
 	key = c.Unfold(c.Freeze(key))
 	return c.Map(key, func(_ bdd.Guard, key value.Value) value.Value {
 		if name, ok := key.(string); ok {
+			c.Named[name] = true
 			return known(name)
 		}
-		if keys, open := c.Keys(d); open == nil && len(keys) <= maxNamedKeys {
+		if keys, open := c.Keys(d); open == nil && len(keys) <= budget.NamedKeys {
 			result := absent
 			for _, name := range keys {
 				result = c.Pick(c.Equals(key, name), known(name), result)
@@ -92,6 +92,7 @@ func (c *Call) byKey(d, key, absent value.Value, known func(string) value.Value,
 		}
 		return c.Map(c.Pin(key), func(_ bdd.Guard, key value.Value) value.Value {
 			if name, ok := key.(string); ok {
+				c.Named[name] = true
 				return known(name)
 			}
 			return unknown(key)
@@ -117,14 +118,14 @@ func modelIndex(c *Call) value.Value {
 
 func (c *Call) indexLeaf(g bdd.Guard, collection, key value.Value) value.Value {
 	generic := func(key value.Value) value.Value {
-		return c.Thaw(c.Lift(c.frozen(collection, key), func(inner bdd.Guard, args []value.Value) value.Value {
+		return c.Heap.Thaw(c.Lift(c.frozen(collection, key), func(inner bdd.Guard, args []value.Value) value.Value {
 			return c.run(c.And(g, inner), c.Func.op, args)
 		}))
 	}
-	if _, isObject := collection.(*value.Object); isObject && c.ReasonableKinds(key) == value.String {
+	if _, isObject := collection.(*heap.Map); isObject && c.Kinds(key) == value.String {
 		c.Expect(g, collection, value.Map, InvalidCall, func(value.Value) string { return c.errorText("index of untyped nil") })
 		return c.byKey(collection, key, nil, func(name string) value.Value { return c.Field(collection, name) },
-			func(key value.Value) value.Value { return c.Thaw(c.Run(c.Func.op, c.frozen(collection, key))) })
+			func(key value.Value) value.Value { return c.Heap.Thaw(c.Run(c.Func.op, c.frozen(collection, key))) })
 	}
 	if position, ok := value.AsNumber(key); ok && value.KindOf(key) == value.Int && position >= 0 {
 		if item, ok := c.itemAt(g, collection, int(position), c.Func.op, key); ok {
@@ -134,26 +135,23 @@ func (c *Call) indexLeaf(g bdd.Guard, collection, key value.Value) value.Value {
 	return generic(key)
 }
 
-// maxInvented is how long a list a witness will make up.
-const maxInvented = 4
-
 // itemAt reads from a list without copying the item. op, with the extra arguments, is the real function that does so.
 func (c *Call) itemAt(g bdd.Guard, list value.Value, position int, op *value.Op, extra ...value.Value) (value.Value, bool) {
 	if l, ok := list.(*value.List); ok && position < len(l.Items) {
 		return l.Items[position].Value, !slices.ContainsFunc(l.Items[:position+1], isUncertain)
 	}
-	slot := SlotOf(list)
-	if slot == nil || slot.Kinds&value.Slice == 0 || slot.Fixed || position >= maxInvented {
+	slot := value.SlotOf(list)
+	if slot == nil || slot.Kinds&value.Slice == 0 || slot.Fixed || c.Mode == value.AnyInput || position >= budget.InventedItems {
 		return nil, false
 	}
 	slot.Wants |= value.Slice
 	whole := c.Freeze(list)
 	read := c.run(g, op, append([]value.Value{whole}, extra...))
-	item := c.Pick(c.Wild, read, slot.Element(position).Term())
+	item := value.Value(slot.Element(position).Term())
 	if preset, _ := slot.Default.([]any); position < len(preset) {
 		item = c.Pick(c.Equals(whole, slot.Default), preset[position], item)
 	} else {
 		item = c.Pick(c.Truthy(whole), item, read)
 	}
-	return c.Thaw(item), true
+	return c.Heap.Thaw(item), true
 }

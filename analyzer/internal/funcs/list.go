@@ -14,7 +14,7 @@ func addLists(r registry) {
 	onItems := func(names string, position int, model func(c *Call, items []value.Item) value.Value) {
 		r.each(names, func(f *Func) { f.fallible = false })
 		r.model(names, func(c *Call) value.Value {
-			if value.AllPlain(c.Args) || c.IsFixed() && c.ReasonableKinds(c.Args[position])&value.Slice == 0 {
+			if value.AllPlain(c.Args) || c.Mode == value.Fixed && c.Kinds(c.Args[position])&value.Slice == 0 {
 				return c.lift()
 			}
 			c.expectArg(c.Args[position], value.Slice|c.nilIf(c.Func.Name == "has" || c.Func.Name == "mustHas"))
@@ -59,7 +59,7 @@ func addLists(r registry) {
 		return sortInPlace(args)
 	}
 	r.model("sortAlpha", func(c *Call) value.Value {
-		if texts, ok := c.Args[0].([]string); ok && c.IsFixed() {
+		if texts, ok := c.Args[0].([]string); ok && c.Mode == value.Fixed {
 			slices.Sort(texts) // as sprig does; elsewhere the list may be shared by all inputs
 		}
 		return c.lift()
@@ -81,7 +81,7 @@ func (c *Call) nilIf(allowed bool) value.Kind {
 
 // liftList is lift for a call whose list argument has been checked already.
 func (c *Call) liftList() value.Value {
-	return c.Thaw(c.Lift(c.FreezeAll(c.Args), func(_ bdd.Guard, args []value.Value) value.Value { return c.Run(c.Func.op, args) }))
+	return c.Heap.Thaw(c.Lift(c.FreezeAll(c.Args), func(_ bdd.Guard, args []value.Value) value.Value { return c.Run(c.Func.op, args) }))
 }
 
 // rearrange runs a real function that only moves items on the live ones, so that maps among them stay shared.
@@ -144,7 +144,7 @@ func (c *Call) lastOf(items []value.Item) (last value.Value) {
 func (c *Call) filter(items []value.Item, keep func(value.Value) bdd.Guard) value.Value {
 	for i, item := range items {
 		if item.Spliced {
-			items[i].Value = c.Thaw(c.Run(c.Func.op, append(c.frozen(item.Value), c.FreezeAll(c.Args[1:])...)))
+			items[i].Value = c.Heap.Thaw(c.Run(c.Func.op, append(c.frozen(item.Value), c.FreezeAll(c.Args[1:])...)))
 		} else {
 			items[i].Guard = c.And(item.Guard, keep(item.Value))
 		}
@@ -186,7 +186,7 @@ func modelHas(c *Call, items []value.Item) value.Value {
 		default:
 			here = c.Truthy(c.Defer(opDeepEqual, needle, v))
 		}
-		found = c.Or(found, c.And(item.Guard, here))
+		found = c.Either(found, c.And(item.Guard, here))
 	}
 	return value.Boolean(found)
 }
@@ -218,8 +218,8 @@ func joinTruthy(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 		printed, earlier := bdd.False, bdd.False
 		for _, item := range slices.Backward(list.Items) {
 			counts := s.And(item.Guard, s.Is(item.Value, value.Nil).Not())
-			printed = s.Or(printed, s.And(counts, s.Or(s.Equals(item.Value, "").Not(), s.And(earlier, bdd.Of(separator != "")))))
-			earlier = s.Or(earlier, counts)
+			printed = s.Either(printed, s.And(counts, s.Or(s.Equals(item.Value, "").Not(), s.And(earlier, bdd.Of(separator != "")))))
+			earlier = s.Either(earlier, counts)
 		}
 		return printed
 	}), true

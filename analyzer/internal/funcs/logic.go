@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -75,27 +76,41 @@ func addKinds(r registry) {
 		}
 		r.model(tests, func(c *Call) value.Value {
 			if name, ok := c.Freeze(c.Args[0]).(string); ok {
-				if o, ok := c.Args[1].(*value.Object); ok && o.HelmValues && tests == "typeIs" {
+				if o, ok := c.Args[1].(*heap.Map); ok && o.HelmValues && tests == "typeIs" {
 					return name == TypeName(o)
 				}
 				if name == "string" { // a chart that asks takes one
 					c.Want(c.Args[1], value.String)
 				}
-				return value.Boolean(c.Equals(c.Defer(describe, c.Freeze(c.Args[1])), name))
+				return value.Boolean(c.Equals(c.Defer(describe, c.specimen(c.Args[1])), name))
 			}
 			return c.lift()
 		})
 	}
 	r["typeOf"].op.Run = func(args []any) (any, error) { return helmTypeNames.Replace(fmt.Sprintf("%T", args[0])), nil }
 	r.model("typeOf", func(c *Call) value.Value {
-		if o, ok := c.Args[0].(*value.Object); ok && o.HelmValues {
+		if o, ok := c.Args[0].(*heap.Map); ok && o.HelmValues {
 			return TypeName(o)
 		}
-		return c.lift()
+		return c.Defer(c.Func.op, c.specimen(c.Args[0]))
 	})
+	r.model("kindOf", func(c *Call) value.Value { return c.Defer(c.Func.op, c.specimen(c.Args[0])) })
 	const scalar = value.Nil | value.Bool | value.String | value.Float
 	add(r["kindOf"].op, "kindIs", kindsByKindName, scalar|value.Slice|value.Map)
 	add(r["typeOf"].op, "typeIs", kindsByTypeName, scalar)
+}
+
+// specimen returns a frozen value of the same type, without reading what a collection holds.
+func (c *Call) specimen(v value.Value) value.Value {
+	return c.Map(v, func(_ bdd.Guard, alt value.Value) value.Value {
+		switch alt := alt.(type) {
+		case *heap.Map:
+			return alt.Origin()
+		case *value.List:
+			return []any{}
+		}
+		return c.Freeze(alt)
+	})
 }
 
 func alwaysTruthy(*value.Space, *value.Term) (bdd.Guard, bool) { return bdd.True, true }

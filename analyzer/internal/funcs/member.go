@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/heap"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -18,7 +19,7 @@ var RootFields = []string{"Values", "Release", "Chart", "Capabilities", "Files",
 
 // Method returns the method of that name of one alternative of a value, or nil. Its first parameter is the receiver.
 func Method(receiver value.Value, name string) *Func {
-	if o, ok := receiver.(*value.Object); ok && o.HelmValues {
+	if o, ok := receiver.(*heap.Map); ok && o.HelmValues {
 		return valuesMethods()[name]
 	}
 	if t := staticType(receiver); t != nil && t.NumMethod() > 0 {
@@ -33,7 +34,10 @@ func (e *Env) ReadField(g bdd.Guard, receiver value.Value, name string, boxed bo
 	if table, ok := e.Cluster.versionMember(e.Space, receiver, name); ok {
 		return table
 	}
-	kinds := e.ReasonableKinds(receiver)
+	kinds := e.Kinds(receiver)
+	if !e.Named[name] {
+		e.Named[name] = true
+	}
 	if t := staticType(receiver); kinds == value.Other && t != nil {
 		if op := memberOf(t, name).field; op != nil {
 			return e.Run(op, []value.Value{receiver})
@@ -42,16 +46,19 @@ func (e *Env) ReadField(g bdd.Guard, receiver value.Value, name string, boxed bo
 	if kinds != value.Map {
 		e.expectFields(g, receiver, name, boxed)
 	}
+	if m, ok := receiver.(*heap.Map); ok {
+		return m.Field(name)
+	}
 	switch _, isTerm := receiver.(*value.Term); {
 	case isTerm, kinds&value.Map != 0:
-		return e.Thaw(e.Field(receiver, name))
+		return e.Heap.Thaw(e.Field(receiver, name))
 	}
 	return e.Unknown(value.AnyKind)
 }
 
 func (e *Env) expectFields(g bdd.Guard, receiver value.Value, name string, boxed bool) {
 	for _, alt := range e.suspects(receiver) {
-		if e.ReasonableKinds(alt.Value) == value.Map {
+		if e.Kinds(alt.Value) == value.Map {
 			continue
 		}
 		typeName := TypeName(alt.Value)
@@ -66,7 +73,7 @@ func (e *Env) expectFields(g bdd.Guard, receiver value.Value, name string, boxed
 		if alt.Value == nil {
 			fault.Message = "nil pointer evaluating interface {}." + name
 		}
-		if slot := SlotOf(alt.Value); slot != nil && slot.Role == value.ValuesKey && slices.Contains(RootFields, name) {
+		if slot := value.SlotOf(alt.Value); slot != nil && slot.Role == value.ValuesKey && slices.Contains(RootFields, name) {
 			fault.Blame = Blame{Subject: slot, Excused: slot.Undetermined()} // no input could mend a wrong dot
 		} else {
 			e.Want(alt.Value, value.Map)
@@ -180,12 +187,20 @@ var valuesMethods = sync.OnceValue(func() map[string]*Func {
 		methods[name].op.Traits = value.Opaque
 	}
 	methods["Table"].model = func(c *Call) value.Value {
-		table := c.lift()
-		if o, ok := table.(*value.Object); ok {
-			return o.AsHelmValues()
+		table := c.lift() // for its failure
+		if path, ok := c.Freeze(c.Args[1]).(string); ok {
+			table = c.Args[0]
+			for key := range strings.SplitSeq(path, ".") {
+				table = c.Field(table, key)
+			}
 		}
-		return table
+		return c.Map(table, func(_ bdd.Guard, table value.Value) value.Value {
+			if m, ok := table.(*heap.Map); ok {
+				return m.AsHelmValues()
+			}
+			return c.Unknown(value.Map)
+		})
 	}
-	methods["AsMap"].model = func(c *Call) value.Value { return c.Args[0].(*value.Object).AsMap() }
+	methods["AsMap"].model = func(c *Call) value.Value { return c.Args[0].(*heap.Map).AsMap() }
 	return methods
 })

@@ -2,8 +2,10 @@ package funcs
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -21,6 +23,31 @@ func addStrings(r registry) {
 			return s.Is(t.Args[0], value.Nil).Not(), len(t.Args) == 1
 		}
 	})
+	for printing, names := range map[value.Printing]string{
+		value.KeepsText: "toString", value.Indents: "indent", value.IndentsOnNewLine: "nindent", value.Trims: "trim", value.TrimsEnd: "trimSuffix",
+		value.EncodesYAML: "toYaml toYamlPretty", value.EncodesJSON: "toJson toRawJson", value.Quotes: "quote squote",
+		value.Digests: "sha1sum sha256sum sha512sum",
+	} {
+		r.each(names, func(f *Func) { f.op.Prints = printing })
+	}
+	// Some results have a known form, which most texts lack.
+	form := func(names, pattern string) {
+		matcher := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)^(" + pattern + ")$") })
+		r.each(names, func(f *Func) {
+			f.op.Equals = func(_ *value.Space, _ *value.Term, text any) (bdd.Guard, bool) {
+				return bdd.False, !matcher().MatchString(value.Print(text))
+			}
+		})
+	}
+	form("quote", `".*"`)
+	form("squote", `'.*'`)
+	form("upper", `[^a-z]*`)
+	form("lower", `[^A-Z]*`)
+	form("trim", `\S(.*\S)?`)
+	form("nindent", `\n.*`)
+	form("b64enc", `([A-Za-z0-9+/=]{4})*`)
+	form("sha1sum sha256sum sha512sum", `[0-9a-f]{40,128}`)
+	form("toJson toRawJson toPrettyJson", `null|true|false|[-0-9"\[{].*`)
 	r["indent"].op.Truthy = func(_ *value.Space, t *value.Term) (bdd.Guard, bool) {
 		width, _ := t.Args[0].(int)
 		return bdd.True, width > 0
@@ -63,7 +90,7 @@ func Survivor(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 // opPrintf is printf with a format that is one verb, and opFormat with one that is %s or %v.
 var (
 	opPrintf = &value.Op{Name: "printf", Kinds: value.String, Run: runVerb, Truthy: alwaysTruthy}
-	opFormat = &value.Op{Name: "printf", Kinds: value.String, Run: runVerb, Truthy: value.TruthyStringify, Reduce: value.ReduceStringify}
+	opFormat = &value.Op{Name: "printf", Kinds: value.String, Prints: value.KeepsText, Run: runVerb, Truthy: value.TruthyStringify, Reduce: value.ReduceStringify}
 )
 
 func runVerb(args []any) (any, error) { return fmt.Sprintf(args[0].(string), args[1]), nil }
@@ -111,8 +138,8 @@ func reduceContains(s *value.Space, t *value.Term) (value.Value, bool) {
 	}) {
 		return true, true
 	}
-	if needle == "{{" && s.TraitsOf(t.Args[1])&(value.Templated|value.Unknown) == 0 { // a witness never invents a template
-		return value.Boolean(s.And(s.Wild, s.Truthy(t))), true
+	if needle == "{{" && s.Mode != value.AnyInput && s.TraitsOf(t.Args[1])&(value.Templated|value.Unknown) == 0 { // a witness never invents a template
+		return false, true
 	}
 	return nil, false
 }

@@ -116,7 +116,7 @@ func (c *parseCache[T]) parse(text string) (T, error) {
 
 // observeSuffix notes the clusters whose vendor suffix changes a constraint's answer.
 func (c *Call) observeSuffix(g bdd.Guard, constraint string, version value.Value, answer bdd.Guard) {
-	if kube.NamesVendor(constraint) || !c.Cluster.mayBeItsVersion(version) {
+	if c.Mode == value.AnyInput || kube.NamesVendor(constraint) || !c.Cluster.mayBeItsVersion(version) {
 		return
 	}
 	plain := c.Run(opSuffixless, []value.Value{constraint, version})
@@ -154,7 +154,7 @@ func (c *Call) observeTextOrder(g bdd.Guard, args []value.Value) {
 
 // observeLostMinor notes the clusters on which a Minor that ends in + is turned into a number, and so into 0.
 func (c *Call) observeLostMinor(arg value.Value) {
-	if c.ReasonableKinds(arg)&value.String == 0 {
+	if c.Kinds(arg)&value.String == 0 {
 		return
 	}
 	for _, alt := range value.Alts(c.Unfold(c.Freeze(arg))) {

@@ -114,3 +114,9 @@ func Discovery(minor int) []string {
 	discovered.Store(minor, names)
 	return names
 }
+
+// A Type is what an object says it is.
+type Type struct{ APIVersion, Kind string }
+
+// IsList reports whether a kind only holds other objects.
+func IsList(kind string) bool { return strings.HasSuffix(kind, "List") }

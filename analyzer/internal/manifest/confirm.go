@@ -1,3 +1,4 @@
+// Package manifest reads concrete output, of one world or of a replay, with a real parser.
 package manifest
 
 import (
@@ -9,17 +10,16 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 )
 
-// Emits reports whether the output of a run on fixed inputs holds a document of a type.
-// Where the output is valid YAML, a real parser must agree.
+// Emits reports whether a real parser finds a document of a type in the output of a run on fixed inputs, or one that is broken.
 // skipped says that Helm drops the document, as it is a hook of Helm 2.
-func Emits(s *value.Space, text *value.Text, wanted Type) (emits, skipped bool) {
-	if !slices.ContainsFunc(Read(s, text, bdd.True), func(d Document) bool { return d.Guard == bdd.True && d.Type == wanted }) {
-		return false, false
-	}
-	for _, document := range documentsOf(Finished(text, Filler)) {
+func Emits(text *value.Text, wanted kube.Type) (emits, skipped bool) {
+	for _, document := range documentsOf(Finished(text, yamltree.Filler)) {
 		if !strings.Contains(document, wanted.Kind) {
 			continue
 		}
@@ -36,7 +36,7 @@ var obsoleteHook = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:.*crd-
 
 // Names returns the names of the objects of a kind in the output of a run on fixed inputs, in order.
 func Names(text *value.Text, kind string) (names []string) {
-	for _, document := range documentsOf(Finished(text, Filler)) {
+	for _, document := range documentsOf(Finished(text, yamltree.Filler)) {
 		type object struct {
 			Kind     string
 			Metadata struct{ Name string }
@@ -55,13 +55,13 @@ func Names(text *value.Text, kind string) (names []string) {
 	return names
 }
 
-func holds(document json.RawMessage, wanted Type) bool {
-	var head Type
+func holds(document json.RawMessage, wanted kube.Type) bool {
+	var head kube.Type
 	var list struct{ Items []json.RawMessage }
 	if json.Unmarshal(document, &head) != nil {
 		return false
 	}
-	if isList(head.Kind) && json.Unmarshal(document, &list) == nil {
+	if kube.IsList(head.Kind) && json.Unmarshal(document, &list) == nil {
 		return slices.ContainsFunc(list.Items, func(item json.RawMessage) bool { return holds(item, wanted) })
 	}
 	return head == wanted
@@ -94,7 +94,7 @@ func finish(text *value.Text, filler func(value.Value) string) string {
 		for _, piece := range text.Pieces {
 			pieces++
 			switch inner, isText := piece.Value.(*value.Text); {
-			case b.Len()+pieces > value.MaxText:
+			case b.Len()+pieces > budget.Text:
 				return
 			case isText && piece.Guard == bdd.True:
 				write(inner)
@@ -107,4 +107,28 @@ func finish(text *value.Text, filler func(value.Value) string) string {
 	}
 	write(text)
 	return strings.ReplaceAll(b.String(), value.NoValue, "")
+}
+
+// Holders returns the key above each occurrence of a key in such an output. It is "" at the top of a document.
+func Holders(text *value.Text, key string) (holders []string) {
+	var search func(v any, holder string)
+	search = func(v any, holder string) {
+		list, _ := v.([]any)
+		for _, item := range list {
+			search(item, holder)
+		}
+		table, _ := v.(map[string]any)
+		for name, field := range table {
+			if search(field, name); name == key {
+				holders = append(holders, holder)
+			}
+		}
+	}
+	for _, document := range documentsOf(Finished(text, yamltree.Filler)) {
+		var root any
+		if strings.Contains(document, key) && yaml.Unmarshal([]byte(document), &root) == nil {
+			search(root, "")
+		}
+	}
+	return holders
 }

@@ -3,6 +3,7 @@ package manifest
 import (
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 )
 
@@ -25,7 +26,7 @@ type Defect struct {
 	// For Unparsable, they are the first bad line and the one before it.
 	Key, Other int
 	// The rest is set for BadField.
-	Type  Type
+	Type  kube.Type
 	Field schema.Problem
 }
 
@@ -120,7 +121,7 @@ func (in *inspector) checkFields(object *yaml.Node) {
 	if version == nil || kind == nil {
 		return
 	}
-	if items := valueOf(object, "items"); items != nil && isList(kind.Value) {
+	if items := valueOf(object, "items"); items != nil && kube.IsList(kind.Value) {
 		for _, item := range items.Content {
 			in.checkFields(item)
 		}
@@ -130,7 +131,7 @@ func (in *inspector) checkFields(object *yaml.Node) {
 		if problem.Malformed && problem.Value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 			continue // only a part of it was read
 		}
-		d := Defect{Class: BadField, Name: problem.Path, Type: Type{version.Value, kind.Value}, Field: problem, Other: in.offsetOf(problem.Value)}
+		d := Defect{Class: BadField, Name: problem.Path, Type: kube.Type{APIVersion: version.Value, Kind: kind.Value}, Field: problem, Other: in.offsetOf(problem.Value)}
 		if d.Key = d.Other; problem.Key != nil {
 			d.Key = in.offsetOf(problem.Key)
 		}

@@ -6,8 +6,9 @@ import (
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
-	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -32,19 +33,13 @@ type Part struct {
 	Unknown bool
 }
 
-// Filler stands in for what is not known. It is also proper base64.
-const Filler = "unknown0"
-
 // Lay evaluates the text of a file, which is run where g holds.
 func Lay(s *value.Space, w *value.World, text *value.Text, g bdd.Guard) *Layout {
 	l := layer{Space: s, world: w}
-	l.write(&Part{Guard: s.Reasonable(g)}, text, "")
-	s.Spend(l.out.Len() / bytesPerStep)
+	l.write(&Part{Guard: g}, text, "")
+	s.Spend(l.out.Len() / budget.BytesPerStep)
 	return &Layout{l.out.String(), l.leaves}
 }
-
-// bytesPerStep charges for parsing the text too.
-const bytesPerStep = 8
 
 type layer struct {
 	*value.Space
@@ -55,8 +50,8 @@ type layer struct {
 
 // write prints the value of a part, with pad behind each line break.
 func (l *layer) write(part *Part, v value.Value, pad string) {
-	if l.Spend(1); l.out.Len() > value.MaxText {
-		panic(bdd.OverBudget{})
+	if l.Spend(1); l.out.Len() > budget.Text {
+		panic(budget.Exceeded{})
 	}
 	switch v := v.(type) {
 	case *value.Text:
@@ -78,7 +73,7 @@ func (l *layer) write(part *Part, v value.Value, pad string) {
 	}
 	plain, err := l.world.Eval(v)
 	if part.Unknown = err != nil; part.Unknown {
-		plain = Filler
+		plain = yamltree.Filler
 	}
 	l.leaf(part, v, strings.ReplaceAll(value.Print(plain), value.NoValue, ""), pad)
 }
@@ -88,41 +83,33 @@ func (l *layer) writeIf(outer *Part, piece value.Piece, pad string) {
 	if known && !truth {
 		return
 	}
-	part := &Part{Outer: outer, Guard: l.Reasonable(piece.Guard), At: piece.At, Unknown: !known}
+	part := &Part{Outer: outer, Guard: piece.Guard, At: piece.At, Unknown: !known}
 	if piece.At.File == nil || piece.At.File.Path == "" {
 		part.At = outer.At
 	}
 	if known {
 		l.write(part, piece.Value, pad)
 	} else {
-		l.leaf(part, piece.Value, "\n"+Filler+"\n", pad)
+		l.leaf(part, piece.Value, "\n"+yamltree.Filler+"\n", pad)
 	}
 }
 
 // writeThrough follows the functions that keep the lines of their text apart.
 func (l *layer) writeThrough(part *Part, t *value.Term, pad string) bool {
-	if inner, ok := eval.Unfinished(t); ok {
+	if _, ok := value.Printed(t, value.Digests); ok { // most often of a whole other file
+		l.leaf(part, yamltree.Filler, yamltree.Filler, pad)
+		return true
+	}
+	inner, lead, width, ok := value.Indented(t)
+	switch {
+	case ok && t.Op.Prints == value.KeepsText:
 		l.write(part, inner, pad)
-		return true
+	case ok:
+		l.leaf(&Part{Outer: part, Guard: bdd.True, At: part.At}, "", lead, pad)
+		l.write(&Part{Outer: part, Guard: bdd.True, At: part.At}, inner, pad+strings.Repeat(" ", width))
 	}
-	if t.Op != nil && t.Op.Name == "sha256sum" { // most often of a whole other file
-		l.leaf(part, Filler, Filler, pad)
-		return true
-	}
-	if t.Op == nil || t.Op.Name != "indent" && t.Op.Name != "nindent" {
-		return false
-	}
-	width, ok := t.Args[0].(int)
-	if !ok || width < 0 || width > maxIndent {
-		return false
-	}
-	more := strings.Repeat(" ", width)
-	l.leaf(&Part{Outer: part, Guard: bdd.True, At: part.At}, "", map[string]string{"nindent": "\n"}[t.Op.Name]+more, pad)
-	l.write(&Part{Outer: part, Guard: bdd.True, At: part.At}, t.Args[1], pad+more)
-	return true
+	return ok
 }
-
-const maxIndent = 200
 
 func (l *layer) leaf(part *Part, v value.Value, text, pad string) {
 	if text == "" && v != nil && value.IsPlain(v) {
@@ -168,6 +155,9 @@ func (p *Part) Within(s *value.Space, outer *Part) bdd.Guard {
 	}
 	return s.And(p.Outer.Within(s, outer), p.Guard)
 }
+
+// IsIn reports whether a node has printed the part, or one that holds it.
+func (p *Part) IsIn(at source.Site) bool { return p != nil && (p.At == at || p.Outer.IsIn(at)) }
 
 // IsLiteral reports whether a leaf is text of a template, and not printed by an action.
 func (p *Part) IsLiteral() bool { return p.At.Node.Type() == parse.NodeText }

@@ -3,6 +3,8 @@ package manifest
 import (
 	"iter"
 	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 )
 
 // A Range is some bytes of an output.
@@ -55,51 +57,17 @@ func Split(text string) (documents []Range) {
 		}
 	}
 	rest := Range{0, len(text)}.Trimmed(text)
-	if strings.HasPrefix(rest.In(text), separator) {
-		rest.Start += len(separator)
+	if strings.HasPrefix(rest.In(text), yamltree.Separator) {
+		rest.Start += len(yamltree.Separator)
 	}
 	for {
-		i := strings.Index(rest.In(text), "\n"+separator)
+		i := strings.Index(rest.In(text), "\n"+yamltree.Separator)
 		if i < 0 {
 			add(rest)
 			return documents
 		}
 		add(Range{rest.Start, rest.Start + i})
-		rest.Start += i + len("\n"+separator)
-	}
-}
-
-// Parents yields, trimmed, each line of a document that stands below a key or an item, with the line of that.
-// It goes by indentation alone, so it serves for documents that do not parse. It leaves out the insides of block scalars.
-func (r Range) Parents(text string) iter.Seq2[Range, Range] {
-	type level struct {
-		line    Range
-		depth   int
-		isBlock bool
-	}
-	return func(yield func(line, parent Range) bool) {
-		var open []level
-		for line := range r.Lines(text) {
-			if !line.HasContent(text) {
-				continue
-			}
-			here := level{line: line.Trimmed(text)}
-			content := here.line.In(text)
-			// An item may stand in the column of its key.
-			if here.depth = 2 * (here.line.Start - line.Start); content[0] == '-' {
-				here.depth++
-			}
-			for len(open) > 0 && open[len(open)-1].depth >= here.depth {
-				open = open[:len(open)-1]
-			}
-			if last := len(open) - 1; last >= 0 && open[last].isBlock {
-				continue
-			} else if last >= 0 && !yield(here.line, open[last].line) {
-				return
-			}
-			here.isBlock = opensBlock(content)
-			open = append(open, here)
-		}
+		rest.Start += i + len("\n"+yamltree.Separator)
 	}
 }
 
@@ -127,7 +95,7 @@ func withoutBlockScalars(document string) []byte {
 			line = "\n"
 		case content < 0 && header >= 0 && indent > header:
 			if content = indent; len(rest) > shortLine {
-				line = line[:indent] + Filler + "\n"
+				line = line[:indent] + yamltree.Filler + "\n"
 			}
 		default:
 			if header, content = -1, -1; opensBlock(strings.TrimRight(rest, blank)) {

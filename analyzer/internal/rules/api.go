@@ -4,21 +4,24 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
 // An emission is a document together with the file that emits it.
 type emission struct {
-	manifest.Document
+	objects.Object
 	entry *eval.Definition
 }
 
 // An apiUse is one apiVersion and kind that one line gives, in whichever files.
 type apiUse struct {
-	manifest.Type
+	kube.Type
 	at        source.Span
 	emissions []emission
 	// rivals are the documents of the same files and kind that have another apiVersion.
@@ -43,19 +46,13 @@ const (
 )
 
 func (p *Pass) apiUses() (uses []*apiUse) {
-	if p.Program.TakesData() {
-		return nil
-	}
 	type key struct {
-		manifest.Type
+		kube.Type
 		at source.Span
 	}
 	byKey := map[key]*apiUse{}
-	for _, output := range p.Facts.Outputs {
-		if output.Entry.IsNotes() {
-			continue
-		}
-		documents := slices.DeleteFunc(manifest.ReadWithin(p.Space, output.Text, output.Guard), func(d manifest.Document) bool { return d.Supplied })
+	for _, output := range p.Objects() {
+		documents := slices.DeleteFunc(slices.Clone(output.Objects), func(d objects.Object) bool { return d.Supplied })
 		forms := p.formsByKind(documents, output.Entry)
 		for _, d := range documents {
 			use := byKey[key{d.Type, d.At}]
@@ -76,17 +73,14 @@ func (p *Pass) apiUses() (uses []*apiUse) {
 	return uses
 }
 
-// maxForms is more apiVersions than any kind has had.
-const maxForms = 16
-
 // formsByKind joins the documents of one file that have the same type.
-func (p *Pass) formsByKind(documents []manifest.Document, entry *eval.Definition) map[string][]emission {
+func (p *Pass) formsByKind(documents []objects.Object, entry *eval.Definition) map[string][]emission {
 	byKind := map[string][]emission{}
 	for _, d := range documents {
 		forms := byKind[d.Kind]
 		if i := slices.IndexFunc(forms, func(e emission) bool { return e.Type == d.Type }); i >= 0 {
-			forms[i].Guard = p.Or(forms[i].Guard, d.Guard)
-		} else if len(forms) < maxForms {
+			forms[i].Guard = p.Either(forms[i].Guard, d.Guard)
+		} else if len(forms) < budget.APIVersions {
 			byKind[d.Kind] = append(forms, emission{d, entry})
 		}
 	}
@@ -126,7 +120,7 @@ func (p *Pass) apiFindings(verdict apiVerdict) (findings []Finding) {
 func (p *Pass) anywhere(emissions []emission) bdd.Guard {
 	g := bdd.False
 	for _, e := range emissions {
-		g = p.Or(g, e.Guard)
+		g = p.Either(g, e.Guard)
 	}
 	return g
 }
@@ -140,14 +134,14 @@ func (p *Pass) confirmUse(use *apiUse, bad bdd.Guard, verdict apiVerdict) *apiPr
 			if guards[e.entry] == bdd.False {
 				entries = append(entries, e.entry)
 			}
-			guards[e.entry] = p.Or(guards[e.entry], g)
+			guards[e.entry] = p.Either(guards[e.entry], g)
 		}
 	}
 	for _, entry := range entries {
 		skipped := false
 		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Output: entry, Shown: func(r *witness.Replay) (_ int, emits bool) {
-			if text := r.Output(entry); text != nil {
-				emits, skipped = manifest.Emits(r.Space, text, use.Type)
+			if text := r.Output(entry); slices.ContainsFunc(objects.Emitted(r.Space, entry, text), func(o objects.Object) bool { return o.Type == use.Type }) {
+				emits, skipped = manifest.Emits(text, use.Type)
 			}
 			return 0, emits
 		}})

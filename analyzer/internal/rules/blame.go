@@ -9,7 +9,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -92,7 +91,7 @@ func lostRoot(fault *eval.Fault) bool {
 // or as the content of a map that is closed to reasoning. A user who replaces a whole configuration supplies a proper one.
 func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, w *value.World) (rests bool) {
 	if fault.Class == funcs.UndefinedTemplate {
-		return strings.Contains(fault.Name, witness.SampleText) && !strings.Contains(fault.At.Node.String(), witness.SampleText) &&
+		return strings.Contains(fault.Name, value.SampleText) && !strings.Contains(fault.At.Node.String(), value.SampleText) &&
 			slices.ContainsFunc(w.Settings, func(setting value.Setting) bool { return setting.Slot.Invented })
 	}
 	for _, setting := range w.Settings {

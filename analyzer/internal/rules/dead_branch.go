@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/prove"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -32,34 +32,51 @@ In a helper, it must be dead whoever calls the helper and whatever they pass bes
 // A deadArm is one side of a branch that no supported input takes.
 type deadArm struct {
 	*eval.Branch
-	eval.Arm
+	eval.Verdict
 	isElse bool
 	body   *parse.ListNode
 }
 
-// deadArms returns the findings for the dead arms that do, or do not, give an apiVersion.
-func (p *Pass) deadArms(givingAPI bool) (findings []Finding) {
-	explained, byNode := map[*eval.Branch]bool{}, map[*parse.BranchNode]*eval.Branch{}
-	for _, b := range p.Facts.Branches {
-		byNode[b.Node] = b
+func bodyOf(arm eval.ArmID) *parse.ListNode {
+	if arm.Else {
+		return arm.Node.ElseList
 	}
+	return arm.Node.List
+}
+
+// proveDead returns the dead arms that are worth a finding.
+func (p *Pass) proveDead() (dead []deadArm) {
+	explained, byNode := map[*eval.Branch]bool{}, map[*parse.BranchNode]*eval.Branch{}
 	for _, operand := range p.Facts.Operands {
 		explained[operand.Branch] = explained[operand.Branch] || constantCause(operand) != nil
 	}
+	verdicts := prove.Dead(p.Program, p.Facts, func(b *eval.Branch, arm eval.ArmID) bool {
+		byNode[b.Node] = b
+		return !isBlank(bodyOf(arm)) && p.isOwn(b.In) && !explained[b] && !isSwitchedByHand(b.Node.Pipe)
+	}, func() eval.Inputs { return p.Finder.AnyInputs(p.Finder.Supported) })
 	for _, b := range p.Facts.Branches {
-		for i, body := range []*parse.ListNode{b.Node.List, b.Node.ElseList} {
-			d := deadArm{b, b.Arms[i], i == 1, body}
-			if d.Taken || !d.Missed || isBlank(body) || !p.isOwn(b.In) || explained[b] || isSwitchedByHand(b.Node.Pipe) {
+		for _, arm := range []eval.ArmID{{Node: b.Node}, {Node: b.Node, Else: true}} {
+			d := deadArm{b, verdicts[arm], arm.Else, bodyOf(arm)}
+			if !d.Missed {
 				continue
 			}
 			// An "else if" that no version at all can take is worse than the "else" that the supported ones leave out.
-			if inner := byNode[source.BranchOf(body.Nodes[0])]; d.isElse && inner != nil && inner.Site().IsChained() &&
-				!inner.Arms[0].Taken && !inner.Arms[0].TakenElsewhere && inner.Arms[0].Killer != nil && d.TakenElsewhere {
-				d = deadArm{inner, inner.Arms[0], false, inner.Node.List}
+			if inner := byNode[source.BranchOf(d.body.Nodes[0])]; d.isElse && d.TakenElsewhere && inner != nil && inner.Site().IsChained() {
+				if verdict := verdicts[eval.ArmID{Node: inner.Node}]; !verdict.TakenElsewhere && verdict.RuledOutBy != nil {
+					d = deadArm{inner, verdict, false, inner.Node.List}
+				}
 			}
-			if apiVersion := givenAPIVersion(d.body); (apiVersion != "") == givingAPI {
-				findings = append(findings, p.describeDead(d, apiVersion))
-			}
+			dead = append(dead, d)
+		}
+	}
+	return dead
+}
+
+// deadArms returns the findings for the dead arms that do, or do not, give an apiVersion.
+func (p *Pass) deadArms(givingAPI bool) (findings []Finding) {
+	for _, d := range p.dead() {
+		if apiVersion := givenAPIVersion(d.body); (apiVersion != "") == givingAPI {
+			findings = append(findings, p.describeDead(d, apiVersion))
 		}
 	}
 	return findings
@@ -98,9 +115,9 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 	if d.isElse {
 		f.relate(condition, "this is "+never)
 	}
-	if d.Killer != nil {
-		killer := source.Site{File: d.In.File, Node: d.Killer.Branch.Node.Pipe}.Span()
-		outcome := map[bool]string{false: "passed", true: "failed"}[d.Killer.Else]
+	if d.RuledOutBy != nil {
+		killer := source.Site{File: d.In.File, Node: d.RuledOutBy.Branch.Node.Pipe}.Span()
+		outcome := map[bool]string{false: "passed", true: "failed"}[d.RuledOutBy.Else]
 		reason += fmt.Sprintf(" once the test on line %d has %s", killer.Line(), outcome)
 		f.relate(killer, "the branch is reached only if this has "+outcome)
 	}
@@ -114,7 +131,7 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 		if c := p.root(); c != nil && c.KubeVersion != "" {
 			f.relate(c.KubeVersionAt, "the supported versions are set here")
 		}
-	} else if d.Killer == nil && d.Condition == bdd.False {
+	} else if d.RuledOutBy == nil && d.Constant {
 		reason += p.whyConstant(d)
 	}
 	f.Message = subject + ": " + reason

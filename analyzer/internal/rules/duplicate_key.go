@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
-	"github.com/chartvet/chartvet/analyzer/internal/screen"
+	"github.com/chartvet/chartvet/analyzer/internal/trial"
 )
 
 var _ = register(&Rule{
@@ -22,7 +22,7 @@ Keys that a user would add to a map are not compared with the chart's own.`,
 	check: func(p *Pass) []Finding { return p.flawsOf(manifest.DuplicateKey, describeDuplicate) },
 })
 
-func describeDuplicate(flaw *screen.Flaw, f *Finding) {
+func describeDuplicate(flaw *trial.Flaw, f *Finding) {
 	f.Severity, f.Message = Warning, fmt.Sprintf("the key %q is given twice, and the first value is lost", flaw.Name)
 	f.Help = "remove one of the two, or make their conditions exclude each other"
 	switch {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
@@ -36,9 +37,6 @@ type suspicion struct {
 	faults []*eval.Fault
 }
 
-// maxAttempts is how many of a suspicion's faults are searched for.
-const maxAttempts = 24
-
 func (p *Pass) suspicions() (all []*suspicion) {
 	type key struct {
 		at    source.Site
@@ -55,7 +53,7 @@ func (p *Pass) suspicions() (all []*suspicion) {
 			s = &suspicion{at: k.at}
 			byKey[k], all = s, append(all, s)
 		}
-		if len(s.faults) < maxAttempts && !slices.ContainsFunc(s.faults, func(f *eval.Fault) bool { return f.Guard == fault.Guard && f.At == fault.At }) {
+		if len(s.faults) < budget.FaultsPerPlace && !slices.ContainsFunc(s.faults, func(f *eval.Fault) bool { return f.Guard == fault.Guard && f.At == fault.At }) {
 			s.faults = append(s.faults, fault)
 		}
 	}
@@ -82,7 +80,7 @@ func (p *Pass) findFailures() (failures []*failure) {
 	var hidden []*suspicion
 	for _, s := range p.suspicions() {
 		if continuesSeries(failures, s) {
-			p.Finder.GaveUp++
+			p.GiveUp(budget.Search)
 		} else if f := p.confirmFailure(s, nil); f != nil {
 			failures = merge(failures, f)
 		} else {
@@ -147,7 +145,7 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 }
 
 func mayComeFromSet(operand value.Value) bool {
-	slot := funcs.SlotOf(operand)
+	slot := value.SlotOf(operand)
 	return slot != nil && slot.Kinds&value.Int != 0 && (!slot.Untyped() || slot.Wants&value.Number != 0)
 }
 

@@ -59,7 +59,7 @@ func (p *Pass) removeElse(d deadArm, m markers) []Edit {
 // 'helm template' claims other APIs, and so can take the branch.
 func (p *Pass) mayLiveOffline(d deadArm) bool {
 	var tests parse.Node = d.Node.Pipe
-	if d.Killer != nil || strings.Contains(strings.ReplaceAll(tests.String(), "$.", ""), "$") {
+	if d.RuledOutBy != nil || strings.Contains(strings.ReplaceAll(tests.String(), "$.", ""), "$") {
 		tests = d.In.Body // outer tests and variables have a part in it
 	}
 	return p.reaches(tests, map[*eval.Definition]bool{}, func(node parse.Node) bool {

@@ -15,7 +15,7 @@ import (
 // proposeConversion brings the numbers of each comparison that a finding stands for to one kind.
 func (p *Pass) proposeConversion(failure *failure, f *Finding) {
 	for _, operand := range failure.replayed.Operands {
-		if failure.Witness.Replay.Space.ReasonableKinds(operand)&^value.Number != 0 {
+		if failure.Witness.Replay.Space.Kinds(operand)&^value.Number != 0 {
 			return
 		}
 	}
@@ -59,7 +59,7 @@ func (p *Pass) comparisonAt(at source.Site) (c numberComparison, ok bool) {
 			if !p.holdsNumber(fault, operand) {
 				return c, false
 			}
-			side, kinds, slot := &c.sides[i], p.ReasonableKinds(operand), funcs.SlotOf(operand)
+			side, kinds, slot := &c.sides[i], p.Kinds(operand), value.SlotOf(operand)
 			whole := kinds == value.Int || slot != nil && slices.Equal(slot.Schema.Types(), []string{"integer"})
 			side.kinds, side.mayHaveFraction = side.kinds|kinds, side.mayHaveFraction || !whole
 		}
@@ -69,10 +69,10 @@ func (p *Pass) comparisonAt(at source.Site) (c numberComparison, ok bool) {
 
 // holdsNumber reports whether converting an operand hides nothing. A conversion turns nil, and text such as "50%", into 0.
 func (p *Pass) holdsNumber(fault *eval.Fault, operand value.Value) bool {
-	if p.ReasonableKinds(operand)&^value.Number == 0 {
+	if p.Kinds(operand)&^value.Number == 0 {
 		return true
 	}
-	slot := funcs.SlotOf(operand)
+	slot := value.SlotOf(operand)
 	return slot != nil && slot.Untyped() && !p.Overlap(fault.Guard, p.Is(operand, value.Nil))
 }
 

@@ -2,26 +2,46 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
-	"github.com/chartvet/chartvet/analyzer/internal/screen"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/trial"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// findFlaws returns the suspected defects of the documents that a chart emits.
-func (p *Pass) findFlaws() []*screen.Flaw {
-	if p.Program.TakesData() || p.Survey.Unparsable() != nil {
+// readObjects returns what the chart emits. Helm renders no library.
+func (p *Pass) readObjects() objects.Index {
+	if p.Program.TakesData() {
 		return nil
 	}
-	return screen.Run(p.Finder, p.Facts.Outputs, p.Promised)
+	return objects.Read(p.Space, p.Facts.Outputs...)
+}
+
+// findFlaws asks the tree of each file where it may be wrong, and returns what a real parser then finds.
+func (p *Pass) findFlaws() []*trial.Flaw {
+	if p.Survey.Unparsable() != nil {
+		return nil
+	}
+	t := trial.New(p.Finder, p.Promised)
+	for _, file := range p.Objects() {
+		var repeated, bad []yamltree.Doubt
+		p.Try(budget.Reading, budget.Queries, func() { repeated, bad = file.RepeatedKeys(), file.BadFields(t.Oldest) })
+		t.Try(file, manifest.Unparsable, file.SyntaxDoubts())
+		t.Try(file, manifest.DuplicateKey, repeated)
+		t.Try(file, manifest.BadField, bad)
+	}
+	return t.Flaws
 }
 
 // flawsOf returns a finding for each line with a confirmed flaw of one class, worded by describe.
-func (p *Pass) flawsOf(class manifest.Class, describe func(*screen.Flaw, *Finding)) (findings []Finding) {
+func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding)) (findings []Finding) {
 	type cause struct {
 		at   source.Span
-		flaw *screen.Flaw
+		flaw *trial.Flaw
 	}
 	var causes []cause
 	for _, flaw := range p.flaws() {
@@ -59,21 +79,23 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*screen.Flaw, *Findin
 
 // isHiddenByBreak reports whether Helm would refuse a witness for another document, which does not parse, before it shows a finding.
 func (p *Pass) isHiddenByBreak(f Finding) bool {
-	return f.Emitter != nil && slices.ContainsFunc(p.flaws(), func(flaw *screen.Flaw) bool {
+	return f.Emitter != nil && slices.ContainsFunc(p.flaws(), func(flaw *trial.Flaw) bool {
 		// Helm reads the files by name.
 		return flaw.Class == manifest.Unparsable && (!f.ShowsAll || flaw.Entry.Name < f.Emitter.Name) && flaw.HappensIn(f.Witness.World)
 	})
 }
 
 // sharesDefault reports whether one default of values.yaml gives two flaws.
-func sharesDefault(a, b *screen.Flaw) bool {
+func sharesDefault(a, b *trial.Flaw) bool {
 	return a.Class == manifest.BadField && len(a.Prints) == 1 && slices.Equal(a.Prints, b.Prints) && a.Field.Fault == b.Field.Fault &&
 		a.Field.Value.Value == b.Field.Value.Value && (a.Field.Fault == schema.WrongType || a.Field.Key.Value == b.Field.Key.Value)
 }
 
 // hasAPIProblemAt reports whether a document fails to parse because of an apiVersion line that has its own finding.
-func (p *Pass) hasAPIProblemAt(flaw *screen.Flaw) bool {
+func (p *Pass) hasAPIProblemAt(flaw *trial.Flaw) bool {
 	return flaw.Class == manifest.Unparsable && slices.ContainsFunc(p.apiProblems(), func(problem *apiProblem) bool {
-		return problem.verdict == unknownAPI && problem.Emitter == flaw.Entry && slices.ContainsFunc(flaw.Lines[:flaw.Bad+1], manifest.GivesAPIVersion)
+		return problem.verdict == unknownAPI && problem.Emitter == flaw.Entry && slices.ContainsFunc(flaw.Lines[:flaw.Bad+1], func(line string) bool {
+			return strings.Contains(line, "apiVersion:")
+		})
 	})
 }

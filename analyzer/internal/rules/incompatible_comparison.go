@@ -34,9 +34,9 @@ func describeComparison(p *Pass, f *failure, out *Finding) {
 	var words [2]string
 	kinds := value.Kind(0)
 	for i, operand := range operands {
-		kind := f.Witness.Replay.Space.ReasonableKinds(operand)
+		kind := f.Witness.Replay.Space.Kinds(operand)
 		kinds, words[i] = kinds|kind, kind.String()
-		if slot := funcs.SlotOf(f.fault.Operands[i]); slot != nil && slot.Parent != nil {
+		if slot := value.SlotOf(f.fault.Operands[i]); slot != nil && slot.Parent != nil {
 			words[i] = fmt.Sprintf("%s (%s%s)", slot, kind, map[value.Kind]string{value.Int: ", from --set", value.Float: ", from a values file"}[kind])
 		} else if value.IsPlain(f.fault.Operands[i]) && kind&value.Scalar != 0 {
 			words[i] = fmt.Sprintf("%#v (%s)", operand, kind)

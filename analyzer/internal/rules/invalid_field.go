@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -9,7 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
-	"github.com/chartvet/chartvet/analyzer/internal/screen"
+	"github.com/chartvet/chartvet/analyzer/internal/trial"
 )
 
 var _ = register(&Rule{
@@ -26,10 +27,15 @@ setting its value. Keys and values that a user would supply are not judged; the 
 		Template: "apiVersion: v1\nkind: ConfigMap\ndata:\n  port: {{ .Values.port }}\n",
 		Mended:   "apiVersion: v1\nkind: ConfigMap\ndata:\n  port: {{ .Values.port | quote }}\n",
 	},
-	check: func(p *Pass) []Finding { return p.flawsOf(manifest.BadField, p.describeField) },
+	check: func(p *Pass) []Finding {
+		blocks := p.misplacedBlocks()
+		return append(blocks, slices.DeleteFunc(p.flawsOf(manifest.BadField, p.describeField), func(field Finding) bool {
+			return slices.ContainsFunc(blocks, func(block Finding) bool { return block.At == field.At })
+		})...)
+	},
 })
 
-func (p *Pass) describeField(flaw *screen.Flaw, f *Finding) {
+func (p *Pass) describeField(flaw *trial.Flaw, f *Finding) {
 	field := flaw.Field
 	f.API = &flaw.Type
 	switch field.Fault {

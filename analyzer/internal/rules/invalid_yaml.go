@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
-	"github.com/chartvet/chartvet/analyzer/internal/screen"
+	"github.com/chartvet/chartvet/analyzer/internal/trial"
 )
 
 var _ = register(&Rule{
@@ -23,7 +23,7 @@ Text that a user supplies is taken to be proper: only its layout is judged.`,
 	check: func(p *Pass) []Finding { return p.flawsOf(manifest.Unparsable, describeBreak) },
 })
 
-func describeBreak(flaw *screen.Flaw, f *Finding) {
+func describeBreak(flaw *trial.Flaw, f *Finding) {
 	f.Message, f.ShowsAll = "the output is not valid YAML: "+flaw.Name, true
 	switch action := flaw.At.Text(); {
 	case flaw.WrongDefault != nil && !flaw.Glued:

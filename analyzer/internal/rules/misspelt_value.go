@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -61,14 +62,11 @@ func (p *Pass) findMisspellings() (all []misspelling) {
 	return all
 }
 
-// maxAbsent bounds the comparisons of names. A chart that reads so many keys which it does not list has some that are near by chance.
-const maxAbsent = 100
-
 // absentReads returns, by their names in lower case, the keys of a map that are read and that values.yaml lacks.
 func (p *Pass) absentReads(parent *value.Slot) map[string]*value.Slot {
 	reads := map[string]*value.Slot{}
 	for _, slot := range parent.Children() {
-		if _, written := chart.At(p.root().Defaults, slot.Path()...); !written && slot.Default == nil && slot.ReadAt.File != nil && len(reads) < maxAbsent {
+		if _, written := chart.At(p.root().Defaults, slot.Path()...); !written && slot.Default == nil && slot.ReadAt.File != nil && len(reads) < budget.AbsentKeys {
 			reads[strings.ToLower(slot.Key)] = slot
 		}
 	}

@@ -35,7 +35,7 @@ func describeNilDereference(_ *Pass, f *failure, out *Finding) {
 	receiver := strings.TrimSuffix(expression[:strings.LastIndex(expression+".", "."+f.replayed.Name+".")+1], ".")
 	state := "nil"
 	if len(f.replayed.Operands) > 0 && f.replayed.Operands[0] != nil {
-		state = f.Witness.Replay.Space.ReasonableKinds(f.replayed.Operands[0]).String()
+		state = f.Witness.Replay.Space.Kinds(f.replayed.Operands[0]).String()
 	}
 	switch slot := fault.Subject; {
 	case describeLostRoot(fault, out):

@@ -10,7 +10,8 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/screen"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/trial"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -32,9 +33,13 @@ type Pass struct {
 	// Survey holds the nodes that some Helm rejects.
 	Survey *Survey
 
+	// Objects returns the index of what the chart emits.
+	Objects func() objects.Index
+
+	dead         func() []deadArm
 	failures     func() []*failure
 	apiProblems  func() []*apiProblem
-	flaws        func() []*screen.Flaw
+	flaws        func() []*trial.Flaw
 	keys         func() *chart.Key
 	unread       func() []usage.Unread
 	misspellings func() []misspelling
@@ -46,6 +51,7 @@ const largeValues = 32 << 10
 // NewPass returns the pass for some facts of a finder.
 func NewPass(finder *witness.Finder, facts *eval.Facts, survey *Survey, kubes kube.Range, promised bdd.Guard) *Pass {
 	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: survey}
+	p.Objects, p.dead = sync.OnceValue(p.readObjects), sync.OnceValue(p.proveDead)
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
 	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues && facts == finder.Facts {
@@ -84,7 +90,7 @@ func (p *Pass) isEditable(file *source.File) (editable bool) {
 
 // versionsOf says on which of the searched Kubernetes versions a guard can hold.
 func (p *Pass) versionsOf(g bdd.Guard) string {
-	g = p.And(p.Reasonable(g), p.Finder.Searched)
+	g = p.And(g, p.Finder.Searched)
 	minorsOf := func(g bdd.Guard, vendors bool) (minors []int) {
 		for i, k := range p.Kubes {
 			if !k.Hypothetical && (vendors || k.Vendor() == "") && p.Kube.Fix(g, i) != bdd.False {

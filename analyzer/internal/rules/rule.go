@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -61,7 +62,7 @@ type Finding struct {
 	Help     string // how to mend it
 	Related  []Related
 	Fixes    []Fix
-	API      *manifest.Type
+	API      *kube.Type
 	Witness  *witness.Witness
 	// Versions says in words on which Kubernetes versions it happens.
 	Versions string
@@ -100,7 +101,9 @@ func (f *Finding) relate(at source.Span, message string) {
 // Check applies every rule.
 func Check(p *Pass) (findings []Finding) {
 	for _, rule := range All() {
-		for _, f := range rule.check(p) {
+		var found []Finding
+		p.Try(budget.Checking, budget.Rule, func() { found = rule.check(p) })
+		for _, f := range found {
 			f.Rule, f.Masked = rule.Name, f.Witness != nil && (f.Witness.MaskedBy != nil || p.isHiddenByBreak(f))
 			findings = append(findings, f)
 		}

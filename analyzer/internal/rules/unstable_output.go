@@ -6,6 +6,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
@@ -35,20 +36,17 @@ For ` + "`keys` and `values`" + `, the chart is run with two orders, and reporte
 	},
 })
 
-// traceBudget bounds the work of following volatile values through one file.
-const traceBudget = 1_000_000
-
 func (p *Pass) checkVolatiles() (findings []Finding) {
 	reported := map[source.Site]bool{}
 	for _, output := range p.Facts.Outputs {
 		var sources []value.Alt
-		if !output.Entry.IsNotes() && !p.Within(traceBudget, func() { sources = p.Volatiles(output.Text) }) {
-			p.Finder.GaveUp++
+		if !output.Entry.IsNotes() {
+			p.Try(budget.Tracing, budget.Volatiles, func() { sources = p.Volatiles(output.Text) })
 		}
 		certificate := -1 // a CA and what it signs are one cause
 		for _, volatile := range sources {
 			t := volatile.Value.(*value.Term)
-			if reported[t.At] || !p.isEditable(t.At.File) || p.RestsOnLookup(volatile.Guard) {
+			if reported[t.At] || !p.isEditable(t.At.File) || p.isKeptByLookup(volatile.Guard) {
 				continue
 			}
 			isCertificate := strings.HasPrefix(t.Op.Name, "gen")
@@ -68,6 +66,13 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// isKeptByLookup reports whether, for all values, some objects in the cluster keep a guard from holding.
+func (p *Pass) isKeptByLookup(g bdd.Guard) bool {
+	return p.GuardTraits(g)&value.Lookup != 0 && bdd.False == p.ForAll(g, func(v bdd.Var) bool {
+		return p.AtomOf(v) != nil && p.TraitsOf(p.AtomOf(v).Subject)&value.Lookup != 0
+	})
 }
 
 func (p *Pass) confirmVolatile(output eval.Output, g bdd.Guard, at source.Site) *witness.Witness {
@@ -122,7 +127,7 @@ func (p *Pass) checkKeyOrders() (findings []Finding) {
 		if action := group.at.Action().Text(); strings.Contains(action, "sortAlpha") || group.at.Node.Type() != parse.NodeCommand {
 			continue // saves two runs for the usual case
 		}
-		for _, o := range group.all[:min(len(group.all), maxOrderAttempts)] {
+		for _, o := range group.all[:min(len(group.all), budget.OrdersPerPlace)] {
 			if w := p.confirmOrder(o); w != nil {
 				f := Finding{
 					Severity: Warning, At: group.at.Span(), Witness: w, Emitter: o.Entry, Help: "pipe it through sortAlpha, or range over the map itself",
@@ -137,8 +142,6 @@ func (p *Pass) checkKeyOrders() (findings []Finding) {
 	}
 	return findings
 }
-
-const maxOrderAttempts = 3
 
 func (p *Pass) confirmOrder(o *eval.Observation) *witness.Witness {
 	if o.Entry.IsNotes() {

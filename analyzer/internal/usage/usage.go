@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -16,17 +17,10 @@ type Unread struct {
 	Parent *value.Slot
 }
 
-const (
-	// budget bounds the walk over all values of a run.
-	budget = 2_000_000
-	// maxUnread is more than anyone will work through.
-	maxUnread = 500
-)
-
 // Find returns the outermost keys of the chart's own values.yaml that are not read. values is the root of the inputs.
 func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *value.Slot, keys func() *chart.Key) (all []Unread) {
 	var whole map[*value.Slot]bool
-	if facts.Degraded != nil || !s.Within(budget, func() { whole = usedWhole(s, facts) }) {
+	if facts.Degraded != nil || !s.Try(budget.KeyUsage, budget.Usage, func() { whole = usedWhole(s, facts) }) {
 		return nil
 	}
 	var suspects []suspect
@@ -62,7 +56,7 @@ func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *valu
 		}
 	}
 	slices.SortFunc(all, func(a, b Unread) int { return a.Compare(b.Key) })
-	return all[:min(len(all), maxUnread)]
+	return all[:min(len(all), budget.UnreadKeys)]
 }
 
 type suspect struct {

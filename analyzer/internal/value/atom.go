@@ -49,16 +49,22 @@ type (
 	askTruthy  struct{}
 	askFailure struct{}
 	askValue   uint64
-	askFilled  uint64
 )
 
-// AtomOf returns the atom behind a variable, or nil if it is Wild or spells a version.
-func (s *Space) AtomOf(v bdd.Var) *Atom { return s.atoms[v] }
+// An atomStore holds the atoms of a space.
+type atomStore struct {
+	atoms     []*Atom // by variable; nil for the versions
+	firstAtom bdd.Var
+	questions map[uint64]*questions // by the hash of their term
+}
+
+// AtomOf returns the atom behind a variable, or nil if it spells a version.
+func (s *atomStore) AtomOf(v bdd.Var) *Atom { return s.atoms[v] }
 
 // Atoms returns all atoms, oldest first.
-func (s *Space) Atoms() []*Atom { return s.atoms[s.firstAtom:] }
+func (s *atomStore) Atoms() []*Atom { return s.atoms[s.firstAtom:] }
 
-func (s *Space) questionsOf(t *Term) *questions {
+func (s *atomStore) questionsOf(t *Term) *questions {
 	if t.asked == nil {
 		if t.asked = s.questions[Hash(t)]; t.asked == nil {
 			t.asked = &questions{guards: map[any]bdd.Guard{}}
@@ -69,7 +75,7 @@ func (s *Space) questionsOf(t *Term) *questions {
 }
 
 // once returns the guard for a question about a term, and builds it on first use.
-func (s *Space) once(t *Term, question any, build func(*questions) bdd.Guard) bdd.Guard {
+func (s *atomStore) once(t *Term, question any, build func(*questions) bdd.Guard) bdd.Guard {
 	q := s.questionsOf(t)
 	g, ok := q.guards[question]
 	if !ok {
@@ -79,16 +85,17 @@ func (s *Space) once(t *Term, question any, build func(*questions) bdd.Guard) bd
 	return g
 }
 
-// newAtom returns a new variable. If no reasonable input can change the answer, it is free only for wild ones.
+// newAtom returns a new variable, or the answer if no input of the space can change it.
+// What rests on lookup stays a variable, which no witness sets, so that rules can see the arms behind it.
 func (s *Space) newAtom(atom *Atom) bdd.Guard {
-	v, g := s.NewVar()
+	if s.Mode != AnyInput && s.TraitsOf(atom.Subject)&(Free|Unknown|Lookup) == 0 {
+		if a := s.Defaults.answer(atom); a != open {
+			return bdd.Of(a == yes)
+		}
+	}
+	_, g := s.NewVar()
 	if s.atoms = append(s.atoms, atom); s.Where != nil {
 		atom.At = s.Where()
-	}
-	if s.TraitsOf(atom.Subject)&(Free|Unknown) == 0 {
-		if truth, known := s.Defaults.Atom(v); known {
-			return s.If(s.Wild, g, bdd.Of(truth))
-		}
 	}
 	return g
 }
@@ -108,10 +115,10 @@ func (s *Space) Truthy(v Value) bdd.Guard {
 		return s.BoundedTruthy(v, func() bdd.Guard { return s.listTruthy(v) })
 	case *Record:
 		return s.BoundedTruthy(v, func() bdd.Guard { return s.recordTruthy(v) })
-	case *Object:
-		return s.objectTruthy(v)
 	case *Term:
 		return s.once(v, askTruthy{}, func(*questions) bdd.Guard { return s.termTruthy(v) })
+	case Mutable:
+		return v.Truthy()
 	}
 	return bdd.Of(IsTrue(v))
 }
@@ -131,11 +138,10 @@ func (s *Space) termTruthy(t *Term) bdd.Guard {
 	case kinds&^Number == 0:
 		return s.sizeIs(t, 0).Not()
 	}
-	g := s.newAtom(&Atom{Subject: t, Holds: IsTrue})
-	if t.Slot != nil && t.Slot.Kinds == Map && IsTrue(t.Slot.Default) {
-		return s.Or(g, s.Wild.Not()) // Helm merges maps, so only null would empty it
+	if s.Mode != AnyInput && t.Slot != nil && t.Slot.Kinds == Map && IsTrue(t.Slot.Default) {
+		return bdd.True // Helm merges maps, so only null would empty it
 	}
-	return g
+	return s.newAtom(&Atom{Subject: t, Holds: IsTrue})
 }
 
 // Fails returns the guard under which evaluating the term is an error.
@@ -178,10 +184,10 @@ func (s *Space) Equals(v Value, literal any) bdd.Guard {
 // tableEquals allows for the versions that the table lacks.
 func (s *Space) tableEquals(table *Choice, literal any) bdd.Guard {
 	exact := s.where(table, func(row Value) bdd.Guard { return s.Equals(row, literal) })
-	if exact != bdd.False {
+	if exact != bdd.False || s.Mode != AnyInput {
 		return exact
 	}
-	return s.And(s.Wild, s.Equals(s.Opaque(table), literal))
+	return s.Equals(s.Opaque(table), literal)
 }
 
 func (s *Space) termEquals(t *Term, q *questions, literal any) bdd.Guard {
@@ -206,12 +212,12 @@ func (s *Space) termEquals(t *Term, q *questions, literal any) bdd.Guard {
 	if t.Slot != nil && kind&Scalar != 0 && !slices.Contains(t.Slot.Literals, literal) {
 		t.Slot.Literals = append(t.Slot.Literals, literal)
 	}
+	if s.Kinds(t)&kind == 0 {
+		return bdd.False
+	}
 	g := s.Truthy(t)
 	g = s.And(g, s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return SamePlain(v, literal) }, Hints: []any{literal}, Asks: IsEqual, About: literal}))
 	g = s.And(g, q.anyValue.Not())
-	if s.ReasonableKinds(t)&kind == 0 {
-		g = s.And(g, s.Wild)
-	}
 	q.anyValue = s.Or(q.anyValue, g)
 	return g
 }
@@ -221,29 +227,24 @@ func (s *Space) Is(v Value, kinds Kind) bdd.Guard {
 	switch v := v.(type) {
 	case *Choice:
 		return s.where(v, func(alt Value) bdd.Guard { return s.Is(alt, kinds) })
-	case *Object:
-		if v.base != nil {
-			return s.Is(v.base, kinds)
-		}
 	case *Term:
 		return s.termIs(v, kinds)
+	case Mutable:
+		return s.Is(v.Origin(), kinds)
 	}
-	return bdd.Of(s.ReasonableKinds(v)&kinds != 0)
+	return bdd.Of(s.Kinds(v)&kinds != 0)
 }
 
 func (s *Space) termIs(t *Term, kinds Kind) bdd.Guard {
-	if possible := t.Kinds(); possible&kinds == 0 || possible&^kinds == 0 {
+	if possible := s.Kinds(t); possible&kinds == 0 || possible&^kinds == 0 {
 		return bdd.Of(possible&kinds != 0)
 	}
 	if parts := s.Unfold(t); parts != Value(t) {
 		return s.Is(parts, kinds)
 	}
 	g := bdd.False
-	for kind := range (kinds & t.Kinds()).Singles {
+	for kind := range (kinds & s.Kinds(t)).Singles {
 		g = s.Or(g, s.once(t, kind, func(q *questions) bdd.Guard { return s.termIsOne(t, q, kind) }))
-	}
-	if s.ReasonableKinds(t)&^kinds == 0 {
-		return s.Or(g, s.Wild.Not())
 	}
 	return g
 }
@@ -255,21 +256,17 @@ func (s *Space) termIsOne(t *Term, q *questions, kind Kind) bdd.Guard {
 	} else {
 		g = s.And(s.Is(t, Nil).Not(), q.anyKind.Not())
 	}
-	atom := s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return KindOf(v) == kind }, Asks: IsOfKind, About: kind})
-	switch reasonable := s.ReasonableKinds(t); {
-	case reasonable&kind == 0:
-		atom = s.And(atom, s.Wild)
-	case reasonable&^Nil == kind:
-		atom = s.Or(atom, s.Wild.Not())
+	if s.Kinds(t)&^Nil != kind {
+		g = s.And(g, s.newAtom(&Atom{Subject: t, Holds: func(v any) bool { return KindOf(v) == kind }, Asks: IsOfKind, About: kind}))
 	}
-	if g = s.And(g, atom); kind != Nil {
+	if kind != Nil {
 		q.anyKind = s.Or(q.anyKind, g)
 	}
 	return g
 }
 
-// ReasonableKinds returns the kinds that v can have for reasonable inputs. It makes no atoms, so it is cheap.
-func (s *Space) ReasonableKinds(v Value) (kinds Kind) {
+// Kinds returns the kinds that v can have. It makes no atoms, so it is cheap.
+func (s *Space) Kinds(v Value) (kinds Kind) {
 	switch v := v.(type) {
 	case Cond:
 		return Bool
@@ -279,23 +276,18 @@ func (s *Space) ReasonableKinds(v Value) (kinds Kind) {
 		return Slice
 	case *Record:
 		return Map
-	case *Object:
-		if v.base == nil {
-			return Map
-		}
-		return s.ReasonableKinds(v.base)
 	case *Choice:
 		for _, alt := range v.Alts {
-			if s.Reasonable(alt.Guard) != bdd.False {
-				kinds |= s.ReasonableKinds(alt.Value)
-			}
+			kinds |= s.Kinds(alt.Value)
 		}
 		return kinds
 	case *Term:
-		if v.Slot != nil {
+		if v.Slot != nil && s.Mode != AnyInput {
 			return v.Slot.Kinds
 		}
-		return v.Op.Kinds
+		return v.Kinds()
+	case Mutable:
+		return s.Kinds(v.Origin())
 	}
 	return KindOf(v)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // An Alt is the value that something has where a guard holds.
@@ -27,10 +28,13 @@ const minTable = 30
 // Pick returns the value that is then where g holds, and otherwise elsewhere.
 func (s *Space) Pick(g bdd.Guard, then, otherwise Value) Value {
 	switch {
-	case g == bdd.True, identical(then, otherwise):
+	case g == bdd.True, Identical(then, otherwise):
 		return then
 	case g == bdd.False:
 		return otherwise
+	}
+	if stored, ok := s.pickStore(g, then, otherwise); ok {
+		return stored
 	}
 	return s.Choose([]Alt{{g, then}, {g.Not(), otherwise}})
 }
@@ -45,12 +49,16 @@ func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 			return
 		}
 		for i := len(merged) - 1; i >= 0; i-- {
-			if identical(merged[i].Value, v) {
+			if Identical(merged[i].Value, v) {
 				merged[i].Guard = s.Or(merged[i].Guard, g)
 				return
 			}
 			if !ofVersion && isList(v) && isList(merged[i].Value) {
 				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickList(g, v, merged[i].Value)}
+				return
+			}
+			if sharesKeys(v, merged[i].Value, len(merged) >= budget.MapForms) {
+				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickRecord(g, v, merged[i].Value)}
 				return
 			}
 		}
@@ -76,7 +84,7 @@ func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 		return merged[0].Value
 	}
 	if g, ok := s.asCond(merged); ok {
-		return Boolean(s.Widen(g))
+		return Boolean(s.Shorten(g, budget.ValueNodes))
 	}
 	s.markStandIns(merged)
 	return s.widened(&Choice{Alts: merged, Table: ofVersion && len(merged) >= minTable})
@@ -159,7 +167,25 @@ func (s *Space) Leaves(v Value) (leaves []Alt) {
 func (s *Space) where(c *Choice, test func(Value) bdd.Guard) bdd.Guard {
 	g := bdd.False
 	for _, alt := range c.Alts {
-		g = s.Or(g, s.And(alt.Guard, test(alt.Value)))
+		g = s.Either(g, s.And(alt.Guard, test(alt.Value)))
 	}
 	return g
+}
+
+// Narrow returns v's one alternative that is possible under g, or v if there are more.
+func (s *Space) Narrow(v Value, g bdd.Guard) Value {
+	c, ok := v.(*Choice)
+	if !ok || c.Table || g == bdd.True {
+		return v
+	}
+	only := -1
+	for i, alt := range c.Alts {
+		if s.Overlap(alt.Guard, g) {
+			if only >= 0 {
+				return v
+			}
+			only = i
+		}
+	}
+	return c.Alts[max(only, 0)].Value
 }

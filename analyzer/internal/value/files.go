@@ -13,13 +13,10 @@ import (
 // Files is .Files. Helm does not export its own type; the methods are those that templates can call.
 type Files map[string][]byte
 
-var opFiles = &Op{
-	Name: "Files", Kinds: Map, Type: reflect.TypeFor[Files](), Whole: true,
-	Run: func(args []any) (any, error) { return args[0], nil },
-}
+var opFiles = &Op{Name: "Files", Kinds: Map, Type: reflect.TypeFor[Files](), Whole: true}
 
-// AnyFiles returns a .Files that holds these for a witness, and anything for a proof: users add files to charts.
-func (s *Space) AnyFiles(files Files) *Term { return s.Fresh(opFiles, files) }
+// AnyFiles returns a .Files that holds anything, for a proof: users add files to charts.
+func (s *Space) AnyFiles() *Term { return s.Fresh(opFiles) }
 
 func isFiles(v any) bool {
 	_, ok := v.(Files)

@@ -47,7 +47,7 @@ func only(bit uint8) *footprint {
 	return f
 }
 
-// footprintOf returns the inputs that can change a frozen value, for reasonable inputs.
+// footprintOf returns the inputs that can change a frozen value.
 func (s *Space) footprintOf(v Value) *footprint {
 	if cond, ok := v.(Cond); ok {
 		return s.guardFootprint(bdd.Guard(cond))
@@ -62,9 +62,7 @@ func (s *Space) footprintOf(v Value) *footprint {
 			f = only(t.Slot.bit)
 		}
 		Parts(v, func(g bdd.Guard, part Value) {
-			if s.Reasonable(g) != bdd.False {
-				f = joined(joined(f, s.guardFootprint(g)), s.footprintOf(part))
-			}
+			f = joined(joined(f, s.guardFootprint(g)), s.footprintOf(part))
 		})
 		m.footprint = f
 	}
@@ -72,7 +70,7 @@ func (s *Space) footprintOf(v Value) *footprint {
 }
 
 func (s *Space) guardFootprint(g bdd.Guard) *footprint {
-	if g = s.Reasonable(g) &^ 1; g == bdd.False {
+	if g &^= 1; g == bdd.False {
 		return noInputs
 	}
 	f := s.guardFootprints[g]

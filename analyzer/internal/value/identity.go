@@ -13,7 +13,6 @@ import (
 // A memo keeps what has been worked out about a frozen value.
 type memo struct {
 	hash      uint64
-	weight    int32
 	walk      uint32 // the last walker that came to it
 	traits    Trait
 	hasTraits bool
@@ -21,6 +20,7 @@ type memo struct {
 	split     Value
 	footprint *footprint
 	operands  *[]*Slot
+	keys      *keySet
 }
 
 func memoOf(v Value) *memo {
@@ -41,7 +41,8 @@ func memoOf(v Value) *memo {
 
 var seed = maphash.MakeSeed()
 
-func combine(h, x uint64) uint64 { return maphash.Comparable(seed, [2]uint64{h, x}) }
+// Combine returns the hash of two.
+func Combine(h, x uint64) uint64 { return maphash.Comparable(seed, [2]uint64{h, x}) }
 
 // Hash identifies a frozen value by its structure. With 64 bits, equal hashes are taken for equal values.
 func Hash(v Value) uint64 {
@@ -55,17 +56,17 @@ func Hash(v Value) uint64 {
 	h := maphash.Comparable(seed, reflect.TypeOf(v))
 	switch v := v.(type) {
 	case *Term:
-		h = combine(v.view, maphash.Comparable(seed, [2]any{v.Slot, v.Op}))
+		h = Combine(v.view, maphash.Comparable(seed, [2]any{v.Slot, v.Op}))
 	case *List:
 		for _, item := range v.Items {
-			h = combine(h, uint64(bdd.Of(item.Spliced)))
+			h = Combine(h, uint64(bdd.Of(item.Spliced)))
 		}
 	case *Record:
 		for _, key := range v.keys {
-			h = combine(h, hashPlain(key))
+			h = Combine(h, hashPlain(key))
 		}
 	}
-	Parts(v, func(g bdd.Guard, part Value) { h = combine(combine(h, uint64(g)), Hash(part)) })
+	Parts(v, func(g bdd.Guard, part Value) { h = Combine(Combine(h, uint64(g)), Hash(part)) })
 	m.hash = h
 	return h
 }
@@ -75,19 +76,19 @@ func hashPlain(v any) uint64 {
 	case string:
 		return maphash.String(seed, v)
 	case float64:
-		return combine(1, math.Float64bits(v))
+		return Combine(1, math.Float64bits(v))
 	case nil, bool, int, int64, Cond:
-		return combine(maphash.Comparable(seed, reflect.TypeOf(v)), maphash.Comparable(seed, v))
+		return Combine(maphash.Comparable(seed, reflect.TypeOf(v)), maphash.Comparable(seed, v))
 	case []any:
 		h := uint64(2)
 		for _, item := range v {
-			h = combine(h, hashPlain(item))
+			h = Combine(h, hashPlain(item))
 		}
 		return h
 	case map[string]any:
 		h := uint64(3)
 		for key, item := range v {
-			h += combine(hashPlain(key), hashPlain(item))
+			h += Combine(hashPlain(key), hashPlain(item))
 		}
 		return h
 	case Files:
@@ -110,10 +111,7 @@ func (s *Space) TraitsOf(v Value) (traits Trait) {
 	}
 	m := memoOf(v)
 	if m == nil {
-		if holdsTemplate(v) {
-			return Templated
-		}
-		return 0
+		return plainTraits(v)
 	}
 	if m.hasTraits {
 		return m.traits
@@ -124,17 +122,15 @@ func (s *Space) TraitsOf(v Value) (traits Trait) {
 		traits = t.Op.Traits
 	}
 	Parts(v, func(g bdd.Guard, part Value) {
-		if s.Reasonable(g) != bdd.False {
-			traits |= s.GuardTraits(g) | s.TraitsOf(part)
-		}
+		traits |= s.GuardTraits(g) | s.TraitsOf(part)
 	})
 	m.traits, m.hasTraits = traits, true
 	return traits
 }
 
-// GuardTraits returns what a guard rests on, for reasonable inputs.
+// GuardTraits returns what a guard rests on.
 func (s *Space) GuardTraits(g bdd.Guard) Trait {
-	if g = s.Reasonable(g) &^ 1; g == bdd.False {
+	if g &^= 1; g == bdd.False {
 		return 0
 	}
 	traits, seen := s.guardTraits[g]
@@ -142,7 +138,7 @@ func (s *Space) GuardTraits(g bdd.Guard) Trait {
 		v, low, high := s.Split(g)
 		traits = Free | s.GuardTraits(low) | s.GuardTraits(high)
 		if atom := s.atoms[v]; atom != nil {
-			traits |= s.TraitsOf(atom.Subject) & (Unknown | Opaque)
+			traits |= s.TraitsOf(atom.Subject) & (Unknown | Opaque | Lookup)
 		}
 		s.guardTraits[g] = traits
 	}
@@ -154,11 +150,11 @@ func (s *Space) Blindspot(g bdd.Guard) (name string) {
 	const blind = Unknown | Opaque
 	var search func(g bdd.Guard, v Value)
 	search = func(g bdd.Guard, v Value) {
-		if name != "" || s.Reasonable(g) == bdd.False {
+		if name != "" {
 			return
 		}
 		if s.GuardTraits(g)&blind != 0 {
-			s.Support(s.Reasonable(g), map[bdd.Guard]bool{}, func(v bdd.Var) {
+			s.Support(g, map[bdd.Guard]bool{}, func(v bdd.Var) {
 				if atom := s.atoms[v]; atom != nil {
 					search(bdd.True, atom.Subject)
 				}
@@ -178,24 +174,26 @@ func (s *Space) Blindspot(g bdd.Guard) (name string) {
 	return name
 }
 
-func holdsTemplate(v any) bool {
+func plainTraits(v any) (traits Trait) {
 	switch v := v.(type) {
 	case string:
-		return strings.Contains(v, "{{")
+		if strings.Contains(v, "{{") {
+			return Templated
+		}
+	case int, int64:
+		return Integers
 	case Files:
-		return len(v) > 0
+		if len(v) > 0 {
+			return Templated
+		}
 	case []any:
 		for _, item := range v {
-			if holdsTemplate(item) {
-				return true
-			}
+			traits |= plainTraits(item)
 		}
 	case map[string]any:
 		for key, item := range v {
-			if holdsTemplate(key) || holdsTemplate(item) {
-				return true
-			}
+			traits |= plainTraits(key) | plainTraits(item)
 		}
 	}
-	return false
+	return traits
 }

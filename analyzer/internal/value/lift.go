@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
-
-// maxCases bounds how many combinations of alternatives one function is run on.
-const maxCases = 32
 
 // Unfold turns a frozen value into a choice among plain values and terms that cannot be simplified.
 func (s *Space) Unfold(v Value) Value {
@@ -65,7 +63,7 @@ func (s *Space) Lift(args []Value, f func(g bdd.Guard, args []Value) Value) Valu
 					next = append(next, combination{g, append(slices.Clip(c.args), alt.Value)})
 				}
 			}
-			if len(next) > maxCases {
+			if len(next) > budget.Cases {
 				return f(bdd.True, s.closed(args))
 			}
 		}
@@ -93,13 +91,10 @@ func (s *Space) closed(args []Value) []Value {
 // casesOf returns the alternatives of an argument, with plain values wherever there are some.
 func (s *Space) casesOf(arg Value) (cases []Alt) {
 	for _, alt := range Alts(s.Unfold(arg)) {
-		fork := func(g bdd.Guard, then, otherwise Value) {
-			cases = append(cases, Alt{s.And(alt.Guard, g), then}, Alt{s.And(alt.Guard, g.Not()), otherwise})
-		}
 		if cond, ok := alt.Value.(Cond); ok {
-			fork(bdd.Guard(cond), true, false)
-		} else if t, ok := alt.Value.(*Term); ok && t.Slot != nil && t.Slot.Fixed && KindOf(t.Slot.Default)&Scalar != 0 {
-			fork(s.Wild, t, t.Slot.Default)
+			cases = append(cases, Alt{s.And(alt.Guard, bdd.Guard(cond)), true}, Alt{s.And(alt.Guard, bdd.Guard(cond).Not()), false})
+		} else if t, ok := alt.Value.(*Term); ok && s.Mode != AnyInput && t.Slot != nil && t.Slot.Fixed && KindOf(t.Slot.Default)&Scalar != 0 {
+			cases = append(cases, Alt{alt.Guard, t.Slot.Default})
 		} else {
 			cases = append(cases, alt)
 		}
@@ -120,7 +115,7 @@ func (s *Space) Run(op *Op, args []Value) Value {
 		}
 		return result
 	}
-	t := irreducible(op, args)
+	t := Sealed(op, args...)
 	if op.Run != nil && !slices.ContainsFunc(args, func(arg Value) bool { return !IsPlain(arg) && !IsTable(arg) }) {
 		return s.runOnVersions(t)
 	}
@@ -133,37 +128,7 @@ func (s *Space) Run(op *Op, args []Value) Value {
 }
 
 // Sealed returns an application that is never simplified.
-func Sealed(op *Op, args ...Value) *Term { return irreducible(op, args) }
-
-// OnlyReasonable returns a frozen value that equals v for reasonable inputs, and has no parts just for wild ones.
-func (s *Space) OnlyReasonable(v Value) Value {
-	switch v := v.(type) {
-	case *Choice:
-		if v.Table {
-			break
-		}
-		alts := make([]Alt, 0, len(v.Alts))
-		for _, alt := range v.Alts {
-			if g := s.Reasonable(alt.Guard); g != bdd.False {
-				alts = append(alts, Alt{g, s.OnlyReasonable(alt.Value)})
-			}
-		}
-		return s.Choose(alts)
-	case *Text:
-		if v.reasonable == nil {
-			v.reasonable = &Text{}
-			for _, piece := range v.Pieces {
-				if g := s.Reasonable(piece.Guard); g != bdd.False {
-					v.reasonable.Pieces = append(v.reasonable.Pieces, Piece{g, s.OnlyReasonable(piece.Value), piece.At})
-				}
-			}
-		}
-		return v.reasonable
-	}
-	return v
-}
-
-func irreducible(op *Op, args []Value) *Term {
+func Sealed(op *Op, args ...Value) *Term {
 	t := &Term{Op: op, Args: args}
 	t.split, t.hasSplit = t, true
 	return t
@@ -201,8 +166,8 @@ func (s *Space) runOnVersions(t *Term) Value {
 	run(bdd.True, t.Args)
 	result := s.choose(rows, true)
 	// A result that no longer identifies the minor may rest on a patch or a suffix that the space lacks.
-	if !IsTable(result) && (t.Op.Exact == nil || !t.Op.Exact(s, t.Args)) {
-		result = s.Pick(s.Wild, t, result)
+	if s.Mode == AnyInput && !IsTable(result) && (t.Op.Exact == nil || !t.Op.Exact(s, t.Args)) {
+		result = t
 	}
 	s.tables[Hash(t)] = result
 	return result
@@ -212,7 +177,7 @@ func (s *Space) runOnVersions(t *Term) Value {
 func (s *Space) Pin(v Value) Value {
 	return s.Map(s.Unfold(v), func(_ bdd.Guard, leaf Value) Value {
 		t, ok := leaf.(*Term)
-		if !ok {
+		if !ok || s.Mode == AnyInput {
 			return leaf
 		}
 		preset, err := s.Defaults.Eval(t)

@@ -24,7 +24,7 @@ type Item struct {
 // NewList returns the list of the items: a plain one if it can be.
 func NewList(items []Item) Value {
 	items = slices.DeleteFunc(items, func(item Item) bool { return item.Guard == bdd.False })
-	if slices.ContainsFunc(items, func(item Item) bool { return item.Guard != bdd.True || !isImmutable(item.Value) }) {
+	if slices.ContainsFunc(items, func(item Item) bool { return item.Guard != bdd.True || !IsImmutable(item.Value) }) {
 		return &List{Items: items}
 	}
 	plain := make([]any, len(items))
@@ -43,13 +43,13 @@ func ListOf(values []Value) Value {
 	return NewList(items)
 }
 
-// isImmutable reports whether v is plain and holds nothing that a template could write to.
-func isImmutable(v Value) bool {
+// IsImmutable reports whether v is plain and holds nothing that a template could write to.
+func IsImmutable(v Value) bool {
 	switch v := v.(type) {
 	case map[string]any:
 		return false
 	case []any:
-		return !slices.ContainsFunc(v, func(item any) bool { return !isImmutable(item) })
+		return !slices.ContainsFunc(v, func(item any) bool { return !IsImmutable(item) })
 	}
 	return IsPlain(v)
 }
@@ -58,7 +58,7 @@ func isImmutable(v Value) bool {
 func (s *Space) Items(v Value) (items []Item) {
 	switch v := v.(type) {
 	case *List:
-		return slices.Clone(v.Items)
+		return append(make([]Item, 0, len(v.Items)+1), v.Items...)
 	case *Choice:
 		if v.Table {
 			return []Item{{bdd.True, v, true}}
@@ -70,7 +70,7 @@ func (s *Space) Items(v Value) (items []Item) {
 			}
 		}
 		return items
-	case *Term, *Object:
+	case *Term, Mutable:
 		return []Item{{bdd.True, v, true}}
 	}
 	if IsPlain(v) && KindOf(v) == Slice {
@@ -84,13 +84,21 @@ func (s *Space) Items(v Value) (items []Item) {
 	return items
 }
 
+// itemsOf is Items for a caller that does not change them.
+func (s *Space) itemsOf(v Value) []Item {
+	if l, ok := v.(*List); ok {
+		return l.Items
+	}
+	return s.Items(v)
+}
+
 func (s *Space) listTruthy(l *List) bdd.Guard {
 	g := bdd.False
 	for _, item := range slices.Backward(l.Items) {
 		if item.Spliced {
 			item.Guard = s.And(item.Guard, s.Truthy(item.Value))
 		}
-		g = s.Or(g, item.Guard)
+		g = s.Either(g, item.Guard)
 	}
 	return g
 }
@@ -105,9 +113,14 @@ func isList(v Value) bool {
 
 // pickList merges two lists by the items that they share, so that n optional appends give n items and not 2^n lists.
 func (s *Space) pickList(g bdd.Guard, then, otherwise Value) Value {
-	a, b := s.Items(then), s.Items(otherwise)
-	s.Spend(len(a) + len(b))
-	items := make([]Item, 0, max(len(a), len(b)))
+	a, b := s.itemsOf(then), s.itemsOf(otherwise)
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared].Guard == b[shared].Guard && a[shared].Spliced == b[shared].Spliced && Identical(a[shared].Value, b[shared].Value) {
+		shared++
+	}
+	items := append(make([]Item, 0, max(len(a), len(b))), a[:shared]...)
+	a, b = a[shared:], b[shared:]
+	s.Spend(shared/8 + len(a) + len(b))
 	add := func(item Item, inA, inB bdd.Guard) {
 		if item.Guard = s.If(g, inA, inB); item.Guard != bdd.False {
 			items = append(items, item)
@@ -116,7 +129,7 @@ func (s *Space) pickList(g bdd.Guard, then, otherwise Value) Value {
 	for _, item := range a {
 		const lookahead = 8
 		twin := slices.IndexFunc(b[:min(len(b), lookahead)], func(other Item) bool {
-			return item.Spliced == other.Spliced && identical(item.Value, other.Value)
+			return item.Spliced == other.Spliced && Identical(item.Value, other.Value)
 		})
 		if twin < 0 {
 			add(item, item.Guard, bdd.False)

@@ -14,22 +14,22 @@ var (
 )
 
 func newMergeOp(name string, overwrite bool) *Op {
-	return &Op{
-		Name: name, Kinds: Map, Whole: true,
-		Run: func(args []any) (any, error) { return mergePlain(args[0], args[1], overwrite), nil },
-		Truthy: func(s *Space, t *Term) (bdd.Guard, bool) {
-			// A source that holds only nulls adds nothing unless it overwrites.
-			adds := s.Truthy(t.Args[1])
-			if !overwrite && adds != bdd.False {
-				adds = s.And(adds, s.Or(s.Wild.Not(), s.Truthy(s.Opaque(t))))
-			}
-			return s.Or(s.Truthy(t.Args[0]), adds), true
-		},
+	return &Op{Name: name, Kinds: Map, Whole: true, Run: func(args []any) (any, error) { return mergePlain(args[0], args[1], overwrite), nil }}
+}
+
+// The hooks refer back to their ops, so they cannot be part of the declarations.
+func init() { opMerge.Truthy, opMergeOverwrite.Truthy = mergeTruthy, mergeTruthy }
+
+func mergeTruthy(s *Space, t *Term) (bdd.Guard, bool) {
+	adds := s.Truthy(t.Args[1])
+	if t.Op == opMerge && adds != bdd.False && s.Mode == AnyInput { // a source that holds only nulls adds nothing
+		adds = s.And(adds, s.Truthy(s.Opaque(t)))
 	}
+	return s.Or(s.Truthy(t.Args[0]), adds), true
 }
 
 // IsMerge reports whether a term is the merge of two maps.
-func IsMerge(t *Term) bool { return t.Op != nil && t.Op.Whole && t.Op.Kinds == Map && len(t.Args) == 2 }
+func IsMerge(t *Term) bool { return t.Op == opMerge || t.Op == opMergeOverwrite }
 
 func mergePlain(dst, src any, overwrite bool) map[string]any {
 	merged := map[string]any{}
@@ -62,76 +62,65 @@ func (s *Space) mergeOffers(src Value, key string, overwrite bool) bdd.Guard {
 	return s.Is(s.Field(src, key), Nil).Not()
 }
 
-// mergeCases says where a key's two values are merged in turn, and where the source's replaces the other.
-func (s *Space) mergeCases(dst, src Value, key string, overwrite bool) (deeper, replaced bdd.Guard) {
-	replaced = s.mergeOffers(src, key, overwrite)
-	if replaced == bdd.False {
-		return bdd.False, bdd.False
+// MergeCases says where a key's two values are merged in turn, and where the source's replaces the other.
+func (s *Space) MergeCases(dst, src Value, key string, overwrite bool) (deeper, replaced bdd.Guard) {
+	old, offered := s.Field(dst, key), s.Field(src, key)
+	if s.Mode != AnyInput { // where two inputs can give a key, nobody needs the one that the chart knows nothing of
+		if isFree(old) && isUnasked(offered) {
+			return bdd.False, bdd.False
+		} else if slot := SlotOf(offered); slot != nil && !slot.Fixed && slot.Default != nil && isUnasked(old) {
+			return bdd.False, bdd.True
+		}
 	}
-	old := s.Field(dst, key)
-	if deeper = s.Is(old, Map); deeper != bdd.False {
-		deeper = s.And(deeper, s.Is(s.Field(src, key), Map))
+	if s.Kinds(offered)&Map != 0 {
+		// Whoever supplies a key that is merged into a map supplies a map, and supplying none is like an empty one.
+		if deeper = s.Is(old, Map); deeper != bdd.False && (s.Mode == AnyInput || !isUntyped(offered)) {
+			deeper = s.And(deeper, s.Is(offered, Map))
+		}
 	}
-	if !overwrite {
+	if replaced = deeper.Not(); replaced != bdd.False && !overwrite && offered != nil {
 		replaced = s.And(replaced, s.Truthy(old).Not())
 	}
-	return deeper, s.And(replaced, deeper.Not())
+	if replaced != bdd.False {
+		replaced = s.And(replaced, s.mergeOffers(src, key, overwrite))
+	}
+	return deeper, replaced
 }
 
-// mergedField works a key out for reasonable inputs. For proofs it is one term, since merges of unknown maps multiply their cases.
+// isFree reports whether a value is an input that a witness may set, or else nil.
+func isFree(v Value) bool {
+	return v != nil && allInputs(v, func(slot *Slot) bool { return !slot.Fixed })
+}
+
+func isUntyped(v Value) bool { return allInputs(v, (*Slot).Untyped) }
+
+func isUnasked(v Value) bool {
+	return allInputs(v, func(slot *Slot) bool { return slot.Untyped() && !slot.Foreign && slot.Term().asked == nil })
+}
+
+// allInputs reports whether each alternative of a value is nil, or an input that passes a test.
+func allInputs(v Value, test func(*Slot) bool) bool {
+	if m, ok := v.(Mutable); ok {
+		v = m.Origin()
+	}
+	if c, ok := v.(*Choice); ok {
+		return !slices.ContainsFunc(c.Alts, func(alt Alt) bool { return !allInputs(alt.Value, test) })
+	}
+	slot := SlotOf(v)
+	return v == nil || slot != nil && test(slot)
+}
+
+// mergedField works a key out. For proofs it is one term, since merges of unknown maps multiply their cases.
 func (s *Space) mergedField(t *Term, key string) Value {
+	if s.Mode == AnyInput {
+		return Sealed(opField, t, key)
+	}
 	overwrite := t.Op == opMergeOverwrite
-	deeper, replaced := s.mergeCases(t.Args[0], t.Args[1], key, overwrite)
-	old, offered := s.OnlyReasonable(s.Field(t.Args[0], key)), s.OnlyReasonable(s.Field(t.Args[1], key))
-	field := s.Pick(s.Reasonable(replaced), offered, old)
-	if deeper = s.Reasonable(deeper); deeper != bdd.False {
+	deeper, replaced := s.MergeCases(t.Args[0], t.Args[1], key, overwrite)
+	old, offered := s.Field(t.Args[0], key), s.Field(t.Args[1], key)
+	field := s.Pick(replaced, offered, old)
+	if deeper != bdd.False {
 		field = s.Pick(deeper, s.Merged(old, offered, overwrite), field)
 	}
-	return s.Pick(s.Wild, irreducible(opField, []Value{t, key}), field)
-}
-
-// MergeInto merges a live map into an object where g holds, as sprig does: nested maps end up shared.
-func (s *Space) MergeInto(dst *Object, src Value, g bdd.Guard, overwrite bool) {
-	s.mergeInto(dst, src, g, overwrite, 0)
-}
-
-func (s *Space) mergeInto(dst *Object, src Value, g bdd.Guard, overwrite bool, depth int) {
-	for _, alt := range Alts(src) {
-		from, ok := s.Thaw(alt.Value).(*Object)
-		if here := s.And(g, alt.Guard); ok && here != bdd.False && from.object != dst.object && depth < maxDepth {
-			s.mergeObject(dst, from, here, overwrite, depth)
-		}
-	}
-}
-
-func (s *Space) mergeObject(dst, src *Object, g bdd.Guard, overwrite bool, depth int) {
-	open := !IsPlain(src.base)
-	keys := slices.AppendSeq(plainKeys(src.base), maps.Keys(src.entries))
-	if open {
-		s.materialise(dst.object)
-		keys = slices.AppendSeq(keys, maps.Keys(dst.entries))
-		keys = slices.AppendSeq(keys, maps.Keys(dst.thawed)) // a variable may hold one of these
-	}
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		s.Spend(1)
-		deeper, replaced := s.mergeCases(dst, src, key, overwrite)
-		old, offered := s.Field(dst, key), s.Field(src, key)
-		for _, alt := range Alts(old) {
-			if inner, ok := alt.Value.(*Object); ok && deeper != bdd.False {
-				s.mergeInto(inner, offered, s.And(s.And(g, deeper), alt.Guard), overwrite, depth+1)
-			}
-		}
-		if open {
-			s.promote(dst.object, key)
-		}
-		s.Set(dst, key, offered, s.And(g, replaced))
-	}
-	if open {
-		base := dst.base
-		if base == nil {
-			base = map[string]any{}
-		}
-		s.setBase(dst.object, s.Pick(s.writeGuard(dst.object, g), s.Merged(base, src.base, overwrite), base))
-	}
+	return field
 }

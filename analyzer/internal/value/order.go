@@ -7,6 +7,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
@@ -23,9 +24,6 @@ type sample struct {
 	value   any
 	answers uint32
 }
-
-// maxFamily bounds the work for one term. Later tests are related to the first ones only.
-const maxFamily = 24
 
 // join returns the guard for a new test. It is a free variable only where the earlier answers leave it open.
 func (s *Space) join(f *family, atom *Atom, more []any) bdd.Guard {
@@ -58,7 +56,7 @@ func (s *Space) join(f *family, atom *Atom, more []any) bdd.Guard {
 		possible[answer] = s.Or(possible[answer], cell)
 	}
 	g := s.And(possible[bdd.True], s.Or(possible[bdd.False].Not(), s.newAtom(atom)))
-	if len(f.tests) < maxFamily {
+	if len(f.tests) < budget.RelatedTests {
 		f.tests, f.guards, f.samples = append(f.tests, atom.Holds), append(f.guards, g), samples
 	}
 	return g

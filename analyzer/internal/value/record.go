@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
 // A Record is a frozen map: some entries on top of a base that holds the rest.
@@ -23,10 +25,44 @@ type Entry struct {
 	Value   Value
 }
 
+// NewRecord returns a frozen map: a plain one if it can be. It keeps the entries. removes says that they may hide keys of the base.
+func (s *Space) NewRecord(base Value, entries map[string]Entry, removes bool) Value {
+	inherit := func(key string, entry Entry) {
+		if _, own := entries[key]; !own {
+			entries[key] = entry
+		}
+	}
+	if inner, ok := base.(*Record); ok {
+		for key, entry := range inner.entries {
+			inherit(key, entry)
+		}
+		base, removes = inner.base, removes || inner.removes
+	} else if IsPlain(base) {
+		for _, key := range plainKeys(base) {
+			inherit(key, Entry{bdd.True, s.Field(base, key)})
+		}
+		base = nil
+	}
+	s.Spend(len(entries) / 2)
+	plain := map[string]any{}
+	for key, entry := range entries {
+		if base != nil || !entry.Present.Constant() || !IsPlain(entry.Value) {
+			return &Record{base: base, keys: slices.Sorted(maps.Keys(entries)), entries: entries, removes: removes}
+		}
+		if entry.Present == bdd.True {
+			plain[key] = entry.Value
+		}
+	}
+	if base != nil {
+		return base
+	}
+	return plain
+}
+
 func (s *Space) recordTruthy(r *Record) bdd.Guard {
 	g := bdd.False
 	for _, key := range r.keys {
-		g = s.Or(g, r.entries[key].Present)
+		g = s.Either(g, r.entries[key].Present)
 	}
 	switch {
 	case r.base == nil, g == bdd.True:
@@ -76,8 +112,8 @@ func plainField(v any, key string) (field any, present bool) {
 // Field returns what a map holds under a key, and nil if it holds nothing or is no map. The result is live if v is.
 func (s *Space) Field(v Value, key string) Value {
 	switch v := v.(type) {
-	case *Object:
-		return s.get(v.object, key)
+	case Mutable:
+		return v.Field(key)
 	case *Choice:
 		if v.Table {
 			return s.Run(opField, []Value{v, key})
@@ -89,6 +125,9 @@ func (s *Space) Field(v Value, key string) Value {
 		}
 		return s.Field(v.base, key)
 	case *Term:
+		if s.isNeverGiven(v, key) {
+			return nil
+		}
 		field, ok := v.children[key]
 		if !ok {
 			if field = s.termField(v, key); v.children == nil {
@@ -104,6 +143,15 @@ func (s *Space) Field(v Value, key string) Value {
 	return field
 }
 
+// isNeverGiven keeps a user's map from colliding with each key of every map that it is merged with, which would multiply their forms.
+func (s *Space) isNeverGiven(t *Term, key string) bool {
+	if t.Slot == nil || s.IsNamed == nil || t.Slot.children[key] != nil {
+		return false
+	}
+	_, declared := plainField(t.Slot.Default, key)
+	return !declared && !s.IsNamed(key)
+}
+
 func (s *Space) termField(t *Term, key string) Value {
 	switch {
 	case t.Kinds()&Map == 0:
@@ -113,27 +161,24 @@ func (s *Space) termField(t *Term, key string) Value {
 		if child.ReadAt.File == nil && s.Where != nil {
 			child.ReadAt = s.Where()
 		}
-		if t.view == 0 {
-			return child.Term()
-		}
-		return &Term{Slot: child, view: t.view}
+		return child.Term()
+	case t.Op == opStore:
+		w := s.writeOf(t)
+		return s.Pick(s.And(w.when, s.Equals(w.key, key)), w.Value, s.Field(w.before, key))
 	case IsMerge(t):
 		return s.mergedField(t, key)
 	}
 	if parts := s.Unfold(t); parts != Value(t) {
 		return s.Field(parts, key)
 	}
-	return irreducible(opField, []Value{t, key})
+	return Sealed(opField, t, key)
 }
 
 // Has returns the guard under which a map has a key.
 func (s *Space) Has(v Value, key string) bdd.Guard {
 	switch v := v.(type) {
-	case *Object:
-		if entry, ok := v.entries[key]; ok {
-			return entry.Present
-		}
-		return s.Has(v.base, key)
+	case Mutable:
+		return v.Has(key)
 	case *Choice:
 		return s.where(v, func(alt Value) bdd.Guard { return s.Has(alt, key) })
 	case *Record:
@@ -142,6 +187,9 @@ func (s *Space) Has(v Value, key string) bdd.Guard {
 		}
 		return s.Has(v.base, key)
 	case *Term:
+		if s.isNeverGiven(v, key) {
+			return bdd.False
+		}
 		return s.once(v, key, func(*questions) bdd.Guard { return s.termHas(v, key) })
 	case Cond, *Text, *List:
 		return bdd.False
@@ -151,86 +199,89 @@ func (s *Space) Has(v Value, key string) bdd.Guard {
 }
 
 func (s *Space) termHas(t *Term, key string) bdd.Guard {
-	if IsMerge(t) {
-		return s.Or(s.Has(t.Args[0], key), s.mergeOffers(t.Args[1], key, t.Op == opMergeOverwrite))
+	switch {
+	case IsMerge(t):
+		_, replaced := s.MergeCases(t.Args[0], t.Args[1], key, t.Op == opMergeOverwrite)
+		if replaced == bdd.True {
+			return replaced
+		}
+		return s.Or(s.Has(t.Args[0], key), replaced)
+	case t.Op == opStore:
+		w := s.writeOf(t)
+		return s.Shorten(s.If(s.And(w.when, s.Equals(w.key, key)), w.Present, s.Has(w.before, key)), budget.ValueNodes)
+	case t.Slot != nil && s.Mode != AnyInput && (t.Slot.Kinds&Map != 0 || t.Slot.Looped):
+		return s.slotHas(t, key)
+	case s.Kinds(t)&Map == 0:
+		return bdd.False
 	}
 	if parts := s.Unfold(t); parts != Value(t) {
 		return s.Has(parts, key)
 	}
-	asked := irreducible(opHasKey, []Value{t, key})
-	if t.Slot == nil {
-		return s.Truthy(asked)
+	has := s.Truthy(Sealed(opHasKey, t, key))
+	if t.Slot != nil {
+		return s.Or(s.Is(s.Field(t, key), Nil).Not(), has)
 	}
-	// Reasonable inputs set nothing to null, so only a default can be there and nil.
-	null := s.And(s.Wild, s.Truthy(asked))
-	if field, present := plainField(t.Slot.Default, key); present && field == nil {
-		null = s.Or(null, s.Wild.Not())
-	} else if t.Slot.Child(key).NullByDefault {
-		null = s.Or(null, s.And(s.Wild.Not(), s.WhereHelm(keepsNull)))
+	return has
+}
+
+// slotHas uses that reasonable inputs set nothing to null, so only a default can be there and nil.
+func (s *Space) slotHas(t *Term, key string) bdd.Guard {
+	child, null := t.Slot.Child(key), bdd.False
+	switch field, present := plainField(t.Slot.Default, key); {
+	case child.Invented && child == t.Slot.extras[0] && !IsTrue(t.Slot.Default):
+		return s.Truthy(t)
+	case child.Invented && child == t.Slot.extras[0]:
+		return s.hasElement(t, child)
+	case child.Invented && child == t.Slot.extras[1]:
+		return s.And(s.Has(t, t.Slot.Extra(0).Key), s.hasElement(t, child))
+	case present && field == nil:
+		null = bdd.True
+	case child.NullByDefault:
+		null = s.WhereHelm(kube.Helm.KeepsNullDefaults)
 	}
 	return s.Or(s.Is(s.Field(t, key), Nil).Not(), null)
 }
 
-func plainKeys(v any) []string {
-	if table, ok := v.(map[string]any); ok {
-		return slices.Sorted(maps.Keys(table))
-	}
-	var keys []string
-	if table := reflect.ValueOf(v); table.Kind() == reflect.Map && table.Type().Key().Kind() == reflect.String {
-		for _, key := range table.MapKeys() {
-			keys = append(keys, key.String())
-		}
-	}
-	slices.Sort(keys)
-	return keys
-}
-
-// Keys returns, sorted, the keys that a map is known to have on some input, and the terms that may add others.
-func (s *Space) Keys(v Value) (keys []string, open []Alt) {
-	var collect func(g bdd.Guard, v Value)
-	seen := map[*Term]bdd.Guard{}
-	collect = func(g bdd.Guard, v Value) {
-		switch v := v.(type) {
-		case *Object:
-			keys = slices.AppendSeq(keys, maps.Keys(v.entries))
-			collect(g, v.base)
-		case *Record:
-			keys = append(keys, v.keys...)
-			collect(g, v.base)
-		case *Choice:
-			for _, alt := range v.Alts {
-				collect(s.And(g, alt.Guard), alt.Value)
-			}
-		case *Term:
-			if g = s.And(g, seen[v].Not()); g == bdd.False {
-				return
-			}
-			seen[v] = s.Or(seen[v], g)
-			if parts := s.Unfold(v); IsMerge(v) {
-				collect(g, v.Args[0])
-				collect(g, v.Args[1])
-			} else if parts != Value(v) {
-				collect(g, parts)
-			} else if i := slices.IndexFunc(open, func(a Alt) bool { return a.Value == Value(v) }); i >= 0 {
-				open[i].Guard = seen[v]
-			} else {
-				open = append(open, Alt{g, v})
-				keys = append(keys, plainKeys(s.presetUnder(g, v))...)
-			}
-		default:
-			keys = append(keys, plainKeys(v)...)
-		}
-	}
-	collect(bdd.True, v)
-	slices.Sort(keys)
-	return slices.Compact(keys), open
-}
-
-// presetUnder returns the default of a term, or nil if it has none or no reasonable input meets g.
-func (s *Space) presetUnder(g bdd.Guard, t *Term) any {
-	if s.Reasonable(g) == bdd.False {
+// preset returns the default of a term. It is nil for proofs, where defaults mean nothing.
+func (s *Space) preset(t *Term) any {
+	if s.Mode == AnyInput {
 		return nil
 	}
 	preset, _ := s.Defaults.Eval(t)
 	return preset
+}
+
+// sharesKeys reports whether a choice between two frozen maps is better made key by key. Plain ones stay apart while they are few.
+func sharesKeys(a, b Value, many bool) bool {
+	first, isRecord := a.(*Record)
+	second, isRecordToo := b.(*Record)
+	_, isPlain := a.(map[string]any)
+	_, isPlainToo := b.(map[string]any)
+	switch {
+	case isRecord:
+		return isRecordToo || isPlainToo || Identical(first.base, b) && b != nil
+	case isRecordToo:
+		return isPlain || Identical(second.base, a) && a != nil
+	}
+	return isPlain && isPlainToo && many
+}
+
+// pickRecord merges two frozen maps by their keys, so that n optional changes give one map and not 2^n.
+func (s *Space) pickRecord(g bdd.Guard, then, otherwise Value) Value {
+	var keys []string
+	bases, removes := [2]Value{then, otherwise}, false
+	for i, v := range bases {
+		if r, ok := v.(*Record); ok {
+			keys, bases[i], removes = append(keys, r.keys...), r.base, removes || r.removes
+		} else if IsPlain(v) {
+			keys, bases[i] = append(keys, plainKeys(v)...), nil
+		}
+	}
+	slices.Sort(keys)
+	entries := make(map[string]Entry, len(keys))
+	for _, key := range slices.Compact(keys) {
+		present := s.Shorten(s.If(g, s.Has(then, key), s.Has(otherwise, key)), budget.ValueNodes)
+		entries[key] = Entry{present, s.Pick(g, s.Field(then, key), s.Field(otherwise, key))}
+	}
+	return s.NewRecord(s.Pick(g, bases[0], bases[1]), entries, removes)
 }

@@ -34,25 +34,6 @@ func (w *World) Without(slot *Slot) *World {
 	return w.Having(slices.DeleteFunc(slices.Clone(w.Settings), func(s Setting) bool { return s.Slot == slot }))
 }
 
-// Set changes the world in place, which is cheaper than With for one that has many settings. Undo the last change first.
-func (w *World) Set(setting Setting) (undo func()) {
-	w.results, w.answers = nil, nil
-	if own := w.touchOf(setting.Slot).own; own > 0 {
-		old := w.Settings[own-1]
-		w.Settings[own-1] = setting
-		return func() { w.Settings[own-1], w.results, w.answers = old, nil, nil }
-	}
-	if w.Settings = append(w.Settings, setting); w.touched == nil {
-		w.indexAll()
-	} else {
-		w.index(len(w.Settings) - 1)
-	}
-	return func() {
-		w.Settings, w.results, w.answers = w.Settings[:len(w.Settings)-1], nil, nil
-		w.unindex(setting.Slot)
-	}
-}
-
 // indexAll readies touched and changes.
 func (w *World) indexAll() {
 	if w.touched == nil && len(w.Settings) > 0 {
@@ -81,19 +62,6 @@ func (w *World) index(i int) {
 		t, known = w.touched[slot.Parent]
 		w.touched[slot.Parent] = touch{t.own, append(t.below, slot)}
 	}
-}
-
-func (w *World) unindex(slot *Slot) {
-	t := touch{below: w.touched[slot].below}
-	for t.own == 0 && len(t.below) == 0 {
-		if delete(w.touched, slot); slot.Parent == nil {
-			return
-		}
-		slot = slot.Parent
-		t = w.touched[slot]
-		t.below = t.below[:len(t.below)-1]
-	}
-	w.touched[slot] = t
 }
 
 // Changes reports whether a setting lies at a slot or below it.
@@ -136,4 +104,13 @@ func (w *World) listOf(slot *Slot, changed []*Slot) []any {
 		}
 	}
 	return list
+}
+
+// Identity is equal for worlds that have the same versions and settings.
+func (w *World) Identity() uint64 {
+	id := Combine(uint64(w.Kube), uint64(w.Helm))
+	for _, setting := range w.Settings {
+		id += Combine(Hash(setting.Slot), Hash(setting.Value))
+	}
+	return id
 }

@@ -3,19 +3,7 @@ package value
 import (
 	"reflect"
 
-	"github.com/chartvet/chartvet/analyzer/internal/bdd"
-)
-
-// Limits on the values that an analysis builds. Sharing makes it cheap to build a value that is huge once written out.
-const (
-	// MaxText bounds a string, in bytes.
-	MaxText = 16 << 20
-	// maxSize bounds a plain list or map, as SizeOf counts.
-	maxSize = 500_000
-	// bytesPerStep is how much text costs one step of the budget, and counts as one part of a value.
-	bytesPerStep = 64
-	// maxCost bounds the steps of one call of a function. The result of a costlier one is unknown.
-	maxCost = 200_000
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // An address identifies a plain list or map for as long as something keeps that alive.
@@ -34,7 +22,7 @@ func (s *Space) SizeOf(v any) int {
 	const worthKeeping = 32
 	switch v := v.(type) {
 	case string:
-		return 1 + len(v)/bytesPerStep
+		return 1 + len(v)/budget.BytesPerStep
 	case []string:
 		return 1 + len(v)
 	case []int:
@@ -55,7 +43,7 @@ func (s *Space) SizeOf(v any) int {
 	}
 	table, _ := v.(map[string]any)
 	for key, item := range table {
-		size += len(key)/bytesPerStep + s.SizeOf(item)
+		size += len(key)/budget.BytesPerStep + s.SizeOf(item)
 	}
 	if size >= worthKeeping {
 		s.sizes[at] = measured{v, size}
@@ -65,8 +53,8 @@ func (s *Space) SizeOf(v any) int {
 
 // Bounded returns a value that has just been built. If it is plain and too large, that ends the current piece of work.
 func (s *Space) Bounded(v Value) Value {
-	if s.SizeOf(v) > maxSize {
-		panic(bdd.OverBudget{})
+	if s.SizeOf(v) > budget.Parts {
+		panic(budget.Exceeded{})
 	}
 	return v
 }
@@ -75,13 +63,13 @@ func (s *Space) Bounded(v Value) Value {
 func (s *Space) apply(op *Op, args []any) (any, error) {
 	cost := 0
 	if op.Cost != nil {
-		cost = int(min(op.Cost(args), maxCost+1))
+		cost = int(min(op.Cost(args), budget.Function+1))
 	} else {
 		for _, arg := range args {
 			cost += s.SizeOf(arg) / 2
 		}
 	}
-	if cost > maxCost {
+	if cost > budget.Function {
 		return nil, ErrUnknown
 	}
 	if s.Spend(cost); op.Slow || op.Compiles {
@@ -91,7 +79,7 @@ func (s *Space) apply(op *Op, args []any) (any, error) {
 	if op.Cost == nil || KindOf(result) != Map {
 		s.Spend(s.SizeOf(result) / 2)
 	}
-	if textLength(result) > MaxText {
+	if textLength(result) > budget.Text {
 		return nil, ErrUnknown
 	}
 	return result, err
@@ -127,8 +115,7 @@ func (s *Space) runRemembered(op *Op, args []any) (any, error) {
 // spendOnBulk keeps the first few megabytes of large data, such as a chart's CRDs, out of the budgets.
 // Helm does that work too, and it is no sign that evaluation is blowing up.
 func (s *Space) spendOnBulk(work int) {
-	const large, allowance = 16 << 10, 4_000_000
-	if work < large || s.bulk+work > allowance {
+	if work < budget.Bulky || s.bulk+work > budget.Bulk {
 		s.Spend(work)
 		return
 	}

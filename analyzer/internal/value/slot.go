@@ -52,6 +52,7 @@ type Slot struct {
 	policy   Policy
 	children map[string]*Slot
 	order    []*Slot
+	extras   [2]*Slot
 	term     *Term
 }
 
@@ -119,10 +120,20 @@ func (slot *Slot) Element(index int) *Slot {
 	return slot.add(child)
 }
 
+// SampleText is the string that witnesses make up, and what the keys that they make up start with.
+const SampleText = "example"
+
 // Extra returns the slot for an entry that the user would add to a map.
 func (slot *Slot) Extra(number int) *Slot {
+	if slot.extras[number] == nil {
+		slot.extras[number] = slot.newExtra(number)
+	}
+	return slot.extras[number]
+}
+
+func (slot *Slot) newExtra(number int) *Slot {
 	table, _ := slot.Default.(map[string]any)
-	key := "example"
+	key := SampleText
 	if number > 0 {
 		key += strconv.Itoa(number + 1)
 	}
@@ -205,8 +216,16 @@ func (slot *Slot) traits() (traits Trait) {
 	if slot.Undetermined() {
 		traits |= Unknown
 	}
-	if holdsTemplate(slot.Default) {
-		traits |= Templated
+	return traits | plainTraits(slot.Default)
+}
+
+// SlotOf returns the input that a value is, or nil.
+func SlotOf(leaf Value) *Slot {
+	if m, ok := leaf.(Mutable); ok {
+		leaf = m.Origin()
 	}
-	return traits
+	if t, ok := leaf.(*Term); ok {
+		return t.Slot
+	}
+	return nil
 }

@@ -35,6 +35,7 @@ type Op struct {
 	// Run computes the result from plain arguments. It is nil for what cannot be computed.
 	Run    func(args []any) (any, error)
 	Traits Trait
+	Prints Printing
 	// Whole keeps choices among the arguments from being taken apart.
 	Whole bool
 	// Slow marks a function whose every byte of text costs a step of the budget.
@@ -55,7 +56,7 @@ type Op struct {
 	Exact func(s *Space, args []Value) bool
 }
 
-// A Trait says what a value rests on, for reasonable inputs.
+// A Trait says what a value rests on.
 type Trait uint8
 
 // The traits.
@@ -66,6 +67,7 @@ const (
 	Volatile                    // chance, the clock or the order of a Go map
 	Templated                   // text that holds "{{" by default
 	Lookup                      // objects in the cluster
+	Integers                    // which decoding would turn into floats
 )
 
 // ErrUnknown is the result of evaluating what is not modelled.
@@ -181,9 +183,6 @@ func (w *walker) value(v Value) {
 		w.slots = append(w.slots, t.Slot)
 	}
 	Parts(v, func(g bdd.Guard, part Value) {
-		if g = w.space.Reasonable(g); g == bdd.False {
-			return
-		}
 		w.value(part)
 		if w.guards != nil {
 			w.space.Support(g, w.guards, func(v bdd.Var) {

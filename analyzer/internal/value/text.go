@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -12,10 +13,9 @@ import (
 type Text struct {
 	Pieces []Piece
 
-	truthy     bdd.Guard
-	hasTruthy  bool
-	flat       *flattened
-	reasonable *Text
+	truthy    bdd.Guard
+	hasTruthy bool
+	flat      *flattened
 	memo
 }
 
@@ -57,7 +57,7 @@ func (t *Text) write(b *strings.Builder) bool {
 		} else {
 			return false
 		}
-		if b.Len() > MaxText {
+		if b.Len() > budget.Text {
 			return false
 		}
 	}
@@ -89,7 +89,7 @@ func (s *Space) somePiece(t *Text, test func(Value) bdd.Guard) bdd.Guard {
 	for _, plain := range []bool{true, false} {
 		for _, piece := range t.Pieces {
 			if IsPlain(piece.Value) == plain && !s.Implies(piece.Guard, g) {
-				g = s.Or(g, s.And(piece.Guard, test(piece.Value)))
+				g = s.Either(g, s.And(piece.Guard, test(piece.Value)))
 			}
 		}
 	}
@@ -135,7 +135,7 @@ func (s *Space) unfoldText(t *Text) Value {
 				}
 			}
 		}
-		if prefixes = next; len(prefixes) > maxCases {
+		if prefixes = next; len(prefixes) > budget.Cases {
 			return &Term{Op: opLongText, Args: []Value{t}}
 		}
 	}
@@ -167,7 +167,7 @@ func appendPart(parts []Value, part Value) []Value {
 		return parts
 	}
 	if last := len(parts) - 1; isText && last >= 0 {
-		if before, ok := parts[last].(string); ok && len(before) < MaxText {
+		if before, ok := parts[last].(string); ok && len(before) < budget.Text {
 			return append(slices.Clip(parts[:last]), before+text)
 		}
 	}
@@ -175,7 +175,7 @@ func appendPart(parts []Value, part Value) []Value {
 }
 
 // OpPrint is what an action does to a value.
-var OpPrint = &Op{Name: "print", Kinds: String, Run: func(args []any) (any, error) { return Print(args[0]), nil }}
+var OpPrint = &Op{Name: "print", Kinds: String, Prints: KeepsText, Run: func(args []any) (any, error) { return Print(args[0]), nil }}
 
 var (
 	opConcat   = &Op{Name: "concat", Kinds: String, Run: runConcat}
@@ -192,7 +192,7 @@ func init() {
 func runConcat(args []any) (any, error) {
 	var b strings.Builder
 	for _, arg := range args {
-		if b.WriteString(Print(arg)); b.Len() > MaxText {
+		if b.WriteString(Print(arg)); b.Len() > budget.Text {
 			return nil, ErrUnknown
 		}
 	}
@@ -207,13 +207,11 @@ func ReduceStringify(s *Space, t *Term) (Value, bool) {
 		return nil, false
 	}
 	with := func(v any) Value { return s.Run(t.Op, append(slices.Clip(t.Args[:last]), v)) }
-	switch kinds := s.ReasonableKinds(arg); {
-	case arg.Kinds() == String:
+	switch kinds := s.Kinds(arg); kinds {
+	case String:
 		return arg, true
-	case kinds == String:
-		return s.Pick(s.Wild, t, arg), true
-	case kinds == Bool:
-		return s.Pick(s.Wild, t, s.Pick(s.Truthy(arg), with(true), with(false))), true
+	case Bool:
+		return s.Pick(s.Truthy(arg), with(true), with(false)), true
 	}
 	return nil, false
 }

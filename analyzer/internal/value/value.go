@@ -1,19 +1,46 @@
 // Package value holds symbolic values: what an expression is, for all inputs at once.
 //
 // A frozen value never changes and can be evaluated in any World. A live value may hold
-// Objects, the maps that templates can write to. Freeze and Thaw convert between the two.
+// a Mutable, which is a map that templates can write to. Freeze and the heap's Thaw convert between the two.
 package value
 
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
 // A Value is a plain Go value, exactly as Helm would hold it, or one of
-// Cond, *Choice, *Text, *List, *Record, *Term and *Object.
+// Cond, *Choice, *Text, *List, *Record, *Term and Mutable.
 type Value = any
+
+// A Mutable is the only value that can change. Package heap implements it.
+type Mutable interface {
+	// Field returns the live value of a key, and Has where there is one.
+	Field(key string) Value
+	Has(key string) bdd.Guard
+	Truthy() bdd.Guard
+	// Origin returns the frozen value whose kind it has.
+	Origin() Value
+	// Outline returns a frozen map with the same keys, and Frozen one with the same content.
+	Outline() Value
+	Frozen() Value
+}
+
+// HoldsMutable reports whether a value is live.
+func HoldsMutable(v Value) bool {
+	switch v := v.(type) {
+	case *Choice:
+		return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return HoldsMutable(alt.Value) })
+	case *List:
+		return slices.ContainsFunc(v.Items, func(item Item) bool { return HoldsMutable(item.Value) })
+	case Mutable:
+		return true
+	}
+	return false
+}
 
 // A Cond is a boolean that depends on the inputs.
 type Cond bdd.Guard
@@ -29,7 +56,8 @@ func Boolean(g bdd.Guard) Value {
 // IsPlain reports whether v is a plain Go value.
 func IsPlain(v Value) bool {
 	switch v.(type) {
-	case Cond, *Choice, *Text, *List, *Record, *Term, *Object:
+	case string: // by far the commonest
+	case Cond, *Choice, *Text, *List, *Record, *Term, Mutable:
 		return false
 	}
 	return true
@@ -171,10 +199,13 @@ func Print(v any) string {
 	return fmt.Sprint(reflect.Indirect(reflect.ValueOf(v)))
 }
 
-// identical is a quick test that never takes different values for equal.
-func identical(a, b Value) bool {
-	switch a.(type) {
-	case nil, bool, string, int, int64, float64, Cond, *Choice, *Text, *List, *Record, *Term, *Object:
+// Identical is a quick test that never takes different values for equal.
+func Identical(a, b Value) bool {
+	switch a := a.(type) {
+	case *Term:
+		other, ok := b.(*Term)
+		return ok && (a == other || a.Op != nil && a.Op == other.Op && Hash(a) == Hash(other))
+	case nil, bool, string, int, int64, float64, Cond, *Choice, *Text, *List, *Record, Mutable:
 		return a == b
 	}
 	ra, rb := reflect.ValueOf(a), reflect.ValueOf(b)
@@ -182,7 +213,7 @@ func identical(a, b Value) bool {
 		return false
 	}
 	if k := ra.Kind(); k == reflect.Map || k == reflect.Slice {
-		return ra.Len() == rb.Len() && ra.Pointer() == rb.Pointer()
+		return ra.Len() == rb.Len() && (ra.Len() == 0 || ra.Pointer() == rb.Pointer())
 	}
 	return ra.Comparable() && a == b
 }

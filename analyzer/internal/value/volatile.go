@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // Volatiles returns the results of chance or the clock that flow into a frozen value, each with where it does.
@@ -17,11 +18,8 @@ func (s *Space) Volatiles(v Value) []Alt {
 		if found, ok := known[v]; ok {
 			return found
 		}
-		s.Spend(stepsPerEval)
+		s.Spend(budget.StepsPerPart)
 		Parts(v, func(g bdd.Guard, part Value) {
-			if s.Reasonable(g) == bdd.False {
-				return
-			}
 			for _, source := range search(part) {
 				s.Spend(1 + len(found)/16)
 				source.Guard = s.And(source.Guard, g)
@@ -39,27 +37,4 @@ func (s *Space) Volatiles(v Value) []Alt {
 		return found
 	}
 	return search(v)
-}
-
-// RestsOnLookup reports whether objects in the cluster have a say in a guard, for any input.
-func (s *Space) RestsOnLookup(g bdd.Guard) (rests bool) {
-	guards, values := map[bdd.Guard]bool{}, map[Value]bool{}
-	var search func(bdd.Guard, Value)
-	search = func(g bdd.Guard, v Value) {
-		s.Support(g, guards, func(v bdd.Var) {
-			if atom := s.atoms[v]; atom != nil {
-				search(bdd.True, atom.Subject)
-			}
-		})
-		if rests || IsPlain(v) || values[v] {
-			return
-		}
-		values[v] = true
-		if t, ok := v.(*Term); ok && t.Op != nil && t.Op.Traits&Lookup != 0 {
-			rests = true
-		}
-		Parts(v, search)
-	}
-	search(g, nil)
-	return rests
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // A World is one reasonable input: two versions, and values for some slots. The rest have their defaults.
@@ -43,16 +44,15 @@ const (
 
 // Atom evaluates one variable.
 func (w *World) Atom(v bdd.Var) (truth, known bool) {
-	switch s := w.space; {
+	s := w.space
+	switch {
 	case v >= s.firstAtom:
 		a := w.answer(s.atoms[v])
 		return a == yes, a != open
 	case s.Kube.Owns(v):
 		return s.Kube.Bit(v, w.Kube), true
-	case s.Helm.Owns(v):
-		return s.Helm.Bit(v, w.Helm), true
 	}
-	return false, true // Wild
+	return s.Helm.Bit(v, w.Helm), true
 }
 
 func (w *World) answer(atom *Atom) answer {
@@ -92,9 +92,6 @@ func (w *World) ask(atom *Atom) answer {
 	return no
 }
 
-// stepsPerEval is what evaluating one part costs, beside a step of a guard.
-const stepsPerEval = 4
-
 // Eval returns the plain value that a frozen one has in this world. The caller must not change it.
 func (w *World) Eval(v Value) (any, error) {
 	if IsPlain(v) {
@@ -108,7 +105,7 @@ func (w *World) Eval(v Value) (any, error) {
 	}
 	r, seen := w.results[v]
 	if !seen {
-		w.space.Spend(stepsPerEval)
+		w.space.Spend(budget.StepsPerPart)
 		if r.value, r.err = w.compute(v); r.err != nil {
 			r.value = nil
 		}
@@ -168,11 +165,11 @@ func (w *World) text(t *Text) (any, error) {
 		if there {
 			b.WriteString(Print(plain))
 		}
-		if b.Len() > MaxText {
+		if b.Len() > budget.Text {
 			return nil, ErrUnknown
 		}
 	}
-	w.space.Spend(len(t.Pieces) + b.Len()/bytesPerStep)
+	w.space.Spend(len(t.Pieces) + b.Len()/budget.BytesPerStep)
 	return b.String(), nil
 }
 
@@ -219,7 +216,7 @@ func (w *World) record(r *Record) (any, error) {
 }
 
 func (w *World) unlessHuge(v any) (any, error) {
-	if w.space.SizeOf(v) > maxSize {
+	if w.space.SizeOf(v) > budget.Parts {
 		return nil, ErrUnknown
 	}
 	return v, nil
@@ -242,11 +239,8 @@ func (w *World) term(t *Term) (any, error) {
 			return nil, err
 		}
 	}
-	if t.Op.Slow && textLength(args[0]) > maxSlowText {
+	if t.Op.Slow && textLength(args[0]) > budget.SlowText {
 		return nil, ErrUnknown
 	}
 	return w.space.apply(t.Op, args)
 }
-
-// maxSlowText keeps a search from parsing large files, such as CRDs, that Helm would not have touched.
-const maxSlowText = 64 << 10

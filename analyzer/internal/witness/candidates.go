@@ -6,16 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
-)
-
-const (
-	// SampleText is the string that witnesses make up, and what the keys that they make up start with.
-	SampleText = "example"
-	// maxHints bounds the constants of a term that are tried as values.
-	maxHints = 8
-	// maxNesting bounds how deep a made-up structure goes.
-	maxNesting = 4
 )
 
 // candidates returns the settings that a reasonable user might make for a slot, the most natural first.
@@ -50,7 +42,7 @@ func (s *search) mayChange(slot *value.Slot) bool {
 }
 
 func (s *search) settings(slot *value.Slot, hints []any, depth int) (all []value.Setting) {
-	if depth > maxNesting {
+	if depth > budget.InventedDepth {
 		return nil
 	}
 	known := slices.Concat(hints, slot.Literals, slot.Schema.Examples())
@@ -167,17 +159,17 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 func texts(slot *value.Slot, known []any) []any {
 	var values []any
 	if len(slot.Schema.Examples()) == 0 {
-		values = append(values, SampleText)
+		values = append(values, value.SampleText)
 	}
 	for _, v := range known {
 		if text, ok := v.(string); ok && text != "" && !strings.ContainsAny(text, "{<%\n") {
 			if !strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r >= 'A' && r <= 'z' }) {
-				text = SampleText + text + SampleText // a separator that the chart looks for
+				text = value.SampleText + text + value.SampleText // a separator that the chart looks for
 			}
 			values = append(values, text)
 		}
 	}
-	return append(values, SampleText, "1.0.0", "v1.0.0", "1", "")
+	return append(values, value.SampleText, "1.0.0", "v1.0.0", "1", "")
 }
 
 func (s *search) numbers(slot *value.Slot, known []any) (values []any) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
@@ -52,22 +53,9 @@ type Finder struct {
 	Searched bdd.Guard
 	// Supported holds on the versions that proofs cover.
 	Supported bdd.Guard
-	// GaveUp counts the goals that were neither shown nor ruled out.
-	GaveUp int
 
 	wasted int
 }
-
-// Limits on the search for one witness.
-const (
-	maxRounds  = 120
-	maxReplays = 4
-	goalBudget = 400_000
-	// Once the searches that found nothing have wasted this much on one chart, each further one gets only smallBudget.
-	maxWaste     = 2 * goalBudget
-	smallBudget  = 30_000
-	stepsPerFile = 32
-)
 
 // Find returns a witness for a goal, or nil if it finds none.
 func (f *Finder) Find(goal Goal) *Witness {
@@ -90,15 +78,15 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	if s.guard == bdd.False {
 		return nil
 	}
-	budget, before := goalBudget, f.Space.Left()
-	if f.wasted > maxWaste {
-		budget = smallBudget
+	limit, before := budget.Goal, f.Space.Spent()
+	if f.wasted > budget.Waste {
+		limit = budget.SmallGoal
 	}
-	if !f.Space.Within(budget, func() { found = s.run() }) || found == nil && s.unsure {
-		f.GaveUp++
+	if !f.Space.Within(limit, func() { found = s.run() }) || found == nil && s.unsure {
+		f.Space.GiveUp(budget.Search)
 	}
 	if found == nil {
-		f.wasted += before - f.Space.Left()
+		f.wasted += f.Space.Spent() - before
 	}
 	return found
 }
@@ -134,14 +122,14 @@ type search struct {
 
 func newSearch(f *Finder, goal Goal) *search {
 	s := &search{Finder: f, Space: f.Space, goal: goal, demanded: slices.Clone(goal.Seeds)}
-	s.guard = s.And(s.Reasonable(goal.Guard), f.Searched)
+	s.guard = s.And(goal.Guard, f.Searched)
 	s.prices = s.NewSearch(s.price)
 	return s
 }
 
 func (s *search) run() *Witness {
 	replays := 0
-	for range maxRounds {
+	for range budget.Rounds {
 		world, possible := s.propose()
 		switch {
 		case !possible:
@@ -161,7 +149,7 @@ func (s *search) run() *Witness {
 		if found != nil {
 			return found
 		}
-		if replays++; stop == nil || replays == maxReplays || !s.avoidSite(stop) {
+		if replays++; stop == nil || replays == budget.Replays || !s.avoidSite(stop) {
 			break
 		}
 	}
@@ -237,7 +225,7 @@ func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) 
 	if replay == nil {
 		return nil, nil
 	}
-	s.Count(replay.Space.Spent() + stepsPerFile*len(in.Skip)) // for looking through it, even if it was made before
+	s.Count(replay.Space.Spent() + budget.StepsPerFile*len(in.Skip)) // for looking through it, even if it was made before
 	shown, stop, masked := s.judge(replay)
 	if !shown || stop != nil {
 		return nil, stop

@@ -4,14 +4,16 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
 // The prices of literals. Flipping a switch is the most natural change, and one that must be found by trial the least.
 const (
-	priceOfSwitch  = 4
-	priceOfSetting = 5
-	priceOfTrial   = 7
+	priceOfDefinition = 2
+	priceOfSwitch     = 4
+	priceOfSetting    = 5
+	priceOfTrial      = 7
 )
 
 func (s *search) price(l bdd.Literal) int {
@@ -19,6 +21,12 @@ func (s *search) price(l bdd.Literal) int {
 		return 0
 	}
 	atom := s.AtomOf(l.Var)
+	if definition, ok := atom.Definition(); ok { // its atoms are paid for once it is taken in
+		if s.prices.Cost(definition^bdd.Of(!l.Value)) == bdd.Impossible {
+			return bdd.Impossible
+		}
+		return priceOfDefinition
+	}
 	if slot := atom.Subject.Slot; slot != nil {
 		switch {
 		case !slices.ContainsFunc(s.candidates(slot, atom.Hints), func(c value.Setting) bool { return meets(s.Defaults.With(c), l) }):
@@ -73,6 +81,10 @@ func (s *search) propose() (world *value.World, possible bool) {
 		if meets(world, l) {
 			continue
 		}
+		if definition, ok := s.AtomOf(l.Var).Definition(); ok {
+			s.takeIn(l, definition, literals[:i])
+			return nil, true
+		}
 		var conflict []bdd.Literal
 		if world, conflict = s.realise(world, l, literals[:i]); world == nil {
 			s.guard = s.And(s.guard, s.Guard(conflict...).Not())
@@ -89,6 +101,15 @@ func (s *search) propose() (world *value.World, possible bool) {
 	return named(world, guard), true
 }
 
+// takeIn ties an atom that a path needs to its definition. If that has been done, the path is at odds with it in some other way.
+func (s *search) takeIn(l bdd.Literal, definition bdd.Guard, earlier []bdd.Literal) {
+	tied := s.And(s.guard, s.If(s.Guard(l), definition^bdd.Of(!l.Value), bdd.True))
+	if tied == s.guard {
+		tied = s.And(s.guard, s.Guard(append(slices.Clone(earlier), l)...).Not())
+	}
+	s.guard = tied
+}
+
 // named gives a name to each made-up item whose name the chart reads. Without one, what is made from the item is rarely whole.
 func named(world *value.World, guard bdd.Guard) *value.World {
 	for _, setting := range slices.Clone(world.Settings) {
@@ -97,7 +118,7 @@ func named(world *value.World, guard bdd.Guard) *value.World {
 			if item.Index < 0 || i < 0 || item.Children()[i].Fixed || world.ValueOf(item.Children()[i]) != nil {
 				continue
 			}
-			next := world.With(value.Setting{Slot: item.Children()[i], Value: SampleText})
+			next := world.With(value.Setting{Slot: item.Children()[i], Value: value.SampleText})
 			if holds, _ := next.Holds(guard); holds {
 				world = next
 			}
@@ -129,9 +150,6 @@ func (s *search) bestVersions(guard bdd.Guard) (kube, helm int, rest bdd.Guard) 
 	return 0, 0, bdd.False
 }
 
-// maxTrials bounds the settings that are tried for one literal.
-const maxTrials = 200
-
 // realise changes one setting so that a literal holds, and the earlier ones still do. Failing that, it says which clash.
 func (s *search) realise(world *value.World, wanted bdd.Literal, earlier []bdd.Literal) (*value.World, []bdd.Literal) {
 	conflict, trials := []bdd.Literal{wanted}, 0
@@ -142,7 +160,7 @@ func (s *search) realise(world *value.World, wanted bdd.Literal, earlier []bdd.L
 	in := s.influenceOn(atom)
 	for _, slot := range in.slots {
 		for _, setting := range s.candidates(slot, in.hints) {
-			if trials++; trials > maxTrials {
+			if trials++; trials > budget.Settings {
 				s.unsure = true
 				return nil, conflict
 			}
@@ -162,7 +180,7 @@ func (s *search) realise(world *value.World, wanted bdd.Literal, earlier []bdd.L
 
 func (s *search) influenceOn(atom *value.Atom) influence {
 	slots, constants := s.Influences(atom.Subject)
-	return influence{likeliestFirst(slots, atom.Subject), slices.Concat(atom.Hints, constants[:min(len(constants), maxHints)])}
+	return influence{likeliestFirst(slots, atom.Subject), slices.Concat(atom.Hints, constants[:min(len(constants), budget.Hints)])}
 }
 
 // likeliestFirst puts first the inputs that are named like the field which a term reads, and then the switches.
@@ -178,4 +196,10 @@ func likeliestFirst(slots []*value.Slot, t *value.Term) []*value.Slot {
 	}
 	slices.SortStableFunc(slots, func(a, b *value.Slot) int { return rank(a) - rank(b) })
 	return slots
+}
+
+// An influence is what can change the answer of an atom.
+type influence struct {
+	slots []*value.Slot
+	hints []any
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
@@ -143,7 +144,7 @@ func (sub *Subject) replay(in Input) *Replay {
 		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
 	}
 	inputs := eval.Inputs{
-		Space: value.NewFixedSpace(in.Kube, in.Helm), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed, Skip: in.Skip,
+		Space: value.NewSpace(value.Fixed, budget.NewMeter(), []kube.Version{in.Kube}, []kube.Helm{in.Helm}), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed, Skip: in.Skip,
 		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
 	}
 	if sub.Space != nil {
@@ -167,16 +168,13 @@ func (sub *Subject) replay(in Input) *Replay {
 	return &Replay{Input: in, Space: inputs.Space, Facts: facts, Asked: inputs.Cluster.Asked}
 }
 
-// stepsPerMergedValue allows for the several copies that Helm makes.
-const stepsPerMergedValue = 16
-
 // programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
 func (sub *Subject) programFor(in Input) *eval.Program {
 	key := fmt.Sprintf("%#v %v %v", in.Changes, typesOf(in.Changes), in.Helm.KeepsNullDefaults())
 	if key != sub.last.key {
 		sub.last.key, sub.last.program = key, nil
 		if sub.Space != nil {
-			sub.Space.Count(stepsPerMergedValue * (sub.Space.SizeOf(sub.Program.Release.Values) + len(sub.Program.Definitions)))
+			sub.Space.Count(budget.StepsPerMergedValue * (sub.Space.SizeOf(sub.Program.Release.Values) + len(sub.Program.Definitions)))
 		}
 		if release, err := sub.releaser.Release(Overlay(sub.Given.Values, in.Changes)); err == nil {
 			if in.Helm.KeepsNullDefaults() {

@@ -175,3 +175,14 @@ func leadsToSwitch(top *chart.Chart, slot *value.Slot) (is bool) {
 	})
 	return is
 }
+
+// AnyInputs returns what proofs run on: nothing is given, and no default counts.
+func (sub *Subject) AnyInputs(supported bdd.Guard) eval.Inputs {
+	s := value.NewSpace(value.AnyInput, sub.Space.Meter, sub.Space.Kubes, sub.Space.Helms)
+	return eval.Inputs{
+		Space: s, Cluster: funcs.AnyCluster(s, nil, nil), Texts: sub.texts,
+		Supported: s.Kube.Where(func(i int) bool { return sub.Space.Kube.Fix(supported, i) != bdd.False }),
+		Upgrade:   value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
+		Values:    value.NewSlot(value.ValuesKey, ".Values", map[string]any{}, nil).Term(),
+	}
+}

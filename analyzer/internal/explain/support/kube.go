@@ -9,7 +9,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -39,7 +39,7 @@ type Cell struct {
 
 // A Row is a resource with its cells for each minor.
 type Row struct {
-	*manifest.Resource
+	*objects.Resource
 	Minors [kube.NewestMinor + 1][]Cell
 }
 
@@ -80,7 +80,7 @@ func Tabulate(finder *witness.Finder) (table Table) {
 			t.minors[k.Minor] = t.NewWorld(i, t.Defaults.Helm)
 		}
 	}
-	for _, r := range manifest.Resources(t.Space, finder.Facts.Outputs) {
+	for _, r := range objects.Read(t.Space, finder.Facts.Outputs...).Resources() {
 		table.Rows = append(table.Rows, t.row(r))
 	}
 	for _, fault := range finder.Facts.Faults {
@@ -109,7 +109,7 @@ func (t *tabulator) reachable(goal witness.Goal) func(minor int) bool {
 	}
 }
 
-func (t *tabulator) row(r *manifest.Resource) Row {
+func (t *tabulator) row(r *objects.Resource) Row {
 	row := Row{Resource: r}
 	for _, form := range r.Forms {
 		reachable := t.reachable(witness.Goal{Guard: form.Guard, Despite: func(f *eval.Fault) bool { return f.Class != funcs.Refusal }})
@@ -136,7 +136,7 @@ func (t *tabulator) row(r *manifest.Resource) Row {
 	return row
 }
 
-func (t *tabulator) status(of manifest.Type, minor int) Status {
+func (t *tabulator) status(of kube.Type, minor int) Status {
 	api, known := t.finder.Given.CustomAPIs.Lookup(of.APIVersion, of.Kind)
 	switch {
 	case !known && (of.APIVersion == "" || kube.OfKind(of.Kind) != nil && kube.BuiltInGroup(kube.GroupOf(of.APIVersion))):

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/internal/near"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -66,7 +66,7 @@ func findFile(path string, p *eval.Program) *source.File {
 	return nil
 }
 
-func (t Target) covers(r *manifest.Resource) bool {
+func (t Target) covers(r *objects.Resource) bool {
 	if t.File != nil {
 		return r.Entry.File == t.File || r.Forms[0].KindAt.File == t.File
 	}
@@ -82,7 +82,7 @@ func (t Target) isNamed(names []string) bool {
 const maxListed = 12
 
 // unknown returns the error for a target that matches nothing. named lists the objects of its kind.
-func (t Target) unknown(p *eval.Program, resources []*manifest.Resource, named []string) error {
+func (t Target) unknown(p *eval.Program, resources []*objects.Resource, named []string) error {
 	if t.File != nil {
 		return fmt.Errorf("%s emits no resource whose kind is known; ask about one of its lines, as %s:1", t.File.Path, t.Text)
 	}

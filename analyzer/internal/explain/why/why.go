@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -77,7 +78,7 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 	if t.Line.File != nil {
 		return a.askLine(t)
 	}
-	resources := manifest.Resources(a.finder.Space, a.finder.Facts.Outputs)
+	resources := objects.Read(a.finder.Space, a.finder.Facts.Outputs...).Resources()
 	var named []string
 	for _, r := range resources {
 		if !t.covers(r) {
@@ -103,21 +104,17 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 }
 
 // places returns which of the objects of its kind in a replay's file are the resource.
-func places(r *manifest.Resource, in *witness.Replay) (indexes []int) {
-	text := in.Output(r.Entry)
-	if text == nil {
-		return nil
-	}
-	documents := slices.DeleteFunc(manifest.ReadWithin(in.Space, text, bdd.True), func(d manifest.Document) bool { return d.Kind != r.Kind })
+func places(r *objects.Resource, in *witness.Replay) (indexes []int) {
+	documents := slices.DeleteFunc(objects.Emitted(in.Space, r.Entry, in.Output(r.Entry)), func(d objects.Object) bool { return d.Kind != r.Kind })
 	for i, d := range documents {
-		if d.Guard == bdd.True && r.Is(d) {
+		if r.Is(d) {
 			indexes = append(indexes, i)
 		}
 	}
 	return indexes
 }
 
-func namesOf(r *manifest.Resource, in *witness.Replay) (names []string) {
+func namesOf(r *objects.Resource, in *witness.Replay) (names []string) {
 	indexes := places(r, in)
 	if indexes == nil {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -50,7 +51,6 @@ const (
 	maxAlternatives = 12
 	maxParts        = 12
 	maxLength       = 480
-	budget          = 200_000
 )
 
 // Say words a guard. If it is too large, it words what decides it in the world.
@@ -58,7 +58,7 @@ func (w *Speaker) Say(g bdd.Guard, world *value.World) (c Condition) {
 	g = w.settled(g)
 	var terms [][]Part
 	readable := false
-	if w.Within(budget, func() { terms, readable = w.alternatives(g) }) && readable {
+	if w.Within(budget.Words, func() { terms, readable = w.alternatives(g) }) && readable {
 		c.Text = factor(terms, false)
 		for _, part := range slices.Concat(terms...) {
 			if !slices.ContainsFunc(c.Parts, func(p Part) bool { return p.Text == part.Text }) {
@@ -87,9 +87,11 @@ func (w *Speaker) Versions(g bdd.Guard) string {
 
 // settled takes out of a guard what a user is not expected to change.
 func (w *Speaker) settled(g bdd.Guard) bdd.Guard {
-	return w.Restrict(w.Reasonable(g), func(v bdd.Var) (truth, known bool) {
+	w.Within(budget.Words, func() { g = w.Expand(g) })
+	return w.Restrict(g, func(v bdd.Var) (truth, known bool) {
 		atom := w.AtomOf(v)
-		if w.Helm.Owns(v) || atom != nil && slices.ContainsFunc(w.Operands(atom.Subject), func(s *value.Slot) bool { return s.StandsForVersion }) {
+		if w.Helm.Owns(v) || atom != nil && w.TraitsOf(atom.Subject)&(value.Free|value.Lookup) == value.Lookup ||
+			atom != nil && slices.ContainsFunc(w.Operands(atom.Subject), func(s *value.Slot) bool { return s.StandsForVersion }) {
 			return w.Defaults.Atom(v)
 		}
 		return false, false

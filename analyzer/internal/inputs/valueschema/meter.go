@@ -6,16 +6,8 @@ import (
 	"regexp/syntax"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-)
 
-const (
-	// maxSteps is for one validation, and maxStepsInAll for the life of a validator. A step is about one subschema applied to one value.
-	maxSteps      = 500_000
-	maxStepsInAll = 10 * maxSteps
-	// maxInstructions is for all the patterns of a schema, where a{1000} takes a thousand.
-	maxInstructions = 500_000
-	// matchesPerStep is how many pairs of an instruction and a byte take as long as a step.
-	matchesPerStep = 50
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // errCostly ends a validation by a panic, as the library has no other way.
@@ -47,7 +39,9 @@ func (m *meter) spend(steps int) {
 	}
 }
 
-func (m *meter) exhausted() bool { return m.steps > maxSteps || m.stepsInAll > maxStepsInAll }
+func (m *meter) exhausted() bool {
+	return m.steps > budget.Validation || m.stepsInAll > budget.Validations
+}
 
 // outOfSteps takes the result of recover, and lets any other panic go on.
 func outOfSteps(recovered any) bool {
@@ -81,7 +75,7 @@ func (m *meter) compilePattern(pattern string) (jsonschema.Regexp, error) {
 		return nil, err
 	}
 	size := instructions(tree)
-	if m.instructions += size; m.instructions > maxInstructions {
+	if m.instructions += size; m.instructions > budget.PatternInstructions {
 		return nil, errCostly
 	}
 	compiled, err := regexp.Compile(pattern)
@@ -90,7 +84,7 @@ func (m *meter) compilePattern(pattern string) (jsonschema.Regexp, error) {
 
 // MatchString never backtracks, but may try each instruction at each byte.
 func (p meteredPattern) MatchString(text string) bool {
-	p.meter.spend(1 + p.instructions*len(text)/matchesPerStep)
+	p.meter.spend(1 + p.instructions*len(text)/budget.MatchesPerStep)
 	return p.Regexp.MatchString(text)
 }
 
@@ -99,5 +93,5 @@ func instructions(tree *syntax.Regexp) int {
 	for _, sub := range tree.Sub {
 		size += instructions(sub)
 	}
-	return min(size*max(1, tree.Min, tree.Max), maxInstructions+1)
+	return min(size*max(1, tree.Min, tree.Max), budget.PatternInstructions+1)
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // A Node is what a schema says about one value. All methods accept nil, which says nothing.
@@ -24,12 +26,9 @@ func Read(data []byte) *Node {
 	return (&Node{root: root}).of([]any{root})
 }
 
-// maxParts stops references that go in circles.
-const maxParts = 32
-
 func (n *Node) of(subschemas []any) *Node {
 	found := &Node{root: n.root}
-	for i := 0; i < len(subschemas) && len(found.parts) < maxParts; i++ {
+	for i := 0; i < len(subschemas) && len(found.parts) < budget.SchemaParts; i++ {
 		part, ok := subschemas[i].(map[string]any)
 		if !ok {
 			continue

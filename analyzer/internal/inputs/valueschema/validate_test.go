@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 func compile(t *testing.T, schema string) *Validator {
@@ -55,7 +57,7 @@ func TestRecursiveSchema(t *testing.T) {
 	if compile(t, circle).Violations(values) == nil {
 		t.Error("a circle is accepted, which Helm refuses")
 	}
-	if types := Read([]byte(circle)).Types(); len(types) == 0 || len(types) > maxParts {
+	if types := Read([]byte(circle)).Types(); len(types) == 0 || len(types) > budget.SchemaParts {
 		t.Errorf("the types of a circle are %q", types)
 	}
 }

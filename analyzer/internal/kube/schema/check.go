@@ -47,7 +47,7 @@ func Check(object *yaml.Node, apiVersion, kind string, oldest, newest int) []Pro
 		served.newest = 0 // no minor serves the apiVersion, so none has dropped a field of it
 	}
 	c := checker{root: recordOf(apiVersion, kind)}
-	c.checkEntries(object, &shape{form: structForm, record: c.root}, served)
+	c.checkEntries(object, &Type{form: structForm, record: c.root}, served)
 	if len(c.problems) == 0 {
 		return nil
 	}
@@ -64,6 +64,7 @@ type checker struct {
 	depth    int
 	aliases  aliasBudget
 	problems []Problem
+	quiet    bool // problems need no words
 }
 
 // maxDepth is beyond the deepest built-in field. Only a struct that holds itself can reach it.
@@ -71,7 +72,7 @@ const maxDepth = 32
 
 func (c *checker) path() path { return c.steps[:c.depth] }
 
-func (c *checker) checkValue(key, value *yaml.Node, s *shape, on minors) {
+func (c *checker) checkValue(key, value *yaml.Node, s *Type, on minors) {
 	if value == nil || c.depth == maxDepth {
 		return
 	}
@@ -94,7 +95,7 @@ func (c *checker) checkValue(key, value *yaml.Node, s *shape, on minors) {
 	}
 }
 
-func (c *checker) checkEntries(mapping *yaml.Node, s *shape, on minors) {
+func (c *checker) checkEntries(mapping *yaml.Node, s *Type, on minors) {
 	entries := c.aliases.entries(mapping)
 	c.depth++
 	for i := 0; i+1 < len(entries); i += 2 {
@@ -120,7 +121,9 @@ func (c *checker) checkEntries(mapping *yaml.Node, s *shape, on minors) {
 func (c *checker) checkField(key, value *yaml.Node, owner *record, on minors) {
 	f := owner.field(key.Value)
 	if f == nil {
-		if !owner.partial {
+		if !owner.partial && c.quiet {
+			c.report(Problem{})
+		} else if !owner.partial {
 			c.report(Problem{
 				Fault: Unknown, Key: key, Value: value,
 				Elsewhere: elsewhere(c.root, c.path()), Belongs: belongs(c.path(), value), Siblings: siblings(owner, on),
@@ -129,18 +132,20 @@ func (c *checker) checkField(key, value *yaml.Node, owner *record, on minors) {
 		return
 	}
 	// What lies inside a missing field is missing too, and is not reported again.
-	if f.first > on.oldest {
-		c.report(Problem{Fault: TooNew, Key: key, Value: value, Minor: f.first})
+	if f.First > on.oldest {
+		c.report(Problem{Fault: TooNew, Key: key, Value: value, Minor: f.First})
 		on.oldest = kube.Never
 	}
-	if f.last < on.newest {
-		c.report(Problem{Fault: Removed, Key: key, Value: value, Minor: f.last + 1})
+	if f.Last < on.newest {
+		c.report(Problem{Fault: Removed, Key: key, Value: value, Minor: f.Last + 1})
 		on.newest = 0
 	}
-	c.checkValue(key, value, f.shape, on)
+	c.checkValue(key, value, f.Type, on)
 }
 
 func (c *checker) report(p Problem) {
-	p.Path, p.Owner = c.path().String(), c.path().owner().goName()
+	if !c.quiet {
+		p.Path, p.Owner = c.path().String(), c.path().owner().goName()
+	}
 	c.problems = append(c.problems, p)
 }

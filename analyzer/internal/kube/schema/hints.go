@@ -13,7 +13,7 @@ import (
 func siblings(owner *record, on minors) []string {
 	names := make([]string, 0, len(owner.fields()))
 	for _, f := range owner.fields() {
-		if f.last >= on.newest {
+		if f.Last >= on.newest {
 			names = append(names, f.name)
 		}
 	}
@@ -32,13 +32,13 @@ func elsewhere(kind *record, p path) []string {
 }
 
 func hasPath(kind *record, p path) bool {
-	at := &shape{form: structForm, record: kind}
+	at := &Type{form: structForm, record: kind}
 	for _, s := range p {
 		switch {
 		case s.item && at.form == listForm, !s.item && at.form == mapForm:
 			at = at.element
 		case !s.item && at.form == structForm && at.record.field(s.key) != nil:
-			at = at.record.field(s.key).shape
+			at = at.record.field(s.key).Type
 		default:
 			return false
 		}
@@ -68,7 +68,7 @@ func belongs(p path, value *yaml.Node) string {
 	for _, ring := range [][]place{outward[1], children, inside(outward[1]), outward[2], grandchildren} {
 		takers := slices.DeleteFunc(slices.Clone(ring), func(at place) bool {
 			f := at.record.field(name)
-			return f == nil || f.last != kube.Never || judge(value, f.shape.form) == mistyped
+			return f == nil || f.Last != kube.Never || judge(value, f.Type.form) == mistyped
 		})
 		if i := slices.IndexFunc(takers, func(at place) bool { return at.node != nil }); i >= 0 {
 			return takers[i].path
@@ -85,11 +85,11 @@ func inside(places []place) []place {
 	var inner []place
 	for _, outer := range places {
 		for _, f := range outer.record.fields() {
-			s, name := f.shape, f.name
+			s, name := f.Type, f.name
 			if s.form == listForm {
 				s, name = s.element, name+"[]"
 			}
-			if s.form != structForm || f.last != kube.Never || serverWritten(f.name) {
+			if s.form != structForm || f.Last != kube.Never || serverWritten(f.name) {
 				continue
 			}
 			if outer.path != TopLevel {

@@ -54,26 +54,26 @@ var forms = [...]struct{ spelling, want string }{
 	durationForm:    {"duration", "a duration"},
 }
 
-// A shape is the type of a value.
-type shape struct {
+// A Type is that of a value.
+type Type struct {
 	form    form
-	element *shape  // of a list or a map
+	element *Type   // of a list or a map
 	record  *record // of a struct
 }
 
-// A field has first 0 and last kube.Never where it lives as long as its struct.
-type field struct {
+// A Field has First 0 and Last kube.Never where it lives as long as its struct.
+type Field struct {
 	name        string
-	shape       *shape
-	first, last int
+	Type        *Type
+	First, Last int
 }
 
 // A record is a Go struct over all minors. Its row is decoded when a document first reaches it.
 type record struct {
 	recordName
 	once    sync.Once
-	list    []field // sorted by name
-	byName  map[string]*field
+	list    []Field // sorted by name
+	byName  map[string]*Field
 	partial bool // a kind that has no row: only its metadata is known
 }
 
@@ -109,12 +109,17 @@ func (r *record) goName() string {
 	return name
 }
 
-func (r *record) field(name string) *field {
+func (r *record) field(name string) *Field {
 	r.once.Do(r.decode)
 	return r.byName[name]
 }
 
-func (r *record) fields() []field {
+func (r *record) isPartial() bool {
+	r.once.Do(r.decode)
+	return r.partial
+}
+
+func (r *record) fields() []Field {
 	r.once.Do(r.decode)
 	return r.list
 }
@@ -125,12 +130,12 @@ func (r *record) decode() {
 		row, r.partial = "metadata:meta.k8s.io/v1.ObjectMeta", true
 	}
 	cells := strings.Fields(row)
-	r.list, r.byName = make([]field, len(cells)), make(map[string]*field, len(cells))
+	r.list, r.byName = make([]Field, len(cells)), make(map[string]*Field, len(cells))
 	for i, cell := range cells {
 		name, rest, _ := strings.Cut(cell, ":")
 		spelling, bounds, _ := strings.Cut(rest, ":")
 		first, last, _ := strings.Cut(bounds, "-")
-		r.list[i] = field{name, decodeShape(spelling, r.apiVersion), minorOr(first, 0), minorOr(last, kube.Never)}
+		r.list[i] = Field{name, decodeType(spelling, r.apiVersion), minorOr(first, 0), minorOr(last, kube.Never)}
 		r.byName[name] = &r.list[i]
 	}
 }
@@ -152,21 +157,21 @@ func findRow(name string) (string, bool) {
 	return "", false
 }
 
-func decodeShape(spelling, apiVersion string) *shape {
+func decodeType(spelling, apiVersion string) *Type {
 	for _, collection := range [...]form{listForm, mapForm} {
 		if element, ok := strings.CutPrefix(spelling, forms[collection].spelling); ok {
-			return &shape{form: collection, element: decodeShape(element, apiVersion)}
+			return &Type{form: collection, element: decodeType(element, apiVersion)}
 		}
 	}
 	for f := range forms {
 		if forms[f].spelling == spelling {
-			return &shape{form: form(f)}
+			return &Type{form: form(f)}
 		}
 	}
 	if dot := strings.LastIndexByte(spelling, '.'); dot >= 0 {
 		apiVersion, spelling = spelling[:dot], spelling[dot+1:]
 	}
-	return &shape{form: structForm, record: recordOf(apiVersion, spelling)}
+	return &Type{form: structForm, record: recordOf(apiVersion, spelling)}
 }
 
 func minorOr(text string, absent int) int {

@@ -34,14 +34,14 @@ func TestTablesKnowTheKindsAndFieldsOfTheModule(t *testing.T) {
 			t.Errorf("apis.tsv lacks %s %s; %s", apiVersion, kind, advice)
 			continue
 		}
-		compareShape(t, apiVersion+" "+kind, &shape{form: structForm, record: recordOf(apiVersion, kind)}, goType, compared)
+		compareShape(t, apiVersion+" "+kind, &Type{form: structForm, record: recordOf(apiVersion, kind)}, goType, compared)
 	}
 	if !compared[recordOf("v1", "Container")] {
 		t.Error("the comparison did not reach Container")
 	}
 }
 
-func compareShape(t *testing.T, at string, s *shape, goType reflect.Type, compared map[*record]bool) {
+func compareShape(t *testing.T, at string, s *Type, goType reflect.Type, compared map[*record]bool) {
 	t.Helper()
 	if goType.Kind() == reflect.Pointer {
 		goType = goType.Elem()
@@ -55,14 +55,14 @@ func compareShape(t *testing.T, at string, s *shape, goType reflect.Type, compar
 		compared[s.record] = true
 		goFields := jsonFields(goType)
 		for name, fieldType := range goFields {
-			if f := s.record.field(name); f == nil || f.last != kube.Never {
+			if f := s.record.field(name); f == nil || f.Last != kube.Never {
 				t.Errorf("the table lacks %s.%s; %s", at, name, advice)
 			} else {
-				compareShape(t, at+"."+name, f.shape, fieldType, compared)
+				compareShape(t, at+"."+name, f.Type, fieldType, compared)
 			}
 		}
 		for _, f := range s.record.fields() {
-			if f.last == kube.Never && goFields[f.name] == nil {
+			if f.Last == kube.Never && goFields[f.name] == nil {
 				t.Errorf("the table still has %s.%s; %s", at, f.name, advice)
 			}
 		}
@@ -106,8 +106,8 @@ func TestEveryRowIsFoundAndRefersToRows(t *testing.T) {
 		if got, ok := findRow(name); !ok || got != cells {
 			t.Fatalf("findRow(%q) = %q, %v", name, got, ok)
 		}
-		for _, f := range decodeShape(name, "").record.fields() {
-			s := f.shape
+		for _, f := range decodeType(name, "").record.fields() {
+			s := f.Type
 			for s.element != nil {
 				s = s.element
 			}

@@ -1,4 +1,4 @@
-package manifest
+package objects
 
 import (
 	"slices"
@@ -6,7 +6,6 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -15,7 +14,7 @@ type Resource struct {
 	Entry *eval.Definition
 	Kind  string
 	Guard bdd.Guard
-	Forms []Document
+	Forms []Object
 }
 
 // At returns where the resource is written: its first kind line, or what includes that.
@@ -27,21 +26,19 @@ func (r *Resource) At() source.Span {
 }
 
 // Is reports whether a document of the same file, perhaps of another run, is a form of the resource.
-func (r *Resource) Is(d Document) bool {
-	return d.Kind == r.Kind && slices.ContainsFunc(r.Forms, func(form Document) bool {
+func (r *Resource) Is(d Object) bool {
+	return d.Kind == r.Kind && slices.ContainsFunc(r.Forms, func(form Object) bool {
 		// A run on fixed inputs joins what a helper prints, so there only the file's own node is known.
 		return form.Outer == d.Outer && (form.KindAt == d.KindAt || form.KindAt.File != r.Entry.File)
 	})
 }
 
-// Resources returns those of a run, by file. Documents of one kind that exclude each other are one resource.
-func Resources(s *value.Space, outputs []eval.Output) (all []*Resource) {
-	for _, output := range outputs {
-		if output.Entry.IsNotes() {
-			continue
-		}
+// Resources returns them by file. Objects of one kind that exclude each other are one resource.
+func (index Index) Resources() (all []*Resource) {
+	for _, output := range index {
+		s := output.space
 		var written []*Resource
-		for _, d := range ReadWithin(s, output.Text, output.Guard) {
+		for _, d := range output.Objects {
 			i := slices.IndexFunc(written, func(r *Resource) bool {
 				first := r.Forms[0]
 				return r.Kind == d.Kind && first.KindAt == d.KindAt && (d.KindAt.File == output.Entry.File || first.Outer == d.Outer)
@@ -49,13 +46,13 @@ func Resources(s *value.Space, outputs []eval.Output) (all []*Resource) {
 			if i < 0 {
 				i, written = len(written), append(written, &Resource{Entry: output.Entry, Kind: d.Kind})
 			}
-			written[i].Guard, written[i].Forms = s.Or(written[i].Guard, d.Guard), append(written[i].Forms, d)
+			written[i].Guard, written[i].Forms = s.Either(written[i].Guard, d.Guard), append(written[i].Forms, d)
 		}
 		first := len(all)
 		for _, r := range written {
 			if i := slices.IndexFunc(all[first:], func(o *Resource) bool { return o.Kind == r.Kind && !s.Overlap(o.Guard, r.Guard) }); i >= 0 {
 				twin := all[first+i]
-				twin.Guard, twin.Forms = s.Or(twin.Guard, r.Guard), append(twin.Forms, r.Forms...)
+				twin.Guard, twin.Forms = s.Either(twin.Guard, r.Guard), append(twin.Forms, r.Forms...)
 			} else {
 				all = append(all, r)
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
 // A Turn is one run of a loop's body.
@@ -29,10 +30,7 @@ type Loop struct {
 	Keyed bool   // it looks like a loop over a map
 }
 
-// maxDefaultTurns bounds the turns over a computed default, which are only there to reach more of it.
-const maxDefaultTurns = 64
-
-// Stretches yields the turns of a loop over a live value, as it is now. Alternatives that are no collections give none.
+// Stretches yields the turns of a loop over a value, as it is now. Their items may be frozen. Alternatives that are no collections give none.
 func (s *Space) Stretches(v Value, loop Loop) iter.Seq[Stretch] {
 	all := s.stretches(v, loop)
 	return func(yield func(Stretch) bool) {
@@ -68,18 +66,18 @@ func (s *Space) restrict(g bdd.Guard, stretches []Stretch) []Stretch {
 
 func (s *Space) stretchesOf(v Value, loop Loop) []Stretch {
 	switch v := v.(type) {
-	case *Object:
-		if t, ok := v.base.(*Term); ok && len(v.entries) == 0 && s.ReasonableKinds(t) != Map && KindOf(s.presetUnder(bdd.True, t)) != Map {
+	case Mutable:
+		if t, ok := v.Outline().(*Term); ok && s.Kinds(t) != Map && KindOf(s.preset(t)) != Map {
 			return s.stretchesOf(t, loop)
 		}
 		return s.mapStretches(v, loop)
 	case *Term:
 		if parts := s.Unfold(v); parts != Value(v) {
-			return s.stretches(s.Thaw(parts), loop)
+			return s.stretches(parts, loop)
 		}
 		return s.termStretches(v, loop)
 	}
-	switch s.ReasonableKinds(v) {
+	switch s.Kinds(v) {
 	case Slice:
 		return s.listStretches(s.Items(v), loop)
 	case Map:
@@ -87,16 +85,13 @@ func (s *Space) stretchesOf(v Value, loop Loop) []Stretch {
 	case Int:
 		var all []Stretch
 		for n := range reflect.ValueOf(v).Seq() {
-			s.Spend(stepsPerTurn)
+			s.Spend(budget.StepsPerIteration)
 			all = append(all, Stretch{Turn: Turn{bdd.True, nil, n.Interface()}})
 		}
 		return all
 	}
 	return nil
 }
-
-// stepsPerTurn charges for the memory of a turn before it is made.
-const stepsPerTurn = 8
 
 func (s *Space) listStretches(items []Item, loop Loop) (all []Stretch) {
 	counted := true // the number of items so far is known
@@ -138,79 +133,85 @@ func (s *Space) shifted(stretch Stretch, offset Value) Stretch {
 }
 
 func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
-	keys, open := s.Keys(v)
+	outline := v
+	if m, ok := v.(Mutable); ok { // the body may change it
+		outline = m.Outline()
+	}
+	keys, open := s.Keys(outline)
 	for _, key := range keys {
-		stretch := Stretch{Turn: Turn{bdd.True, key, s.Field(v, key)}, lookIn: v}
-		if o, ok := v.(*Object); ok { // the body may change it
-			if entry, own := o.entries[key]; own {
-				stretch.Guard, stretch.lookIn = entry.Present, nil
-			} else {
-				stretch.lookIn = o.base
-			}
-		}
-		all = append(all, stretch)
+		all = append(all, Stretch{Turn: Turn{bdd.True, key, s.Field(v, key)}, lookIn: outline})
 	}
+	var slots []*Slot
+	someSlot := bdd.False
 	for _, source := range open {
-		t := source.Value.(*Term)
-		if t.Slot != nil {
-			t.Slot.Looped = true
+		switch t := source.Value.(*Term); {
+		case t.Op == opStore:
+			w := s.writeOf(t)
+			all = append(all, Stretch{Turn: Turn{s.And(s.And(source.Guard, w.when), w.Present), w.key, w.Value}})
+		case t.Slot == nil || s.Mode == AnyInput:
+			all = append(all, s.computed(t, s.And(source.Guard, s.Truthy(t)), loop, keys))
+		default:
+			t.Slot.Looped, t.Slot.Wants = true, t.Slot.Wants|Map
+			slots, someSlot = append(slots, t.Slot), s.Or(someSlot, s.And(source.Guard, s.Truthy(t)))
 		}
-		all = append(all, s.invented(t, s.And(source.Guard, s.Truthy(t)), loop, true, keys))
 	}
-	return all
+	if slots == nil {
+		return all
+	}
+	// The user's maps get the same made-up keys, so these are merged and shared like any others.
+	return append(all, Stretch{Turn: Turn{Guard: someSlot}, Invent: func(number int) Turn {
+		var key string
+		for _, slot := range slices.Backward(slots) {
+			key = slot.Extra(number).Key
+		}
+		if slices.Contains(keys, key) {
+			return Turn{}
+		}
+		return Turn{s.Has(outline, key), key, s.Field(v, key)}
+	}})
 }
 
 func (s *Space) termStretches(t *Term, loop Loop) []Stretch {
-	preset := s.presetUnder(bdd.True, t)
-	if KindOf(preset) == Map {
+	preset, kinds := s.preset(t), s.Kinds(t)
+	isInput := t.Slot != nil && s.Mode != AnyInput
+	if KindOf(preset) == Map || IsMerge(t) || t.Op == opStore || isInput && (kinds&Slice == 0 || kinds&Map != 0 && preset == nil && loop.Keyed) {
 		return s.mapStretches(t, loop)
 	}
 	var all []Stretch
 	others := s.Truthy(t)
-	if KindOf(preset) == Slice && IsTrue(preset) && (t.Slot != nil || reflect.ValueOf(preset).Len() <= maxDefaultTurns) {
+	if KindOf(preset) == Slice && IsTrue(preset) && (t.Slot != nil || reflect.ValueOf(preset).Len() <= budget.DefaultIterations) {
 		unchanged := s.Equals(t, preset)
-		all = s.restrict(unchanged, s.stretches(s.Thaw(preset), loop))
+		all = s.restrict(unchanged, s.stretches(preset, loop))
 		others = s.And(others, unchanged.Not())
 	}
-	kinds := s.ReasonableKinds(t)
-	return append(all, s.invented(t, others, loop, kinds&Slice == 0 || kinds&Map != 0 && preset == nil && loop.Keyed, nil))
+	if !isInput {
+		return append(all, s.computed(t, others, loop, nil))
+	}
+	return append(all, Stretch{Turn: Turn{Guard: others}, Invent: func(number int) Turn {
+		element, exists := t.Slot.Element(number), bdd.True
+		if t.Slot.Wants |= Slice; number > 0 {
+			exists = s.hasElement(t, element)
+		}
+		return Turn{exists, number, element.Term()}
+	}})
 }
 
-// invented returns the turns over the elements of t that are not under the known keys.
-func (s *Space) invented(t *Term, g bdd.Guard, loop Loop, keyed bool, known []string) Stretch {
+// computed returns the turns over the elements of a term that is no input, but for those under the known keys.
+func (s *Space) computed(t *Term, g bdd.Guard, loop Loop, known []string) Stretch {
 	return Stretch{Turn: Turn{Guard: g}, Invent: func(number int) Turn {
-		view := combine(combine(t.view, loop.ID), uint64(number))
-		entry := irreducible(opEntry, []Value{t, number, known})
-		entry.view = view
-		key, item := irreducible(opKey, []Value{entry}), irreducible(opItem, []Value{entry})
-		if t.Slot == nil {
-			if number == 0 && known == nil {
-				return Turn{bdd.True, key, s.Thaw(item)}
-			}
-			return Turn{s.Truthy(entry), key, s.Thaw(item)}
+		entry, exists := Sealed(opEntry, t, number, known), bdd.True
+		if s.Mode == AnyInput { // each stands for any element, so those of two loops are not equal
+			entry.view = loop.ID
 		}
-		var element *Slot
-		var plainKey any = number
-		if keyed {
-			element = t.Slot.Extra(number)
-			t.Slot.Wants, plainKey = t.Slot.Wants|Map, element.Key
-		} else {
-			element = t.Slot.Element(number)
-			t.Slot.Wants |= Slice
+		if number > 0 || known != nil {
+			exists = s.Truthy(entry)
 		}
-		exists := bdd.True
-		if number > 0 || keyed && IsTrue(t.Slot.Default) {
-			exists = s.hasElement(t, element, view)
-		}
-		if number > 0 && keyed {
-			exists = s.And(exists, s.Or(s.Wild, s.hasElement(t, t.Slot.Extra(0), view+1)))
-		}
-		return Turn{exists, s.Pick(s.Wild, key, plainKey), s.Thaw(&Term{Slot: element, view: view})}
+		return Turn{exists, Sealed(opKey, entry), Sealed(opItem, entry)}
 	}}
 }
 
-func (s *Space) hasElement(t *Term, element *Slot, view uint64) bdd.Guard {
-	return s.once(t, askFilled(view), func(*questions) bdd.Guard {
+func (s *Space) hasElement(t *Term, element *Slot) bdd.Guard {
+	return s.once(t, element, func(*questions) bdd.Guard {
 		return s.newAtom(&Atom{Subject: t, Hints: []any{element}, Asks: HasElement, About: element, Holds: func(v any) bool {
 			if list, ok := v.([]any); ok {
 				return element.Index >= 0 && element.Index < len(list)

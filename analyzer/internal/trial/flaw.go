@@ -1,4 +1,4 @@
-package screen
+package trial
 
 import (
 	"slices"
@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -39,24 +40,24 @@ type Flaw struct {
 	minors manifest.Minors
 }
 
-func (sc *screener) record(s sighting, unset *value.Slot) {
-	f := &Flaw{Defect: s.Defect, Entry: s.file.Entry, Unset: unset, Guard: sc.where(s), world: s.world}
-	f.minors.Current = sc.Kubes[s.world.Kube].Minor
+func (t *Trial) record(s sighting, unset *value.Slot) {
+	f := &Flaw{Defect: s.Defect, Entry: s.file.Entry, Unset: unset, Guard: t.where(s), world: s.world}
+	f.minors.Current = t.space.Kubes[s.world.Kube].Minor
 	f.minors.Oldest = f.minors.Current
 	offset := s.keyOffset()
 	part := s.LeafAt(offset)
 	switch {
 	case s.Class == manifest.Unparsable:
-		offset, part, f.Glued = sc.blameBreak(s, unset)
-		f.WrongDefault = sc.wrongDefault(s)
+		offset, part, f.Glued = t.blameBreak(s, unset)
+		f.WrongDefault = t.wrongDefault(s)
 	case s.Class == manifest.DuplicateKey:
 		f.Twin = s.SourceOf(s.otherOffset())
 		// A helper is right to give the key, if it is the caller that has another.
 		part = below(commonOuter(part, s.LeafAt(s.otherOffset())), part)
 	case s.Field.Fault == schema.WrongType:
-		f.Prints = sc.operandsOf(s.LeafAt(s.otherOffset()))
+		f.Prints = t.operandsOf(s.LeafAt(s.otherOffset()))
 	default:
-		f.Prints = sc.operandsOf(part)
+		f.Prints = t.operandsOf(part)
 	}
 	if f.At = s.SourceOf(offset); !part.IsLiteral() {
 		f.At = part.At.Action()
@@ -67,13 +68,13 @@ func (sc *screener) record(s sighting, unset *value.Slot) {
 		}
 	}
 	f.Lines, f.Bad = excerpt(s)
-	sc.flaws = append(sc.flaws, f)
+	t.Flaws = append(t.Flaws, f)
 }
 
 // blameBreak chooses among the pieces on the bad line and the one before it. The part holds the byte at the offset.
-func (sc *screener) blameBreak(s sighting, unset *value.Slot) (offset int, part *manifest.Part, glued bool) {
+func (t *Trial) blameBreak(s sighting, unset *value.Slot) (offset int, part *manifest.Part, glued bool) {
 	for _, leaf := range slices.Backward(s.leaves()) {
-		if unset != nil && leaf.Start < len(s.Text) && slices.Contains(sc.operandsOf(leaf), unset) {
+		if unset != nil && leaf.Start < len(s.Text) && slices.Contains(t.operandsOf(leaf), unset) {
 			return leaf.Start, naming(leaf, unset), false
 		}
 	}
@@ -93,7 +94,7 @@ func (sc *screener) blameBreak(s sighting, unset *value.Slot) (offset int, part 
 	}
 	bad, before = below(common, bad), below(common, before)
 	// A line that is there without the one before it, and parses then, is the victim of that.
-	if !sc.Implies(bad.Guard, before.Guard) && sc.Implies(before.Guard, bad.Guard) || bad.IsLiteral() && !before.IsLiteral() && before.Guard == bad.Guard {
+	if !t.space.Implies(bad.Guard, before.Guard) && t.space.Implies(before.Guard, bad.Guard) || bad.IsLiteral() && !before.IsLiteral() && before.Guard == bad.Guard {
 		return s.otherOffset(), before, false
 	}
 	return s.keyOffset(), bad, false
@@ -160,7 +161,7 @@ func excerpt(s sighting) (lines []string, bad int) {
 		case line.Start > s.keyOffset() && len(lines) > bad+linesAfter:
 			return lines, bad
 		}
-		lines = append(lines, strings.ReplaceAll(strings.TrimRight(line.In(s.Text), " \r"), manifest.Filler, "…"))
+		lines = append(lines, strings.ReplaceAll(strings.TrimRight(line.In(s.Text), " \r"), yamltree.Filler, "…"))
 	}
 	return lines, bad
 }

@@ -1,4 +1,4 @@
-package screen
+package trial
 
 import (
 	"slices"
@@ -21,81 +21,76 @@ type suspicion struct {
 	class manifest.Class
 	name  string
 	at    source.Span
+	via   source.Site // the node of the file itself
 }
 
-// examineAll records the flaws of a view, and reports whether all its documents parse.
-func (sc *screener) examineAll(v *view) (parses bool) {
-	parses = true
-	for _, d := range v.documents {
-		for _, defect := range d.defects() {
-			s := sighting{v, defect, d.Range}
-			if defect.Class != manifest.Unparsable {
-				sc.examineKey(s)
-			} else if parses {
-				parses = false
-				sc.examineBreak(s)
-			}
+// examineAll records the flaws of a view around a place, and reports whether there was a defect.
+func (t *Trial) examineAll(v *view, at place) (found bool) {
+	for _, s := range t.sightings(v, at.outermost) {
+		if s.Class == manifest.Unparsable {
+			t.examineBreak(s)
+			return true
 		}
+		t.examineKey(s)
+		found = found || s.Class == at.class && s.LeafAt(s.keyOffset()).IsIn(at.outermost)
 	}
-	return parses
+	return found
 }
 
-func (sc *screener) examineKey(s sighting) {
-	if sc.isSupplied(s) || !sc.examined.add(suspicion{s.Class, s.Name, s.SourceOf(s.keyOffset())}) {
+func (t *Trial) examineKey(s sighting) {
+	if t.isSupplied(s) || !t.examined.add(suspicion{s.Class, s.Name, s.SourceOf(s.keyOffset()), ownPiece(s.LeafAt(s.keyOffset())).At}) {
 		return
 	}
-	if s = sc.shrink(s); s.Class == manifest.BadField {
+	if s = t.shrink(s); s.Class == manifest.BadField {
 		var ok bool
-		if s, ok = sc.onAffectedCluster(s); !ok {
+		if s, ok = t.onAffectedCluster(s); !ok {
 			return
 		}
 	}
-	if unset, excused := sc.excuse(s); !excused {
-		sc.record(s, unset)
+	if unset, excused := t.excuse(s); !excused {
+		t.record(s, unset)
 	}
 }
 
 // examineBreak also keeps later worlds clear of the error, so that they see what lies behind it.
 // Each time that a line is blamed again, they keep further away from it.
-func (sc *screener) examineBreak(s sighting) {
+func (t *Trial) examineBreak(s sighting) {
 	f := s.file
-	offset, part, _ := sc.blameBreak(s, nil)
+	offset, part, _ := t.blameBreak(s, nil)
 	line := s.SourceOf(offset)
 	switch f.breaks[line]++; {
-	case len(f.breaks) > maxBreaks:
-		f.budget = 0
 	case f.breaks[line] == 1:
-		s = sc.shrink(s)
-		unset, excused := sc.excuse(s)
+		s = t.shrink(s)
+		unset, excused := t.excuse(s)
 		if !excused {
-			sc.record(s, unset)
+			t.record(s, unset)
 		}
-		f.avoid = sc.Or(f.avoid, sc.And(sc.And(sc.where(s), sc.wherePrintsAlike(s)), sc.whereSet(s.world)))
+		f.avoid = t.space.Or(f.avoid, t.space.And(t.space.And(t.where(s), t.wherePrintsAlike(s)), t.whereSet(s.world)))
 	case f.breaks[line] == 2:
-		f.avoid = sc.Or(f.avoid, sc.And(part.Where(sc.Space), sc.wherePrintsAlike(s)))
+		f.avoid = t.space.Or(f.avoid, t.space.And(part.Where(t.space), t.wherePrintsAlike(s)))
 	default:
-		f.avoid = sc.Or(f.avoid, sc.where(s))
+		f.avoid = t.space.Or(f.avoid, t.where(s))
 	}
 }
 
 // wherePrintsAlike returns where the empty defaults that a defect's lines print are filled, or left empty, as they are in its world.
-func (sc *screener) wherePrintsAlike(s sighting) bdd.Guard {
+func (t *Trial) wherePrintsAlike(s sighting) bdd.Guard {
 	g := bdd.True
-	for _, slot := range sc.operands(s) {
+	for _, slot := range t.operands(s) {
 		if !slot.Fixed && !value.IsTrue(slot.Default) {
-			filled := sc.Reasonable(sc.Truthy(slot.Term()))
-			g = sc.And(g, sc.If(bdd.Of(holds(s.world, filled)), filled, filled.Not()))
+			filled := t.space.Truthy(slot.Term())
+			g = t.space.And(g, t.space.If(bdd.Of(holds(s.world, filled)), filled, filled.Not()))
 		}
 	}
 	return g
 }
 
 // whereSet returns where the scalars of values.yaml that a world sets have those values.
-func (sc *screener) whereSet(w *value.World) bdd.Guard {
+func (t *Trial) whereSet(w *value.World) bdd.Guard {
 	g := bdd.True
 	for _, setting := range w.Settings {
 		if value.KindOf(setting.Slot.Default)&value.Scalar != 0 && !setting.Slot.Invented {
-			g = sc.And(g, sc.Reasonable(sc.Equals(setting.Slot.Term(), setting.Value)))
+			g = t.space.And(g, t.space.Equals(setting.Slot.Term(), setting.Value))
 		}
 	}
 	return g
@@ -110,27 +105,35 @@ func (s sighting) leaves() []*manifest.Part {
 }
 
 // where returns the guard under which those lines are there.
-func (sc *screener) where(s sighting) bdd.Guard {
+func (t *Trial) where(s sighting) bdd.Guard {
 	g := bdd.True
 	for _, leaf := range s.leaves() {
-		g = sc.And(g, leaf.Where(sc.Space))
+		g = t.space.And(g, leaf.Where(t.space))
 	}
 	return g
 }
 
 // operands returns the values that are printed on those lines.
-func (sc *screener) operands(s sighting) []*value.Slot { return sc.operandsOf(s.leaves()...) }
+func (t *Trial) operands(s sighting) []*value.Slot { return t.operandsOf(s.leaves()...) }
 
-func (sc *screener) operandsOf(leaves ...*manifest.Part) (slots []*value.Slot) {
+func (t *Trial) operandsOf(leaves ...*manifest.Part) (slots []*value.Slot) {
 	for _, leaf := range leaves {
 		if value.IsPlain(leaf.Value) {
 			continue
 		}
-		for _, slot := range sc.Operands(leaf.Value) {
+		for _, slot := range t.space.Operands(leaf.Value) {
 			if slot.Role == value.ValuesKey && !slices.Contains(slots, slot) {
 				slots = append(slots, slot)
 			}
 		}
 	}
 	return slots
+}
+
+// ownPiece returns the piece of the file itself that holds a part.
+func ownPiece(part *manifest.Part) *manifest.Part {
+	for part.Outer.Outer != nil {
+		part = part.Outer
+	}
+	return part
 }

@@ -1,0 +1,161 @@
+package budget
+
+// Evaluation, in steps. One step takes one or two hundred nanoseconds.
+const (
+	// Analysis is for all work on one input, so that many pieces cannot add up to a hang.
+	Analysis = 20_000_000
+	// Evaluation is for all files of a chart. Those that come after it has run out are degraded.
+	Evaluation = 10_000_000
+	// File is for one file with its helpers. The calls that come after it has run out are not followed.
+	File = 2_000_000
+	// Activation is for one run of a file or a helper, without the helpers that it calls.
+	Activation = 400_000
+	// Replay is for a whole run on fixed inputs, where the only work is Helm's own.
+	Replay = 5_000_000
+	// Model is for a function on symbolic collections. Past it, an opaque term stands in for the result.
+	Model = 8_000
+	// Truth is for joining the guards of a value's parts. Past it, the value is opaque.
+	Truth = 30_000
+	// Function is for one call of a real function. The result of a costlier one is unknown.
+	Function = 200_000
+	// CheapIteration is the most for an iteration that is repeated only because a second one may not suit the layout.
+	CheapIteration = 2000
+	// Bulk is the work on large data, such as a chart's CRDs, that counts against no file. Large is from Bulky steps on.
+	Bulk, Bulky = 4_000_000, 16 << 10
+)
+
+// What work costs.
+const (
+	// BytesPerStep is how much text costs one step, and counts as one part of a value. ParsedPerStep is the same for parsing it.
+	BytesPerStep, ParsedPerStep = 64, 8
+	// StepsPerParse is for starting the YAML parser.
+	StepsPerParse = 50
+	// StepsPerIteration is for the memory of one, before it is made.
+	StepsPerIteration = 8
+	// StepsPerPart is for evaluating one part of a value in an assignment.
+	StepsPerPart = 4
+	// StepsPerFile is for looking through a file of a replay.
+	StepsPerFile = 32
+	// StepsPerMergedValue allows for the several copies that Helm makes.
+	StepsPerMergedValue = 16
+	// MatchesPerStep is how many pairs of a pattern's instruction and a byte take as long as a step.
+	MatchesPerStep = 50
+)
+
+// The size of guards and values. Sharing makes it cheap to build one that is huge once written out.
+const (
+	// ValueNodes and ConditionNodes are how large a guard may be inside a value, and as a condition. A larger one gets an atom of its own.
+	ValueNodes, ConditionNodes = 48, 120
+	// Forms is how many alternatives a value may have. With more, it is opaque.
+	Forms = 48
+	// MapForms is how many maps a value may be. With more, they are taken as one, which is no longer shared.
+	MapForms = 4
+	// Cases is on how many combinations of alternatives one function is run.
+	Cases = 32
+	// RelatedTests is how many bounds on one number or version are related to each other.
+	RelatedTests = 24
+	// NamedKeys is how large a map may be for a computed key to be tried against each of its keys.
+	NamedKeys = 16
+	// Text bounds a string in bytes, and Parts a plain list or map.
+	Text, Parts = 16 << 20, 500_000
+	// SlowText, in bytes, keeps a search from parsing large files, such as CRDs, that Helm would not have touched.
+	SlowText = 64 << 10
+	// MapDepth stops the merging of a map that contains itself.
+	MapDepth = 64
+)
+
+// Loops and recursion.
+const (
+	// DefaultIterations bounds those over a computed default, which are only there to reach more of it.
+	DefaultIterations = 64
+	// InventedItems is how long a list a witness will make up for an index.
+	InventedItems = 4
+	// Reentries is how often a recursion is followed when inputs decide whether it goes on.
+	Reentries = 2
+	// Nesting is Helm's own limit on nested includes of one name.
+	Nesting = 1001
+	// Visits is how many different guards of one condition are kept, for editors.
+	Visits = 4
+)
+
+// Proofs.
+const (
+	// OneProof is the steps for one definition on any input. Past it, the proof is tried without following calls.
+	OneProof = 25_000
+	// Proofs is the steps for all proofs about a chart. Past it, none follows calls.
+	Proofs = 100_000
+	// LoneProof is the steps for one that follows none.
+	LoneProof = 100_000
+	// Shapes is for how many differently built arguments of one helper a proof is made. With more, the argument is wholly unknown.
+	Shapes = 8
+	// Havocs bounds the iterations that look for everything which a loop's body changes.
+	Havocs = 5
+)
+
+// Reading output as YAML. What is past a limit is a hole.
+const (
+	// Tree is the steps for one file, and Queries for the questions about it.
+	Tree, Queries = 1_000_000, 300_000
+	// Decoding is the steps for one call of fromYaml.
+	Decoding = 50_000
+	// LineSplits is on how many guards the start of one line may depend.
+	LineSplits = 6
+	// Spellings is how many texts of one scalar are told apart.
+	Spellings = 24
+	// Indentation is the widest that is followed.
+	Indentation = 200
+)
+
+// Trying doubts about output in concrete assignments.
+const (
+	// Trials is the steps for a chart, and FileTrials for one file.
+	Trials, FileTrials = 1_000_000, 150_000
+	// TrialsPerPlace is how many are made for one line.
+	TrialsPerPlace = 3
+	// BrokenLines is how many lines of one file are followed up as syntax errors. Each hides the rest of its document.
+	BrokenLines = 8
+	// SketchRounds is how many proposals are made for one assignment.
+	SketchRounds = 24
+)
+
+// The search for witnesses.
+const (
+	// Goal is the steps for one. Once the searches that found nothing have spent Waste on a chart, each further one gets SmallGoal.
+	Goal, Waste, SmallGoal = 150_000, 150_000, 10_000
+	// Rounds is how many proposals are made for one, and Replays how many of those are run.
+	Rounds, Replays = 120, 4
+	// Settings is how many are tried for one literal, and Hints how many constants of a term are tried as values.
+	Settings, Hints = 200, 8
+	// InventedDepth is how deep a made-up structure goes.
+	InventedDepth = 4
+	// FaultsPerPlace is how many of the faults at one node are searched for, and OrdersPerPlace the same for a random order of keys.
+	FaultsPerPlace, OrdersPerPlace = 24, 3
+)
+
+// Testing a witness against values.schema.json. Past a limit, the schema accepts all values.
+const (
+	// Validation is for one, and Validations for all. A step is about one subschema applied to one value.
+	Validation, Validations = 500_000, 5_000_000
+	// PatternInstructions is for all the patterns of a schema, where a{1000} takes a thousand.
+	PatternInstructions = 500_000
+	// SchemaParts stops references that go in circles.
+	SchemaParts = 32
+)
+
+// Rules.
+const (
+	// Rule is the steps for one, with its searches.
+	Rule = 10_000_000
+	// Volatiles is the steps for following random values through one file.
+	Volatiles = 1_000_000
+	// Usage is the steps for the walk over all values of a run.
+	Usage = 2_000_000
+	// UnreadKeys is more than anyone will work through.
+	UnreadKeys = 500
+	// AbsentKeys bounds the comparisons of names. A chart that reads so many keys which it does not list has some that are near by chance.
+	AbsentKeys = 100
+	// APIVersions is more than any kind has had.
+	APIVersions = 16
+	// Words is the steps for putting one guard into words.
+	Words = 200_000
+)

@@ -1,0 +1,63 @@
+package heap
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+)
+
+// Merge merges a live map into another, as sprig does: nested maps end up shared, and are merged in place.
+// If the source may have keys that are not known, only those that something else can see are merged at once.
+func (h *Heap) Merge(dst *Map, src value.Value, overwrite bool) { h.merge(dst, src, overwrite, 0) }
+
+func (h *Heap) merge(dst *Map, src value.Value, overwrite bool, depth int) {
+	s := h.space
+	if m, ok := src.(*Map); ok && m.table == dst.table || depth > budget.MapDepth {
+		return
+	}
+	var keys []string
+	rest := h.layerOf(src, func(t *table) *layer {
+		t.note(allKeys, "")
+		keys = slices.AppendSeq(keys, maps.Keys(t.entries))
+		if closed, ok := value.ClosedKeys(t.rest.content()); ok {
+			keys = append(keys, closed...)
+			return nil
+		}
+		t.note(allContent, "")
+		dst.removes = dst.removes || t.removes
+		keys = slices.AppendSeq(keys, maps.Keys(t.rest.changed))
+		return t.rest
+	})
+	var own map[string]value.Entry
+	if rest != nil {
+		dst.note(allKeys, "")
+		own, keys = dst.entries, append(keys, dst.rest.sharedKeys()...)
+	}
+	for _, key := range sortedKeys(own, keys) {
+		s.Spend(1)
+		deeper, replaced := s.MergeCases(dst, src, key, overwrite)
+		if deeper != bdd.False {
+			for _, alt := range value.Alts(dst.Field(key)) {
+				if inner, ok := alt.Value.(*Map); ok {
+					h.Under(s.And(deeper, alt.Guard), func() { h.merge(inner, s.Field(src, key), overwrite, depth+1) })
+				}
+			}
+		}
+		if replaced == bdd.True {
+			dst.store(key, value.Entry{Present: bdd.True, Value: s.Field(src, key)})
+		} else if replaced != bdd.False || rest != nil {
+			dst.store(key, value.Entry{Present: s.Or(dst.Has(key), replaced), Value: s.Pick(replaced, s.Field(src, key), dst.Field(key))})
+		}
+	}
+	lent := false
+	if rest != nil {
+		dst.rest.walk(func(_ *layer, isLent bool) { lent = lent || isLent })
+		dst.setRest(h.mergeLayers(dst.rest, rest, overwrite))
+	}
+	if lent || dst.isInput() {
+		h.havocInputs(dst.table)
+	}
+}

@@ -1,0 +1,44 @@
+package objects
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+)
+
+// RepeatedKeys returns where a map can get one key twice. Keys that a user would add are not compared with the chart's own.
+func (f *File) RepeatedKeys() (doubts []yamltree.Doubt) {
+	s, seen := f.space, map[string][]bdd.Guard{}
+	for _, collection := range f.Tree.Collections {
+		if len(collection.Children) < 2 {
+			continue
+		}
+		clear(seen)
+		for _, member := range f.reader.Members(collection) {
+			key, own := f.ownKey(member.Node)
+			if !own {
+				continue
+			}
+			for _, earlier := range seen[key] {
+				if s.Spend(1); s.Overlap(earlier, member.Guard) {
+					doubts = append(doubts, yamltree.Doubt{Guard: s.And(earlier, member.Guard), At: member.At})
+				}
+			}
+			seen[key] = append(seen[key], member.Guard)
+		}
+	}
+	return doubts
+}
+
+// ownKey returns the key of an entry as it is by default, unless that is up to the user.
+func (f *File) ownKey(n *yamltree.Node) (key string, own bool) {
+	if n.Form != yamltree.Entry || slices.ContainsFunc(f.space.Operands(n.Key), func(slot *value.Slot) bool { return slot.Invented }) {
+		return "", false
+	}
+	preset, err := f.space.Defaults.Eval(n.Key)
+	key, _ = preset.(string)
+	return key, err == nil && key != "" && !strings.Contains(key, value.SampleText) && key != value.NoValue
+}

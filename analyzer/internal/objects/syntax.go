@@ -1,0 +1,24 @@
+package objects
+
+import (
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+)
+
+// SyntaxDoubts returns where Helm may refuse a document: if it does not parse, is no map, or is indented, as Helm trims its first line.
+func (f *File) SyntaxDoubts() []yamltree.Doubt {
+	doubts := slices.Clip(f.Tree.Doubts)
+	for _, document := range f.Tree.Documents {
+		if i := slices.IndexFunc(document.Children, func(e yamltree.Edge) bool {
+			isMap := e.Form == yamltree.Entry || e.Kind&value.Map != 0 || e.Form == yamltree.Scalar && e.Sample.Kind == yaml.MappingNode
+			return e.Form != yamltree.Hole && (e.Column > 0 || !isMap)
+		}); i >= 0 {
+			doubts = append(doubts, yamltree.Doubt{Guard: document.Children[i].Guard, At: document.Children[i].At})
+		}
+	}
+	return doubts
+}

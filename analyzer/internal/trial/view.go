@@ -1,0 +1,50 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A view is a file as it comes out in one world.
+type view struct {
+	*manifest.Layout
+	file  *file
+	world *value.World
+}
+
+type inspection struct {
+	text   string
+	minors manifest.Minors
+}
+
+func (t *Trial) view(f *file, w *value.World) *view {
+	return &view{manifest.Lay(t.space, w, f.Text, f.Guard), f, w}
+}
+
+// sightings returns the defects of the documents that a node has a part in. It leaves out those that are not known well enough.
+func (t *Trial) sightings(v *view, at source.Site) (all []sighting) {
+	minors := manifest.Minors{Oldest: t.Oldest, Current: t.space.Kubes[v.world.Kube].Minor}
+	if t.Oldest == 0 {
+		minors.Oldest = minors.Current
+	}
+	for _, r := range manifest.Split(v.Text) {
+		if v.Doubts(r) || !slices.ContainsFunc(v.LeavesOf(r), func(leaf *manifest.Part) bool { return leaf.IsIn(at) }) {
+			continue
+		}
+		key := inspection{r.In(v.Text), minors}
+		defects, known := t.inspected[key]
+		if !known {
+			t.space.Spend(len(key.text) / budget.ParsedPerStep)
+			defects = manifest.Inspect(key.text, minors)
+			t.inspected[key] = defects
+		}
+		for _, defect := range defects {
+			all = append(all, sighting{v, defect, r})
+		}
+	}
+	return all
+}

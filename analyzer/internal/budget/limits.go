@@ -18,6 +18,8 @@ const (
 	Truth = 30_000
 	// Function is for one call of a real function. The result of a costlier one is unknown.
 	Function = 200_000
+	// RepeatedIteration is the most for an iteration on a made-up element that is followed by a second, as it has changed something.
+	RepeatedIteration = 20_000
 	// CheapIteration is the most for an iteration that is repeated only because a second one may not suit the layout.
 	CheapIteration = 2000
 	// Bulk is the work on large data, such as a chart's CRDs, that counts against no file. Large is from Bulky steps on.

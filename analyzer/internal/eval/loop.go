@@ -157,8 +157,8 @@ func (l *loop) inventTurns(stretch value.Stretch) {
 		l.turn(stretch.Invent(min(number, 1)), stretch.Guard)
 		again := l.noteChanges()
 		if l.proof == nil {
-			cheap := l.Spent()-spent < budget.CheapIteration
-			again = number == 0 && l.inventing == 1 && (again || cheap && len(l.pieces) > pieces)
+			cost := l.Spent() - spent
+			again = number == 0 && l.inventing == 1 && (again && cost < budget.RepeatedIteration || len(l.pieces) > pieces && cost < budget.CheapIteration)
 		}
 		if !again {
 			return

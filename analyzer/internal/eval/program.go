@@ -26,6 +26,9 @@ type Definition struct {
 // IsNotes reports whether Helm leaves the file's output out of the manifests.
 func (d *Definition) IsNotes() bool { return strings.HasSuffix(d.Name, "NOTES.txt") }
 
+// IsHelper reports whether it is made by a define, and not a whole file.
+func (d *Definition) IsHelper() bool { return !strings.Contains(d.Name, "/templates/") }
+
 // A Program is a set of definitions, resolved as Helm resolves them.
 type Program struct {
 	Release *chart.Release // nil for a plain template

@@ -171,12 +171,12 @@ func (l *Layout) SourceOf(offset int) source.Span {
 	return leaf.At.File.Line(leaf.At.Span().Line() + strings.Count(l.Text[leaf.Start:offset], "\n")).Trimmed()
 }
 
-// Doubts reports whether a range holds lines that are not known. A word in the middle of a line is taken to stay there.
-func (l *Layout) Doubts(r Range) bool {
+// UnknownLines returns the leaves of a range that stand for lines which are not known. A word in the middle of a line is taken to stay there.
+func (l *Layout) UnknownLines(r Range) (leaves []*Part) {
 	for _, leaf := range l.LeavesOf(r) {
 		if leaf.Unknown && (l.Text[leaf.Start] == '\n' || strings.TrimSpace(l.Text[LineAt(l.Text, leaf.Start).Start:leaf.Start]) == "") {
-			return true
+			leaves = append(leaves, leaf)
 		}
 	}
-	return false
+	return leaves
 }

@@ -66,14 +66,14 @@ func (f *File) besideKey(p yamltree.Placement, input *value.Slot) (blocks []Misp
 		if key.Form != yamltree.Entry || key.Column < p.Splice.Column || p.Splice.Kind == value.Slice && key.Column == p.Splice.Column {
 			continue
 		}
-		empty := before.Guard
+		empty, hasOwn := before.Guard, false
 		for _, child := range key.Children {
 			if child.Node != p.Splice {
-				empty = s.And(empty, child.Guard.Not())
+				empty, hasOwn = s.And(empty, child.Guard.Not()), true
 			}
 		}
 		// A key may be null on purpose, unless it is there only for the block, or is named like it.
-		if empty != bdd.False && (likeness(input, key) == sameName || s.Implies(key.Guard, s.Truthy(p.Splice.Value)) && len(key.Children) < 2 && !input.Invented) {
+		if empty != bdd.False && (likeness(input, key) == sameName || s.Implies(key.Guard, s.Truthy(p.Splice.Value)) && !hasOwn && !input.Invented) {
 			blocks = append(blocks, MisplacedBlock{Guard: empty, Meant: key})
 		}
 	}
@@ -110,8 +110,9 @@ func (f *File) complete(b *MisplacedBlock) bool {
 		return false
 	}
 	b.Object, b.IsList = object.Type, b.Splice.Kind == value.Slice || b.Splice.Kind != value.Map && meant != nil && meant.IsList()
-	if b.Under == nil && b.Splice.Kind != value.Map && b.Splice.Column == b.Meant.Column && (meant == nil || meant.IsList()) {
-		return false // only the user knows that it is no list
+	// A list may stand in the column of its key, and many charts give {} as the default of one.
+	if b.Under == nil && b.Splice.Column == b.Meant.Column && (meant == nil && b.Splice.Kind != value.Map || meant != nil && meant.IsList()) {
+		return false
 	}
 	b.Marker, b.IsAdded = value.SampleText, true
 	if table, _ := b.Input.Default.(map[string]any); len(table) > 0 {

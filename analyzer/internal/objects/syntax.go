@@ -5,6 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 )
@@ -13,11 +14,14 @@ import (
 func (f *File) SyntaxDoubts() []yamltree.Doubt {
 	doubts := slices.Clip(f.Tree.Doubts)
 	for _, document := range f.Tree.Documents {
-		if i := slices.IndexFunc(document.Children, func(e yamltree.Edge) bool {
+		odd := slices.DeleteFunc(slices.Clone(document.Children), func(e yamltree.Edge) bool {
 			isMap := e.Form == yamltree.Entry || e.Kind&value.Map != 0 || e.Form == yamltree.Scalar && e.Sample.Kind == yaml.MappingNode
-			return e.Form != yamltree.Hole && (e.Column > 0 || !isMap)
-		}); i >= 0 {
-			doubts = append(doubts, yamltree.Doubt{Guard: document.Children[i].Guard, At: document.Children[i].At})
+			return e.Form == yamltree.Hole || e.Column == 0 && isMap
+		})
+		together := bdd.True
+		for _, child := range odd[:min(len(odd), 2)] { // one indented key alone parses
+			together = f.space.And(together, child.Guard)
+			doubts = append(doubts, yamltree.Doubt{Guard: together, At: child.At})
 		}
 	}
 	return doubts

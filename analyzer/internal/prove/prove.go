@@ -4,10 +4,12 @@ package prove
 import (
 	"maps"
 	"slices"
+	"strings"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -18,7 +20,7 @@ func Dead(program *eval.Program, facts *eval.Facts, wanted func(*eval.Branch, ev
 	suspects := map[*eval.Definition][]eval.ArmID{}
 	for _, b := range facts.Branches {
 		for i, arm := range b.Arms {
-			if id := (eval.ArmID{Node: b.Node, Else: i == 1}); !arm.Taken && wanted(b, id) {
+			if id := (eval.ArmID{Node: b.Node, Else: i == 1}); !arm.Taken && wanted(b, id) && !testsShape(b, facts.Shapes[b.In]) {
 				if suspects[b.In] == nil {
 					definitions = append(definitions, b.In)
 				}
@@ -115,4 +117,24 @@ func literalArgument(command *parse.CommandNode, function string, position int) 
 		return "", false
 	}
 	return literal.Text, true
+}
+
+// testsShape reports whether a condition asks where the argument of a helper holds the root. Another caller may pass it otherwise.
+func testsShape(b *eval.Branch, shapes []eval.Shape) (tests bool) {
+	holdsRoot := func(key string) bool {
+		return slices.ContainsFunc(shapes, func(shape eval.Shape) bool {
+			return shape.Root != nil && b.In.IsHelper() && slices.Contains(funcs.RootFields, key) ||
+				slices.ContainsFunc(shape.Parts, func(part eval.ShapePart) bool { return part.Key == key && !shape.IsList })
+		})
+	}
+	source.Inspect(b.Node.Pipe, func(node parse.Node) {
+		command, ok := node.(*parse.CommandNode)
+		if !ok || command.Args[0].String() == "include" || command.Args[0].String() == "dict" {
+			return
+		}
+		for _, word := range command.Args {
+			tests = tests || holdsRoot(strings.Trim(word.String(), `$."`))
+		}
+	})
+	return tests
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -58,6 +59,9 @@ func (p *Pass) confirmBlock(entry *eval.Definition, b objects.MisplacedBlock) *w
 			return b.Under == nil && holder != b.Meant.Key || b.Under != nil && holder == b.Under.Key
 		})
 	}}
+	if api, builtIn := kube.Lookup(b.Object.APIVersion, b.Object.Kind); builtIn {
+		goal.Guard = p.And(goal.Guard, p.WhereKube(func(k kube.Version) bool { return api.Served(k.Minor) }))
+	}
 	if b.IsList {
 		goal.Seeds = []value.Setting{{Slot: b.Input.Element(0).Child(b.Marker), Value: value.SampleText}}
 	} else if b.IsAdded {

@@ -187,6 +187,6 @@ func (f *Flaw) HappensIn(w *value.World) bool {
 
 func (f *Flaw) isIn(layout *manifest.Layout) bool {
 	return slices.ContainsFunc(manifest.Split(layout.Text), func(r manifest.Range) bool {
-		return !layout.Doubts(r) && slices.ContainsFunc(manifest.Inspect(r.In(layout.Text), f.minors), f.Same)
+		return layout.UnknownLines(r) == nil && slices.ContainsFunc(manifest.Inspect(r.In(layout.Text), f.minors), f.Same)
 	})
 }

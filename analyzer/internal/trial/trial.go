@@ -103,7 +103,7 @@ func (t *Trial) Try(of *objects.File, class manifest.Class, doubts []yamltree.Do
 	}
 }
 
-// try takes a doubt up again if another syntax error has hidden it.
+// try takes a doubt up again if another syntax error, or a line that is not known, has hidden it.
 func (t *Trial) try(f *file, doubt yamltree.Doubt, at place) {
 	s := t.space
 	for range budget.TrialsPerPlace {
@@ -117,6 +117,10 @@ func (t *Trial) try(f *file, doubt yamltree.Doubt, at place) {
 		}
 		switch v := t.filledView(f, w, g, doubt); {
 		case !t.examineAll(v, at):
+			if v.unknown != bdd.False {
+				doubt.Guard = s.And(doubt.Guard, v.unknown.Not())
+				continue
+			}
 		case f.avoid == avoid || at.class == manifest.Unparsable && f.breaks[doubt.At.Span()] > 0:
 			f.tried[at] = budget.TrialsPerPlace
 		default:

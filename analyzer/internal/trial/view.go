@@ -3,6 +3,7 @@ package trial
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -14,6 +15,8 @@ type view struct {
 	*manifest.Layout
 	file  *file
 	world *value.World
+	// unknown holds where the documents that were asked about have lines that are not known.
+	unknown bdd.Guard
 }
 
 type inspection struct {
@@ -22,7 +25,7 @@ type inspection struct {
 }
 
 func (t *Trial) view(f *file, w *value.World) *view {
-	return &view{manifest.Lay(t.space, w, f.Text, f.Guard), f, w}
+	return &view{Layout: manifest.Lay(t.space, w, f.Text, f.Guard), file: f, world: w}
 }
 
 // sightings returns the defects of the documents that a node has a part in. It leaves out those that are not known well enough.
@@ -32,7 +35,13 @@ func (t *Trial) sightings(v *view, at source.Site) (all []sighting) {
 		minors.Oldest = minors.Current
 	}
 	for _, r := range manifest.Split(v.Text) {
-		if v.Doubts(r) || !slices.ContainsFunc(v.LeavesOf(r), func(leaf *manifest.Part) bool { return leaf.IsIn(at) }) {
+		if !slices.ContainsFunc(v.LeavesOf(r), func(leaf *manifest.Part) bool { return leaf.IsIn(at) }) {
+			continue
+		}
+		if unknown := v.UnknownLines(r); unknown != nil {
+			for _, leaf := range unknown {
+				v.unknown = t.space.Or(v.unknown, leaf.Where(t.space))
+			}
 			continue
 		}
 		key := inspection{r.In(v.Text), minors}

@@ -92,6 +92,11 @@ func isFree(v Value) bool {
 	return v != nil && allInputs(v, func(slot *Slot) bool { return !slot.Fixed })
 }
 
+// IsUndeclared reports whether a value is there only if the user gives a key that has no default.
+func IsUndeclared(v Value) bool {
+	return v != nil && allInputs(v, func(slot *Slot) bool { return slot.Default == nil })
+}
+
 func isUntyped(v Value) bool { return allInputs(v, (*Slot).Untyped) }
 
 func isUnasked(v Value) bool {

@@ -232,8 +232,8 @@ func (s *Space) slotHas(t *Term, key string) bdd.Guard {
 		return s.Truthy(t)
 	case child.Invented && child == t.Slot.extras[0]:
 		return s.hasElement(t, child)
-	case child.Invented && child == t.Slot.extras[1]:
-		return s.And(s.Has(t, t.Slot.Extra(0).Key), s.hasElement(t, child))
+	case child.Invented && child == t.Slot.extras[1]: // that the map is not empty says nothing of the first, if it has the second
+		return s.And(s.Has(t, t.Slot.Extra(0).Key), s.And(s.hasElement(t, t.Slot.Extra(0)), s.hasElement(t, child)))
 	case present && field == nil:
 		null = bdd.True
 	case child.NullByDefault:

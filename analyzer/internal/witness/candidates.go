@@ -10,25 +10,32 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
-// candidates returns the settings that a reasonable user might make for a slot, the most natural first.
-// A list or a map is filled by setting something inside it.
+// candidates returns the settings that this search may make for a slot, the most natural first.
 func (s *search) candidates(slot *value.Slot, hints []any) []value.Setting {
-	var all []value.Setting
+	if !s.mayChange(slot) {
+		return nil
+	}
+	return slices.DeleteFunc(s.settingsFor(slot, hints), func(c value.Setting) bool { return !s.allows(c) })
+}
+
+func (s *search) allows(c value.Setting) bool {
+	return s.mayChange(c.Slot) && !slices.ContainsFunc(s.banned, func(b value.Setting) bool { return b.Slot == c.Slot && value.SamePlain(b.Value, c.Value) })
+}
+
+// settingsFor returns those that a reasonable user might make. A list or a map is filled by setting something inside it.
+func (s *search) settingsFor(slot *value.Slot, hints []any) (all []value.Setting) {
 	for _, hint := range hints {
 		if element, ok := hint.(*value.Slot); ok {
 			all = append(all, s.fillings(element, nil, 1)...)
 		}
 	}
 	if len(hints) > 0 || s.goal.WithSet {
-		all = append(all, s.settings(slot, hints, 0)...)
-	} else if all = slices.Clone(s.plainSettings[slot]); all == nil {
-		all = s.settings(slot, nil, 0)
-		s.plainSettings[slot] = slices.Clone(all)
+		return append(all, s.settings(slot, hints, 0)...)
 	}
-	return slices.DeleteFunc(all, func(c value.Setting) bool {
-		return !s.mayChange(c.Slot) ||
-			slices.ContainsFunc(s.banned, func(b value.Setting) bool { return b.Slot == c.Slot && value.SamePlain(b.Value, c.Value) })
-	})
+	if s.plainSettings[slot] == nil {
+		s.plainSettings[slot] = s.settings(slot, nil, 0)
+	}
+	return slices.Clone(s.plainSettings[slot])
 }
 
 func (s *search) mayChange(slot *value.Slot) bool {
@@ -42,7 +49,7 @@ func (s *search) mayChange(slot *value.Slot) bool {
 }
 
 func (s *search) settings(slot *value.Slot, hints []any, depth int) (all []value.Setting) {
-	if depth > budget.InventedDepth {
+	if s.Spend(budget.StepsPerPart); depth > budget.InventedDepth {
 		return nil
 	}
 	known := slices.Concat(hints, slot.Literals, slot.Schema.Examples())

@@ -29,7 +29,7 @@ func (s *search) price(l bdd.Literal) int {
 	}
 	if slot := atom.Subject.Slot; slot != nil {
 		switch {
-		case !slices.ContainsFunc(s.candidates(slot, atom.Hints), func(c value.Setting) bool { return meets(s.Defaults.With(c), l) }):
+		case !s.canRealise(l, atom):
 			return bdd.Impossible
 		case slot.Kinds == value.Bool:
 			return priceOfSwitch
@@ -40,6 +40,32 @@ func (s *search) price(l bdd.Literal) int {
 		return bdd.Impossible
 	}
 	return priceOfTrial
+}
+
+// canRealise reports whether one setting makes a literal about an input hold. All searches share the first such setting.
+func (s *search) canRealise(l bdd.Literal, atom *value.Atom) bool {
+	realises := func(c value.Setting) bool {
+		if s.Spend(1); c.Slot == atom.Subject.Slot && atom.Holds != nil {
+			return atom.Holds(c.Value) == l.Value
+		}
+		return meets(s.Defaults.With(c), l)
+	}
+	key := realisation{l, s.goal.WithSet}
+	first, known := s.realisations[key]
+	if !known {
+		all := s.settingsFor(atom.Subject.Slot, atom.Hints)
+		if i := slices.IndexFunc(all, realises); i >= 0 {
+			first = all[i]
+		}
+		s.realisations[key] = first
+	}
+	return first.Slot != nil && (s.allows(first) ||
+		s.mayChange(atom.Subject.Slot) && slices.ContainsFunc(s.candidates(atom.Subject.Slot, atom.Hints), realises))
+}
+
+type realisation struct {
+	bdd.Literal
+	withSet bool
 }
 
 func (s *search) isOffLimits(atom *value.Atom) bool {

@@ -44,6 +44,7 @@ type Subject struct {
 	replays    map[string]*Replay
 	// plainSettings keeps the candidates for each slot that rest on no hint.
 	plainSettings map[*value.Slot][]value.Setting
+	realisations  map[realisation]value.Setting
 	// last is the program of the last replay. The next often differs only in its cluster.
 	last struct {
 		key     string
@@ -56,6 +57,7 @@ func NewSubject(input *parser.Input, given Given) (*Subject, error) {
 	sub := &Subject{
 		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
 		validators: map[*chart.Chart]func() *valueschema.Validator{}, replays: map[string]*Replay{}, plainSettings: map[*value.Slot][]value.Setting{},
+		realisations: map[realisation]value.Setting{},
 	}
 	if plain := input.Plain(); plain != nil {
 		sub.Program = eval.PlainProgram(plain)

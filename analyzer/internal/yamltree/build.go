@@ -227,6 +227,9 @@ func (b *builder) finish() {
 		if b.tree.Collections = append(b.tree.Collections, l.Node); l.Form == Document {
 			b.tree.Documents = append(b.tree.Documents, l.Edge)
 		}
+		if l.Form == Splice { // it is proper only if the last element ends as these lines need
+			b.doubt(l.Children[0].Guard, l.Children[0].At, l.Value)
+		}
 		if slices.ContainsFunc(l.Children[1:], func(e Edge) bool { return !fits(l.Children[0].Node, e.Node) }) || l.verbatim != bdd.False {
 			b.checkSiblings(l.Children)
 		}

@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -15,6 +16,7 @@ type line struct {
 	parts  []part
 	// inValue is set once a key is known to be complete.
 	inValue bool
+	index   int
 }
 
 // A part is some literal text of a line, or a value that is printed there.
@@ -33,7 +35,8 @@ type lexer struct {
 	open  []*line // those that are still the last for some input
 	// trimming holds where white space is dropped, as nothing else has been printed since a trim began.
 	trimming bdd.Guard
-	trims    int // how many are being followed
+	// firstTrimmed is the index of the first line that began inside the innermost trim.
+	firstTrimmed int
 }
 
 // print takes a value that is printed where g holds, with pad spaces behind each line break.
@@ -87,18 +90,21 @@ func (lx *lexer) printThrough(g bdd.Guard, t *value.Term, at *Origin, pad int) b
 	if !ok {
 		return false
 	}
-	s, first, outer := lx.space, len(lx.lines), lx.trimming
-	if leading {
-		lx.trimming = s.Or(outer, g)
+	s, outer, open := lx.space, *lx, slices.Clone(lx.open)
+	if lx.firstTrimmed = len(lx.lines); leading {
+		lx.trimming = s.Or(lx.trimming, g)
 	}
-	lx.trims++
 	lx.print(g, inner, at, pad)
-	lx.trimming, lx.trims = s.And(lx.trimming, outer), lx.trims-1
-	for _, l := range lx.lines[first:] {
+	// The empty lines go, so any other may be the last again.
+	lx.open = open
+	for _, l := range lx.lines[lx.firstTrimmed:] {
 		if l.parts == nil {
 			l.guard = bdd.False
+		} else {
+			lx.reopen(l)
 		}
 	}
+	lx.trimming, lx.firstTrimmed = s.And(lx.trimming, outer.trimming), outer.firstTrimmed
 	return true
 }
 
@@ -175,20 +181,37 @@ func (lx *lexer) writeFrom(g bdd.Guard, text string, offset int, at *Origin, pad
 		if offset += len(first) + 1; !more {
 			return
 		}
-		if last := lx.open[len(lx.open)-1]; last.parts == nil && last.guard == g && lx.trims == 0 {
-			last.column = pad
-		} else {
-			lx.begin(&line{guard: g, column: pad})
-		}
+		lx.breakLine(g, pad)
 	}
 }
 
-// begin adds a line. One inside a trim may yet be dropped, so it closes none.
+// breakLine begins an empty line. It takes over an earlier one, or n optional lines that end in a break would leave n open.
+func (lx *lexer) breakLine(g bdd.Guard, column int) {
+	isSpare := func(l *line) bool { return l.parts == nil && l.index >= lx.firstTrimmed }
+	if last := lx.open[len(lx.open)-1]; isSpare(last) && last.guard == g {
+		last.column = column
+		return
+	}
+	l := &line{guard: g, column: column}
+	lx.begin(l)
+	for n := len(lx.open); n > 1 && isSpare(lx.open[n-2]) && lx.open[n-2].column == column; n = len(lx.open) {
+		l.guard, lx.open[n-2].guard = lx.space.Or(l.guard, lx.open[n-2].guard), bdd.False
+		lx.open = lx.open[:n-2]
+		lx.reopen(l)
+	}
+}
+
 func (lx *lexer) begin(l *line) {
-	for lx.trims == 0 && len(lx.open) > 0 && lx.space.Implies(lx.open[len(lx.open)-1].guard, l.guard) {
+	l.index, lx.lines = len(lx.lines), append(lx.lines, l)
+	lx.reopen(l)
+}
+
+// reopen makes a line the last, which closes those that are never there without it.
+func (lx *lexer) reopen(l *line) {
+	for len(lx.open) > 0 && lx.space.Implies(lx.open[len(lx.open)-1].guard, l.guard) {
 		lx.open = lx.open[:len(lx.open)-1]
 	}
-	lx.lines, lx.open = append(lx.lines, l), append(lx.open, l)
+	lx.open = append(lx.open, l)
 }
 
 // extend adds a part to the line that is being written where g holds.
@@ -209,7 +232,7 @@ func (lx *lexer) extend(g bdd.Guard, p part, at *Origin) {
 		}
 		if g = s.And(g, here.Not()); here != l.guard && l.parts == nil { // the column must not depend on inputs
 			l.guard = s.And(l.guard, here.Not())
-			l = &line{guard: here, column: l.column}
+			l = &line{guard: here, column: l.column, index: len(lx.lines)}
 			lx.lines, lx.open = append(lx.lines, l), append(lx.open, l)
 		}
 		l.add(here, p)

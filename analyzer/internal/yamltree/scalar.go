@@ -172,10 +172,13 @@ func (r *Reader) sampleTerm(t *value.Term) []Spelling {
 		return madeUp
 	}
 	text := strings.ReplaceAll(value.Print(preset), value.NoValue, "")
-	if text != "" || t.Slot == nil {
+	if t.Op != nil && t.Op.Prints == value.KeepsText {
+		t, _ = t.Args[len(t.Args)-1].(*value.Term)
+	}
+	if t == nil || t.Slot == nil || t.Slot.Default != nil && t.Slot.Default != "" {
 		return []Spelling{{Guard: bdd.True, Text: text}}
 	}
-	return []Spelling{{Guard: s.Truthy(t), Text: Filler, IsMadeUp: true}, {Guard: s.Truthy(t).Not()}}
+	return []Spelling{{Guard: s.Truthy(t), Text: Filler, IsMadeUp: true}, {Guard: s.Truthy(t).Not(), Text: text}}
 }
 
 // sampleUnfilled is like toYaml of a value that is no collection, or an empty one.

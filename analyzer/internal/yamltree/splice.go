@@ -97,7 +97,9 @@ func (r *Reader) elementsOf(v value.Value, at Origin) []Edge {
 	keys, _ := s.Keys(v)
 	for _, key := range keys {
 		s.Spend(1)
-		elements = append(elements, Edge{s.Has(v, key), &Node{Form: Entry, At: at, Key: key, Children: r.nodesOf(s.Field(v, key), at)}})
+		if field := s.Field(v, key); !value.IsUndeclared(field) {
+			elements = append(elements, Edge{s.Has(v, key), &Node{Form: Entry, At: at, Key: key, Children: r.nodesOf(field, at)}})
+		}
 	}
 	return elements
 }

@@ -14,9 +14,12 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/analyzer/internal/survey"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/parser"
@@ -46,14 +49,14 @@ type CustomAPI struct {
 type Analyzer struct {
 	valuesFiles []string
 	inline      map[string]any // the values of --set and its like
-	given       witness.Given
+	given       inputs.Given
 	kubes       kube.Range
 	helms       []kube.Helm
 }
 
 // New checks the options and reads the values files that they name.
 func New(options Options) (*Analyzer, error) {
-	a := &Analyzer{valuesFiles: options.Values.Files, given: witness.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
+	a := &Analyzer{valuesFiles: options.Values.Files, given: inputs.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
 	for _, c := range options.CustomAPIs {
 		a.given.CustomAPIs = append(a.given.CustomAPIs, kube.API{
 			APIVersion: c.APIVersion, Kind: c.Kind, Replacement: c.Replacement, OnByDefault: true,
@@ -97,13 +100,13 @@ const largeChart = 100_000
 // Inspect is Analyze for editors: it can be cancelled, and its result answers questions about lines. preview may be zero.
 func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Preview) (_ *Analysis, err error) {
 	defer recoverInto(&err, input)
-	finder, survey, versions, err := a.evaluate(ctx, input, nil)
+	finder, surveyed, versions, err := a.evaluate(ctx, input, nil)
 	if err != nil {
 		return nil, err
 	}
 	var index objects.Index
 	check := func(finder *witness.Finder, facts *eval.Facts) (report Report) {
-		pass := rules.NewPass(finder, facts, survey, a.kubes, versions.promised)
+		pass := rules.NewPass(finder, facts, surveyed, a.kubes, versions.promised)
 		for _, f := range suppress(rules.Check(pass), input, finder.Program.Release, facts.Degraded) {
 			if finding := a.export(input, finder.Subject, f); isWanted(input, finding) {
 				report.Findings = append(report.Findings, finding)
@@ -127,16 +130,16 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Pre
 }
 
 // evaluate runs an input on all values and versions. prepare, if set, may change the subject first.
-func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare func(*witness.Subject) error) (*witness.Finder, *rules.Survey, versionGuards, error) {
-	subject, err := witness.NewSubject(input, a.given)
+func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare func(*run.Subject) error) (*witness.Finder, *survey.Survey, versionGuards, error) {
+	subject, err := run.NewSubject(input, a.given)
 	if err == nil && prepare != nil {
 		err = prepare(subject)
 	}
 	if err != nil {
 		return nil, nil, versionGuards{}, err
 	}
-	survey := rules.NewSurvey(subject.Program, input.Plain(), a.helms[0])
-	subject.Space = value.NewSpace(value.Reasonable, budget.NewMeter(), kube.Versions(survey.Constraints, a.kubes), a.helms)
+	surveyed := survey.Of(subject.Program, input.Plain(), a.helms[0])
+	subject.Space = value.NewSpace(value.Reasonable, budget.NewMeter(), kube.Versions(surveyed.Constraints, a.kubes), a.helms)
 	subject.Space.Poll = func() {
 		if err := ctx.Err(); err != nil {
 			panic(cancellation{err})
@@ -146,8 +149,8 @@ func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare fu
 	if err != nil {
 		return nil, nil, versions, err
 	}
-	finder := &witness.Finder{Subject: subject, Facts: subject.Run(versions.supported), Searched: versions.searched, Supported: versions.supported}
-	return finder, survey, versions, nil
+	finder := witness.NewFinder(subject, subject.Run(versions.supported), versions.searched, versions.supported)
+	return finder, surveyed, versions, nil
 }
 
 type cancellation struct{ err error }
@@ -171,7 +174,7 @@ type versionGuards struct {
 	promised  bdd.Guard // for APIs that do not exist yet
 }
 
-func (a *Analyzer) versionsOf(subject *witness.Subject) (versionGuards, error) {
+func (a *Analyzer) versionsOf(subject *run.Subject) (versionGuards, error) {
 	s := subject.Space
 	admits := func(kube.Version) bool { return true }
 	if release := subject.Program.Release; release != nil && release.Root.KubeVersion != "" {

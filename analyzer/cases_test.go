@@ -16,8 +16,9 @@ import (
 //
 //	arg ARGUMENT                   one word of the command line
 //	want SEVERITY RULE FILE TEXT   a finding on the first line of FILE that holds TEXT
+//	says TEXT                      the message or the help of some finding holds TEXT
 //
-// Any other error or warning fails the case. Other notes do so only if a note of their rule is wanted.
+// Any other finding fails the case, even a note.
 func TestCases(t *testing.T) {
 	names, err := filepath.Glob("../testdata/cases/*.txtar")
 	if err != nil || len(names) == 0 {
@@ -41,25 +42,30 @@ type expectation struct {
 }
 
 func runCase(t *testing.T, archive *txtar.Archive) {
-	var args []string
+	var args, texts []string
 	var wanted []expectation
 	for line := range strings.SplitSeq(string(archive.Comment), "\n") {
 		switch word, rest, _ := strings.Cut(line, " "); word {
 		case "arg":
 			args = append(args, rest)
+		case "says":
+			texts = append(texts, rest)
 		case "want":
 			wanted = append(wanted, parseWant(t, rest, archive.Files))
 		}
 	}
-	all := slices.Clone(wanted)
 	enter(t, archive.Files)
 	options, paths := parseArgs(t, args)
 	for _, f := range findingsOf(t, options, paths...) {
+		texts = slices.DeleteFunc(texts, func(text string) bool { return strings.Contains(f.Message+"\n"+f.Help, text) })
 		if i := slices.Index(wanted, expectation{f.Severity, f.Rule, f.Location.File, f.Location.Line}); i >= 0 {
 			wanted = slices.Delete(wanted, i, i+1)
-		} else if f.Severity != analyzer.Note || slices.ContainsFunc(all, func(e expectation) bool { return e.rule == f.Rule && e.severity == f.Severity }) {
+		} else {
 			t.Errorf("unwanted %s", describe(f))
 		}
+	}
+	for _, text := range texts {
+		t.Errorf("nothing says %q", text)
 	}
 	for _, w := range wanted {
 		t.Errorf("missing %s %s at %s:%d", w.severity, w.rule, w.file, w.line)

@@ -13,7 +13,7 @@ import (
 // A Condition is that of an if, a with or a range. A plain else has the opposite one.
 type Condition struct {
 	Action Location
-	// Holds says in words when it is true. It has several entries if that differs between calls or turns.
+	// Holds says in words when it is true. It has several entries if that differs between calls or iterations.
 	Holds []string
 	// Versions says in words which Kubernetes versions can take the branch, given the branches around it in its file.
 	// It is empty if all can, or if the condition does not depend on the version.

@@ -42,7 +42,7 @@ func (a *Analysis) Emissions(file string) (all []Emission) {
 // oldestKube returns the number of the first version on which a guard can hold.
 func (a *Analysis) oldestKube(g bdd.Guard) (number int) {
 	s := a.finder.Space
-	for g = g; number < len(s.Kubes) && s.Kube.Fix(g, number) == bdd.False; {
+	for number < len(s.Kubes) && s.Kube.Fix(g, number) == bdd.False {
 		number++
 	}
 	return number

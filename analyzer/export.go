@@ -8,13 +8,14 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/parser"
 )
 
 // export converts a rule's finding to the public form.
-func (a *Analyzer) export(input *parser.Input, subject *witness.Subject, f rules.Finding) Finding {
+func (a *Analyzer) export(input *parser.Input, subject *run.Subject, f rules.Finding) Finding {
 	out := Finding{Rule: f.Rule, Severity: Severity(f.Severity), Message: f.Message, Help: f.Help, Location: locate(f.At)}
 	for _, related := range f.Related {
 		out.Related = append(out.Related, Related{related.Message, locate(related.At), related.Call})
@@ -67,7 +68,7 @@ func isWanted(input *parser.Input, f Finding) bool {
 	return input.Only == nil || within(f.Location) || slices.ContainsFunc(f.Related, func(r Related) bool { return within(r.Location) })
 }
 
-func (a *Analyzer) exportWitness(input *parser.Input, subject *witness.Subject, f rules.Finding) *Witness {
+func (a *Analyzer) exportWitness(input *parser.Input, subject *run.Subject, f rules.Finding) *Witness {
 	replay := f.Witness.Replay
 	w := &Witness{Masked: f.Masked}
 	if replay.Helm != kube.NewestHelm {
@@ -82,12 +83,12 @@ func (a *Analyzer) exportWitness(input *parser.Input, subject *witness.Subject, 
 	if subject.Program.TakesData() {
 		return w // Helm renders no library
 	}
-	values := witness.Overlay(a.given.Values, replay.Changes)
+	values := run.Overlay(a.given.Values, replay.Changes)
 	if len(values) > 0 {
 		w.Values = values
 	}
-	for _, assignment := range witness.Integers("", values) {
-		w.Set = append(w.Set, assignment.String())
+	for _, flag := range witness.Integers("", values) {
+		w.Set = append(w.Set, flag.String())
 	}
 	w.APIVersions, w.Upgrade, w.NeedsCluster = replay.APIVersions, replay.Upgrade, f.Witness.NeedsCluster || f.OnlyOnInstall
 	w.Settings = settings(replay.Changes)
@@ -104,8 +105,8 @@ func (a *Analyzer) exportWitness(input *parser.Input, subject *witness.Subject, 
 }
 
 func settings(changes map[string]any) (words []string) {
-	for _, assignment := range witness.Assignments(changes) {
-		words = append(words, assignment.String())
+	for _, flag := range witness.Flags(changes) {
+		words = append(words, flag.String())
 	}
 	return words
 }
@@ -123,8 +124,8 @@ func (a *Analyzer) command(input *parser.Input, f rules.Finding) []string {
 	}
 	add("--api-versions", replay.FlagAPIs()...)
 	add("--values", a.valuesFiles...)
-	for _, assignment := range witness.Assignments(witness.Overlay(a.inline, replay.Changes)) {
-		add(assignment.Flag, assignment.String())
+	for _, flag := range witness.Flags(run.Overlay(a.inline, replay.Changes)) {
+		add(flag.Name, flag.String())
 	}
 	if replay.Upgrade {
 		words = append(words, "--is-upgrade")

@@ -78,7 +78,7 @@ func TestCostlyIdiomsStayWithinBudget(t *testing.T) {
 	for name, text := range map[string]string{
 		"brackets in a format": `{{ range $i := until 60 }}# {{ printf "[note] %d" $i }}{{ end }}`,
 		"a large file":         `# {{ len (.Files.Get "data.yaml" | fromYaml).items }}`,
-		"one context for all turns": `{{ define "name" }}{{ with index .all .key }}{{ if .name }}{{ .name }}{{ end }}{{ end }}{{ end }}
+		"one context for all iterations": `{{ define "name" }}{{ with index .all .key }}{{ if .name }}{{ .name }}{{ end }}{{ end }}{{ end }}
 {{- $context := dict "all" .Values }}
 {{- range $key, $part := .Values }}{{ if $part.enabled }}{{ $_ := set $context "key" $key }}
 {{- if include "name" $context }}# named{{ end }}{{ end }}{{ end }}`,

@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/explain/support"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -94,20 +95,20 @@ func (a *Analyzer) Versions(input *parser.Input) (_ Support, err error) {
 	if wide.helms, err = kube.ParseHelms("*"); err != nil {
 		return Support{}, err
 	}
-	finder, survey, versions, err := wide.evaluate(context.Background(), input, func(subject *witness.Subject) error {
+	finder, surveyed, versions, err := wide.evaluate(context.Background(), input, func(subject *run.Subject) error {
 		if subject.Program.TakesData() {
 			return fmt.Errorf("%s: %w", input.Path, errNoManifests)
 		}
 		return nil
 	})
 	if err == nil {
-		err = survey.Unparsable()
+		err = surveyed.Unparsable()
 	}
 	if err != nil {
 		return Support{}, err
 	}
 	finder.Searched = finder.Space.WhereKube(func(k kube.Version) bool { return !k.Hypothetical && k.Suffix == "" })
-	table, tools := support.Tabulate(finder), support.OldestTools(finder, survey)
+	table, tools := support.Tabulate(finder), support.OldestTools(finder, surveyed)
 	out := Support{
 		Defaults: exportRange(table.Defaults), AnyValues: exportRange(table.AnyValues), Resources: exportRows(table.Rows),
 		helm:           []int{tools.Helm.Major, tools.Helm.Minor, tools.Helm.Patch},

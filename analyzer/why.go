@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -65,7 +66,7 @@ func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err e
 	loose := *a
 	loose.given.Loose, loose.given.Exact, loose.helms = true, false, a.helms[len(a.helms)-1:]
 	var asked why.Target
-	finder, survey, versions, err := loose.evaluate(context.Background(), input, func(subject *witness.Subject) (err error) {
+	finder, surveyed, versions, err := loose.evaluate(context.Background(), input, func(subject *run.Subject) (err error) {
 		if subject.Program.TakesData() {
 			return fmt.Errorf("%s: %w", input.Path, errNoManifests)
 		}
@@ -74,7 +75,7 @@ func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err e
 		return err
 	})
 	if err == nil {
-		err = survey.Unparsable()
+		err = surveyed.Unparsable()
 	}
 	if err != nil {
 		return Explanation{}, err
@@ -113,7 +114,7 @@ func (a *Analyzer) clusterFor(finder *witness.Finder, versions versionGuards) (k
 	return kube, best[1] == 1
 }
 
-func refusalOf(replay *witness.Replay) string {
+func refusalOf(replay *run.Replay) string {
 	stop := replay.Stop()
 	if stop == nil {
 		return ""
@@ -125,7 +126,7 @@ func refusalOf(replay *witness.Replay) string {
 	return fmt.Sprintf("%s at %s:%d: %s", verb, at.File.Path, at.Line(), stop.Message)
 }
 
-func (a *Analyzer) exportAnswer(input *parser.Input, subject *witness.Subject, now *witness.Replay, answer why.Answer) Answer {
+func (a *Analyzer) exportAnswer(input *parser.Input, subject *run.Subject, now *run.Replay, answer why.Answer) Answer {
 	out := Answer{
 		Kind: answer.Kind, Names: answer.Names, Location: locate(answer.At), Emitted: answer.Emitted,
 		Condition: answer.Condition.Text, Partial: answer.Condition.Partial, Parts: []Part{},
@@ -147,14 +148,14 @@ func (a *Analyzer) exportAnswer(input *parser.Input, subject *witness.Subject, n
 	if d := answer.Template; d != nil {
 		out.Template = &TemplateDifference{Assumes: minorName(kube.NewestMinor)}
 		if d.Mendable {
-			out.Template.Flags = witness.Shell(flagsBetween(witness.Input{}, witness.Input{Kube: now.Kube, APIVersions: d.APIs}))
+			out.Template.Flags = witness.Shell(flagsBetween(run.Input{}, run.Input{Kube: now.Kube, APIVersions: d.APIs}))
 		}
 	}
 	return out
 }
 
 // flagsBetween returns the flags that turn one input into another.
-func flagsBetween(from, to witness.Input) (words []string) {
+func flagsBetween(from, to run.Input) (words []string) {
 	if to.Kube != from.Kube {
 		words = append(words, "--kube-version", to.Kube.String())
 	}
@@ -163,8 +164,8 @@ func flagsBetween(from, to witness.Input) (words []string) {
 			words = append(words, "--api-versions", name)
 		}
 	}
-	for _, assignment := range witness.Assignments(to.Changes) {
-		words = append(words, assignment.Flag, assignment.String())
+	for _, flag := range witness.Flags(to.Changes) {
+		words = append(words, flag.Name, flag.String())
 	}
 	if to.Upgrade {
 		words = append(words, "--is-upgrade")

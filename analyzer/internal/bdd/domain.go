@@ -53,7 +53,7 @@ func (d Domain) Owns(v Var) bool { return d.first <= v && v < d.first+Var(d.widt
 // Bit returns the value that one of the domain's variables has for a number.
 func (d Domain) Bit(v Var, number int) bool { return number>>(d.width-1-int(v-d.first))&1 == 1 }
 
-// Fix returns what remains of g once the number is chosen. g must not test a variable older than the domain.
+// Fix returns what remains of g once the number is chosen. g must not test an older domain.
 func (d Domain) Fix(g Guard, number int) Guard {
 	for !g.Constant() {
 		v, low, high := d.table.Split(g)
@@ -67,8 +67,8 @@ func (d Domain) Fix(g Guard, number int) Guard {
 	return g
 }
 
-// Forget returns the guard that holds if g does for some number. It has the same precondition as Fix.
-func (d Domain) Forget(g Guard) Guard {
+// Exists returns the guard that holds if g does for some number. It has the same precondition as Fix.
+func (d Domain) Exists(g Guard) Guard {
 	some := False
 	for number := range d.Size {
 		some = d.table.Or(some, d.Fix(g, number))

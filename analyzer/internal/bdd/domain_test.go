@@ -48,7 +48,7 @@ func TestDomainWhere(t *testing.T) {
 	})
 }
 
-func TestDomainFixAndForget(t *testing.T) {
+func TestDomainFixAndExists(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		table := bdd.NewTable(budget.NewMeter())
 		d := table.NewDomain(rapid.IntRange(1, 12).Draw(t, "size"))
@@ -65,8 +65,8 @@ func TestDomainFixAndForget(t *testing.T) {
 				t.Errorf("Fix(%d) = %v, want %v", number, got, want)
 			}
 		}
-		if got := d.Forget(g); got != some {
-			t.Errorf("Forget = %v, want %v", got, some)
+		if got := d.Exists(g); got != some {
+			t.Errorf("Exists = %v, want %v", got, some)
 		}
 	})
 }

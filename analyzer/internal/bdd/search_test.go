@@ -50,12 +50,12 @@ func TestSupportIsTheVariablesThatMatter(t *testing.T) {
 	})
 }
 
-// nodesOf counts the functions that remain as the variables are fixed in order. One and its negation share a node.
+// nodesOf counts the functions that remain as the variables are fixed, newest first. One and its negation share a node.
 func nodesOf(f truth) int {
 	remaining := map[truth]bool{0: true}
 	for fixed := range variables {
 		for prefix := range 1 << fixed {
-			rest := tabulate(func(row int) bool { return f.at(row>>fixed<<fixed | prefix) })
+			rest := tabulate(func(row int) bool { return f.at(prefix<<(variables-fixed) | row%(rows>>fixed)) })
 			remaining[min(rest, ^rest)] = true
 		}
 	}

@@ -155,7 +155,7 @@ func (s *state) evalUnknownMethod(dot binding, receiver value.Value, name string
 		message = name + " has arguments but cannot be invoked as function"
 	}
 	s.record(Fault{FromDependency: mayHaveIt, Fault: funcs.Fault{
-		Guard: bdd.True, Class: funcs.InvalidCall, Message: message, Blame: funcs.Blame{Excused: mayHaveIt},
+		Guard: bdd.True, Class: funcs.InvalidCall, Message: message, Blame: funcs.Blame{Blameless: mayHaveIt},
 	}})
 	for _, arg := range cmd.args {
 		s.evalWord(dot, arg, command{node: arg})

@@ -52,8 +52,8 @@ type Output struct {
 	Text  *value.Text
 	// Faults are those of the file.
 	Faults []*Fault
-	// Foretold is set if no others can happen in it.
-	Foretold bool
+	// FaultsComplete is set if no others can happen in it.
+	FaultsComplete bool
 	// Writes is set if it may change what later files read.
 	Writes bool
 }
@@ -91,6 +91,11 @@ func (p Place) In() *Definition {
 	return p.Entry
 }
 
+// SamePlace reports whether two places, perhaps of different runs, are one node reached by the same calls.
+func SamePlace(a, b Place) bool {
+	return a.At == b.At && a.Entry.Name == b.Entry.Name && slices.EqualFunc(a.Calls, b.Calls, func(x, y Call) bool { return x.At == y.At })
+}
+
 // A Call is an include, a template action or a tpl.
 type Call struct {
 	At     source.Site
@@ -119,7 +124,7 @@ type Rebinding struct {
 	Item bool // the dot is an item of what the action names
 }
 
-// An Observation is a phenomenon at a place.
+// An Observation is one of package funcs, at a place.
 type Observation struct {
 	funcs.Observation
 	Place

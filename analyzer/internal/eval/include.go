@@ -57,13 +57,13 @@ func (r *run) lookup(name string) *Definition {
 }
 
 func (s *state) undefined(name string, dot value.Value, message string) value.Value {
-	excused := s.program.mayComeFromDependency(name)
+	blameless := s.program.mayComeFromDependency(name)
 	s.record(Fault{
-		Fault: funcs.Fault{Guard: bdd.True, Class: funcs.UndefinedTemplate, Message: message, Blame: funcs.Blame{Excused: excused}},
-		Name:  name, FromDependency: excused,
+		Fault: funcs.Fault{Guard: bdd.True, Class: funcs.UndefinedTemplate, Message: message, Blame: funcs.Blame{Blameless: blameless}},
+		Name:  name, FromDependency: blameless,
 	})
 	s.escape(nil)
-	if excused {
+	if blameless {
 		s.noteHandedOn(dot)
 	}
 	return s.Blind(value.String, "a helper that is missing")

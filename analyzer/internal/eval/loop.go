@@ -20,7 +20,7 @@ type loop struct {
 	node   *parse.BranchNode
 	branch *Branch
 	entry  bdd.Guard
-	// What existed before the loop, so that a change to it may carry from turn to turn.
+	// What existed before the loop, so that a change to it may carry from iteration to iteration.
 	outerVars       int
 	firstAssignment int
 	written         []heap.Cell
@@ -49,13 +49,13 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	outerBroken, firstPiece := s.broken, len(s.pieces)
 	s.broken, l.firstAssignment = bdd.False, len(s.assigned)
 	s.loops++
-	open := bdd.False // where turns that are not modelled may print
-	for stretch := range s.Stretches(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
+	open := bdd.False // where iterations that are not modelled may print
+	for segment := range s.Segments(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
 		pieces := len(s.pieces)
-		if stretch.Invent == nil {
-			l.turn(stretch.Turn, bdd.True)
-		} else if l.inventTurns(stretch); len(s.pieces) > pieces {
-			open = s.Or(open, stretch.Guard)
+		if segment.Invent == nil {
+			l.iterate(segment.Iteration, bdd.True)
+		} else if l.inventIterations(segment); len(s.pieces) > pieces {
+			open = s.Or(open, segment.Guard)
 		}
 	}
 	s.loops--
@@ -111,7 +111,7 @@ func looksKeyed(pipe *parse.PipeNode) bool {
 	return !slices.Contains([]string{"$i", "$j", "$n", "$_", "$idx"}, name) && !strings.Contains(name, "index")
 }
 
-func (l *loop) turn(t value.Turn, within bdd.Guard) {
+func (l *loop) iterate(t value.Iteration, within bdd.Guard) {
 	guard := l.And(within, l.Shorten(t.Guard, budget.ValueNodes))
 	running := l.And(guard, l.broken.Not())
 	path := l.And(l.entry, running)
@@ -142,11 +142,11 @@ func (l *loop) turn(t value.Turn, within bdd.Guard) {
 	l.path = l.entry
 }
 
-// inventTurns runs the body on elements that the user would add: one, and another if the first changed something,
+// inventIterations runs the body on elements that the user would add: one, and another if the first changed something,
 // or printed something outside any other such loop, since a layout that suits one element may not suit two.
-// For proofs, whatever the body changes is unknown before the last turn, which so stands for all later ones.
-func (l *loop) inventTurns(stretch value.Stretch) {
-	if !l.Overlap(l.entry, stretch.Guard) {
+// For proofs, whatever the body changes is unknown before the last iteration, which so stands for all later ones.
+func (l *loop) inventIterations(segment value.Segment) {
+	if !l.Overlap(l.entry, segment.Guard) {
 		return
 	}
 	l.noteChanges()
@@ -154,7 +154,7 @@ func (l *loop) inventTurns(stretch value.Stretch) {
 	l.inventing++
 	defer func() { l.inventing-- }()
 	for number := range budget.Havocs {
-		l.turn(stretch.Invent(min(number, 1)), stretch.Guard)
+		l.iterate(segment.Invent(min(number, 1)), segment.Guard)
 		again := l.noteChanges()
 		if l.proof == nil {
 			cost := l.Spent() - spent

@@ -26,10 +26,10 @@ type root struct {
 func (r *run) buildRoots() {
 	upgrade := r.Truthy(r.in.Upgrade)
 	release := r.Heap.NewMap(present(map[string]value.Value{
-		"Name":      r.circumstance(".Release.Name", ReleaseName),
-		"Namespace": r.circumstance(".Release.Namespace", releaseNamespace),
-		"Revision":  r.circumstance(".Release.Revision", 1),
-		"Service":   r.circumstance(".Release.Service", "Helm"),
+		"Name":      r.metadata(".Release.Name", ReleaseName),
+		"Namespace": r.metadata(".Release.Namespace", releaseNamespace),
+		"Revision":  r.metadata(".Release.Revision", 1),
+		"Service":   r.metadata(".Release.Service", "Helm"),
 		"IsUpgrade": value.Boolean(upgrade),
 		"IsInstall": value.Boolean(upgrade.Not()),
 	}))
@@ -65,15 +65,15 @@ func (r *run) buildRoot(c *chart.Chart, values *heap.Map, enabled bdd.Guard, sha
 			values.Link(missing.Key, r.Heap.Thaw(r.Merged(defaults, r.Freeze(r.Field(values, missing.Key)), true)))
 		}
 	}
-	metadata := r.Heap.Thaw(r.circumstance(".Chart", c.Metadata)).(*heap.Map)
+	chartFields := r.Heap.Thaw(r.metadata(".Chart", c.Metadata)).(*heap.Map)
 	fields := present(map[string]value.Value{
-		"Values": values.AsHelmValues(), "Chart": metadata, "Files": r.files(c), "Subcharts": r.Heap.NewMap(subcharts),
+		"Values": values.AsHelmValues(), "Chart": chartFields, "Files": r.files(c), "Subcharts": r.Heap.NewMap(subcharts),
 	})
 	for name, v := range shared {
 		fields[name] = value.Entry{Present: bdd.True, Value: v}
 	}
 	root.dot = r.Heap.NewMap(fields).AsHelmValues()
-	root.dot.Label, metadata.Label = label, metadataLabel
+	root.dot.Label, chartFields.Label = label, metadataLabel
 	if _, known := r.facts.Enabled[c]; !known {
 		r.facts.Enabled[c] = enabled
 	}
@@ -88,12 +88,12 @@ func present(fields map[string]value.Value) map[string]value.Entry {
 	return entries
 }
 
-// circumstance returns an input that proofs leave open and that a witness leaves alone.
-func (r *run) circumstance(name string, preset any) value.Value {
+// metadata returns an input that proofs leave open and that a witness leaves alone.
+func (r *run) metadata(name string, preset any) value.Value {
 	if r.Mode == value.Fixed {
 		return preset
 	}
-	return value.NewSlot(value.Circumstance, name, preset, nil).Term()
+	return value.NewSlot(value.Metadata, name, preset, nil).Term()
 }
 
 func (r *run) files(c *chart.Chart) value.Value {

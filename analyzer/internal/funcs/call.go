@@ -33,7 +33,7 @@ type Env struct {
 	Named map[string]bool
 	// Volatiles counts the results that chance or the clock went into.
 	Volatiles int
-	// Caveats counts the steps that a run on fixed inputs may take otherwise than faults foretell: into a helper that
+	// Caveats counts the steps that a run on fixed inputs may take otherwise than the faults say: into a helper that
 	// was not followed, or to an API that all clusters agree on, though 'helm template' may not.
 	Caveats int
 	// VersionTests lists the calls whose answer depends on the Kubernetes version.
@@ -122,7 +122,7 @@ func (c *Call) mayFail(g bdd.Guard, t *value.Term) {
 	if c.Mode != value.AnyInput && c.TraitsOf(t)&value.Unknown == 0 {
 		blame := c.blameOperands(t)
 		if _, err := c.Defaults.Eval(t); err == nil && len(blame.Keep) == len(c.Operands(t)) {
-			blame.Excused = true
+			blame.Blameless = true
 		}
 		c.Host.Fault(Fault{Guard: c.And(g, c.Fails(t)), Class: InvalidCall, Message: c.errorText("bad argument"), Blame: blame})
 	}

@@ -130,7 +130,7 @@ func (p operandPair) report(g bdd.Guard, known int, kind, fit value.Kind, goMino
 		message += fmt.Sprintf(": %T and %T", p.values[0], p.values[1])
 	}
 	blame, other := p.blameKind(tested, fit), p.blame(p.values[known])
-	blame.Keep, blame.Excused = append(blame.Keep, other.Keep...), blame.Excused || other.Excused
+	blame.Keep, blame.Blameless = append(blame.Keep, other.Keep...), blame.Blameless || other.Blameless
 	fault := Fault{
 		Guard: p.And(g, p.Is(tested, fit).Not()), Class: Comparison, Message: p.errorText(message), Blame: blame, Operands: p.values[:],
 	}
@@ -140,7 +140,7 @@ func (p operandPair) report(g bdd.Guard, known int, kind, fit value.Kind, goMino
 	}
 	// Whoever supplies a number cannot be asked to know which of the two kinds the chart takes.
 	if slot := value.SlotOf(tested); kind&value.Number != 0 && slot != nil && slot.Role == value.ValuesKey && misfits&value.Number != 0 &&
-		(blame.Excused || blame.Keep != nil) && !slot.Undetermined() && !other.Excused {
+		(blame.Blameless || blame.Keep != nil) && !slot.Undetermined() && !other.Blameless {
 		slot.Wants |= value.Number
 		fault.Guard, fault.Blame = p.And(g, p.Is(tested, misfits&value.Number)), Blame{Keep: other.Keep}
 		p.Host.Fault(fault)

@@ -72,12 +72,12 @@ func (c *Call) observeOrder() {
 	}
 	c.affordable(func() {
 		for _, d := range c.Args {
-			for stretch := range c.Stretches(d, value.Loop{Keyed: true}) {
-				if stretch.Invent == nil {
-					count(stretch.Guard)
+			for segment := range c.Segments(d, value.Loop{Keyed: true}) {
+				if segment.Invent == nil {
+					count(segment.Guard)
 				} else if two != bdd.True {
-					count(c.And(stretch.Guard, stretch.Invent(0).Guard))
-					count(c.And(stretch.Guard, stretch.Invent(1).Guard))
+					count(c.And(segment.Guard, segment.Invent(0).Guard))
+					count(c.And(segment.Guard, segment.Invent(1).Guard))
 				}
 			}
 		}

@@ -34,34 +34,34 @@ type Fault struct {
 
 // Blame says when a fault is the chart's and not the user's.
 type Blame struct {
-	// Excused faults never are: they need bad input, or come from a missing dependency.
-	Excused bool
+	// Blameless is set if it never is: it needs bad input, or comes from a missing dependency.
+	Blameless bool
 	// Keep lists the inputs that must have their defaults.
 	Keep []*value.Slot
 	// Subject is the input that has the wrong kind, if it is one.
 	Subject *value.Slot
 }
 
-// A Phenomenon is something that does not stop rendering but that a rule wants to know of.
-type Phenomenon uint8
+// An ObservationKind is something that does not stop rendering but that a rule wants to know of.
+type ObservationKind uint8
 
-// The phenomena.
+// The kinds of observation.
 const (
-	SuffixChangesAnswer Phenomenon = iota // Detail is the constraint
-	MinorOrderedAsText                    // Detail is what it is compared with
-	MinorLosesNumber                      // Detail is the function
-	KeyOrderIsRandom                      // Detail is the function
-	SwitchIsIgnored                       // Detail is the map
+	SuffixChangesAnswer ObservationKind = iota // Detail is the constraint
+	MinorOrderedAsText                         // Detail is what it is compared with
+	MinorLosesNumber                           // Detail is the function
+	KeyOrderIsRandom                           // Detail is the function
+	SwitchIsIgnored                            // Detail is the map
 	WatchedLineRuns
 )
 
-// IsMisreading reports whether the phenomenon is a wrong reading of the cluster's version.
-func (p Phenomenon) IsMisreading() bool { return p <= MinorLosesNumber }
+// IsMisreading reports whether it is a wrong reading of the cluster's version.
+func (k ObservationKind) IsMisreading() bool { return k <= MinorLosesNumber }
 
-// An Observation is a phenomenon that happens where its guard holds.
+// An Observation happens where its guard holds.
 type Observation struct {
 	Guard  bdd.Guard
-	What   Phenomenon
+	What   ObservationKind
 	Detail string
 }
 
@@ -114,7 +114,7 @@ func (e *Env) Want(leaf value.Value, kinds value.Kind) {
 func (e *Env) blameKind(leaf value.Value, kinds value.Kind) Blame {
 	b := e.blame(leaf)
 	if slot := value.SlotOf(leaf); slot != nil && b.Keep != nil && value.KindOf(slot.Default)&kinds != 0 {
-		b.Excused = true
+		b.Blameless = true
 	}
 	return b
 }
@@ -134,7 +134,7 @@ func (e *Env) blame(leaf value.Value) Blame {
 	switch {
 	case slot.Misplaced:
 	case slot.Invented, slot.Undetermined():
-		b.Excused = true
+		b.Blameless = true
 	case isPlaceholder(slot):
 		// Whoever fills in a structure fills it in properly, so only leaving all of it empty counts.
 		for slot.Parent != nil && slot.Parent.Parent != nil && isPlaceholder(slot.Parent) {
@@ -153,7 +153,7 @@ func isPlaceholder(slot *value.Slot) bool {
 // blameOperands says whose fault it is if something computed from inputs is wrong.
 func (e *Env) blameOperands(t *value.Term) (b Blame) {
 	for _, slot := range e.Operands(t) {
-		b.Excused = b.Excused || slot.Invented || slot.Undetermined()
+		b.Blameless = b.Blameless || slot.Invented || slot.Undetermined()
 		if slot.Kinds != value.Bool {
 			b.Keep = append(b.Keep, slot)
 		}

@@ -74,7 +74,7 @@ func (e *Env) expectFields(g bdd.Guard, receiver value.Value, name string, boxed
 			fault.Message = "nil pointer evaluating interface {}." + name
 		}
 		if slot := value.SlotOf(alt.Value); slot != nil && slot.Role == value.ValuesKey && slices.Contains(RootFields, name) {
-			fault.Blame = Blame{Subject: slot, Excused: slot.Undetermined()} // no input could mend a wrong dot
+			fault.Blame = Blame{Subject: slot, Blameless: slot.Undetermined()} // no input could mend a wrong dot
 		} else {
 			e.Want(alt.Value, value.Map)
 		}

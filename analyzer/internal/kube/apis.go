@@ -1,4 +1,4 @@
-// Package kube knows the outside world of a chart: Kubernetes versions, the APIs that each serves, and Helm releases.
+// Package kube knows the outside assignment of a chart: Kubernetes versions, the APIs that each serves, and Helm releases.
 package kube
 
 import (

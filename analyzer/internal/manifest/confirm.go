@@ -1,4 +1,4 @@
-// Package manifest reads concrete output, of one world or of a replay, with a real parser.
+// Package manifest reads concrete output, of one assignment or of a replay, with a real parser.
 package manifest
 
 import (

@@ -12,7 +12,7 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// A Layout is a symbolic text as it comes out in one world, with the piece that gave each byte.
+// A Layout is a symbolic text as it comes out in one assignment, with the piece that gave each byte.
 type Layout struct {
 	Text string
 	// Leaves are the parts that hold no others and are not empty, or that print an input or nil. They are in order.
@@ -34,8 +34,8 @@ type Part struct {
 }
 
 // Lay evaluates the text of a file, which is run where g holds.
-func Lay(s *value.Space, w *value.World, text *value.Text, g bdd.Guard) *Layout {
-	l := layer{Space: s, world: w}
+func Lay(s *value.Space, a *value.Assignment, text *value.Text, g bdd.Guard) *Layout {
+	l := layer{Space: s, assignment: a}
 	l.write(&Part{Guard: g}, text, "")
 	s.Spend(l.out.Len() / budget.BytesPerStep)
 	return &Layout{l.out.String(), l.leaves}
@@ -43,9 +43,9 @@ func Lay(s *value.Space, w *value.World, text *value.Text, g bdd.Guard) *Layout 
 
 type layer struct {
 	*value.Space
-	world  *value.World
-	out    strings.Builder
-	leaves []*Part
+	assignment *value.Assignment
+	out        strings.Builder
+	leaves     []*Part
 }
 
 // write prints the value of a part, with pad behind each line break.
@@ -61,7 +61,7 @@ func (l *layer) write(part *Part, v value.Value, pad string) {
 		return
 	case *value.Choice:
 		for _, alt := range v.Alts {
-			if truth, _ := l.world.Holds(alt.Guard); truth {
+			if truth, _ := l.assignment.Holds(alt.Guard); truth {
 				l.writeIf(part, value.Piece{Guard: alt.Guard, Value: alt.Value}, pad)
 				return
 			}
@@ -71,7 +71,7 @@ func (l *layer) write(part *Part, v value.Value, pad string) {
 			return
 		}
 	}
-	plain, err := l.world.Eval(v)
+	plain, err := l.assignment.Eval(v)
 	if part.Unknown = err != nil; part.Unknown {
 		plain = yamltree.Filler
 	}
@@ -79,7 +79,7 @@ func (l *layer) write(part *Part, v value.Value, pad string) {
 }
 
 func (l *layer) writeIf(outer *Part, piece value.Piece, pad string) {
-	truth, known := l.world.Holds(piece.Guard)
+	truth, known := l.assignment.Holds(piece.Guard)
 	if known && !truth {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// A Resource is one object that a file can emit, in all its forms. The turns of a loop count as one.
+// A Resource is one object that a file can emit, in all its forms. The iterations of a loop count as one.
 type Resource struct {
 	Entry *eval.Definition
 	Kind  string

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 )
 
 // runBoth gives a chart and an input to Helm and to the interpreter.
-func runBoth(dir string, in witness.Input) (helm, ours outcome, err error) {
+func runBoth(dir string, in run.Input) (helm, ours outcome, err error) {
 	c, err := loadHelm(dir)
 	if err != nil {
 		return helm, ours, err

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 )
 
 const generatedDefaults = "a: true\nb: false\nmode: x\ncount: 1\nitems: []\n"
 
 // A point is one input of a generated chart.
 type point struct {
-	witness.Input
+	run.Input
 	// reasonable is set if a failure on it must be reported. The other points only test proofs.
 	reasonable bool
 }
@@ -49,7 +49,7 @@ func (p program) points() []point {
 		for _, base := range all {
 			for _, o := range options[key] {
 				next := point{base.Input, base.reasonable && strings.Contains(text, o.testedBy)}
-				next.Changes = witness.Overlay(base.Changes, map[string]any{key: o.value})
+				next.Changes = run.Overlay(base.Changes, map[string]any{key: o.value})
 				all = append(all, next)
 			}
 		}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 )
 
 // TestGeneratedFindings holds the findings on generated charts to what Helm does on every input.
@@ -150,11 +150,11 @@ func (p program) shows(s *stop, f analyzer.Finding) bool {
 }
 
 // inputOf reads a witness as a user of the JSON report would.
-func inputOf(tr tester, w *analyzer.Witness) witness.Input {
+func inputOf(tr tester, w *analyzer.Witness) run.Input {
 	version, err := semver.NewVersion(w.KubeVersion)
 	check(tr, err)
-	in := witness.Input{Kube: kube.VersionOf(version), Helm: kube.NewestHelm, APIVersions: w.APIVersions, Upgrade: w.Upgrade}
-	data, err := json.Marshal(witness.Overlay(nil, w.Values))
+	in := run.Input{Kube: kube.VersionOf(version), Helm: kube.NewestHelm, APIVersions: w.APIVersions, Upgrade: w.Upgrade}
+	data, err := json.Marshal(run.Overlay(nil, w.Values))
 	check(tr, err)
 	check(tr, json.Unmarshal(data, &in.Changes))
 	for _, assignment := range w.Set {
@@ -186,7 +186,7 @@ func withProbes(at place, l line) string {
 }
 
 // probe returns the arms that an input takes. It runs on past a refusal, as that makes nothing dead.
-func (tr *trial) probe(in witness.Input) (taken []place, refused bool) {
+func (tr *trial) probe(in run.Input) (taken []place, refused bool) {
 	result, err := render(tr.probed, in, template.FuncMap{
 		"probe": func(file string, line int) string { taken = append(taken, place{file, line}); return "" },
 		"fail":  func(string) string { refused = true; return "" },
@@ -203,7 +203,7 @@ func (tr *trial) load(edit func(place, line) string) *helmchart.Chart {
 	return c
 }
 
-func (tr *trial) stopOn(c *helmchart.Chart, in witness.Input) *stop {
+func (tr *trial) stopOn(c *helmchart.Chart, in run.Input) *stop {
 	result, err := render(c, in, nil)
 	if check(tr, err); result.stop != nil {
 		for i, at := range result.stop.trace {

@@ -82,10 +82,10 @@ type writer struct {
 // Each program reads only some of the inputs. That keeps enumeration short, and makes its conditions bear on each other.
 const inputsPerProgram = 3
 
-var inputs = []string{".Values.a", ".Values.b", ".Values.mode", ".Values.count", "opt", ".Values.items", ".Capabilities."}
+var inputNames = []string{".Values.a", ".Values.b", ".Values.mode", ".Values.count", "opt", ".Values.items", ".Capabilities."}
 
 func generateProgram(t *rapid.T) program {
-	helpers := &writer{t: t, banned: slices.Clone(inputs)}
+	helpers := &writer{t: t, banned: slices.Clone(inputNames)}
 	for range inputsPerProgram {
 		i := helpers.below(len(helpers.banned))
 		helpers.banned = slices.Delete(helpers.banned, i, i+1)

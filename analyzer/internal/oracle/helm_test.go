@@ -16,7 +16,7 @@ import (
 	"helm.sh/helm/v4/pkg/engine"
 
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 )
 
 // An outcome is the text of each file by Helm's name for it, or else why there is none.
@@ -26,8 +26,8 @@ type outcome struct {
 }
 
 // on returns the default input for a version of Kubernetes.
-func on(minor int) witness.Input {
-	return witness.Input{Kube: kube.Version{Major: 1, Minor: minor}, Helm: kube.NewestHelm}
+func on(minor int) run.Input {
+	return run.Input{Kube: kube.Version{Major: 1, Minor: minor}, Helm: kube.NewestHelm}
 }
 
 // loadHelm reads a chart as it would be after 'helm dependency build', as far as that needs no network.
@@ -56,7 +56,7 @@ func lacksDependency(c *helmchart.Chart) bool {
 }
 
 // render runs Helm's engine, with extra functions. Helm prunes subcharts in place, so a chart that has any serves only once.
-func render(c *helmchart.Chart, in witness.Input, extra template.FuncMap) (outcome, error) {
+func render(c *helmchart.Chart, in run.Input, extra template.FuncMap) (outcome, error) {
 	capabilities, err := capabilitiesOf(in)
 	if err != nil {
 		return outcome{}, err
@@ -79,7 +79,7 @@ func render(c *helmchart.Chart, in witness.Input, extra template.FuncMap) (outco
 	return outcome{output: output}, nil
 }
 
-func capabilitiesOf(in witness.Input) (*common.Capabilities, error) {
+func capabilitiesOf(in run.Input) (*common.Capabilities, error) {
 	reported, err := common.ParseKubeVersion(in.Kube.String())
 	if err != nil {
 		return nil, err

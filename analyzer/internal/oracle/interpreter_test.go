@@ -8,8 +8,9 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/parser"
@@ -24,13 +25,13 @@ var classNames = map[funcs.Class]string{
 }
 
 // interpret runs the interpreter with all inputs fixed.
-func interpret(input *parser.Input, in witness.Input) (_ outcome, err error) {
+func interpret(input *parser.Input, in run.Input) (_ outcome, err error) {
 	defer func() {
 		if r := recover(); r != nil { // one row must not take the others with it
 			err = fmt.Errorf("the interpreter panics: %v", r)
 		}
 	}()
-	subject, err := witness.NewSubject(input, witness.Given{})
+	subject, err := run.NewSubject(input, inputs.Given{})
 	if err != nil {
 		return outcome{}, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/internal/chart"
 )
 
@@ -113,21 +113,21 @@ func switchedOn(defaults map[string]any) map[string]any {
 
 // changedFile returns a file that the changes make a difference to, and that is the same in two runs without them.
 func changedFile(t *testing.T, dir string, values, changes map[string]any) (file string, compared bool) {
-	run := func(values map[string]any) (outcome, error) {
+	renderWith := func(values map[string]any) (outcome, error) {
 		c, err := loadHelm(dir)
 		check(t, err)
 		in := on(kube.NewestMinor)
 		in.Changes = values
 		return render(c, in, nil)
 	}
-	before, _ := run(values)
-	after, refusal := run(witness.Overlay(values, changes))
+	before, _ := renderWith(values)
+	after, refusal := renderWith(run.Overlay(values, changes))
 	if before.output == nil || refusal != nil { // the schema may turn a change down
 		return "", false
 	}
 	for _, file := range slices.Sorted(maps.Keys(before.output)) {
 		if before.output[file] != after.output[file] {
-			if again, _ := run(values); again.output[file] == before.output[file] {
+			if again, _ := renderWith(values); again.output[file] == before.output[file] {
 				return file, true
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -120,7 +120,7 @@ func (w whyTrial) judge(e analyzer.Explanation, answer analyzer.Answer) {
 }
 
 // render has no output where Helm stops or turns the values down.
-func (w whyTrial) render(in witness.Input) outcome {
+func (w whyTrial) render(in run.Input) outcome {
 	c, err := loadHelm(w.dir)
 	check(w, err)
 	out, _ := render(c, in, nil)

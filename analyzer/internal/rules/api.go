@@ -9,6 +9,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -139,7 +140,7 @@ func (p *Pass) confirmUse(use *apiUse, bad bdd.Guard, verdict apiVerdict) *apiPr
 	}
 	for _, entry := range entries {
 		skipped := false
-		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Output: entry, Shown: func(r *witness.Replay) (_ int, emits bool) {
+		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Output: entry, Shown: func(r *run.Replay) (_ int, emits bool) {
 			if text := r.Output(entry); slices.ContainsFunc(objects.Emitted(r.Space, entry, text), func(o objects.Object) bool { return o.Type == use.Type }) {
 				emits, skipped = manifest.Emits(text, use.Type)
 			}
@@ -152,7 +153,7 @@ func (p *Pass) confirmUse(use *apiUse, bad bdd.Guard, verdict apiVerdict) *apiPr
 			Severity: Error, At: use.at, API: &use.Type, Witness: w, Emitter: entry, Versions: p.versionsOf(p.And(p.anywhere(use.emissions), bad)),
 		}}
 		for _, e := range use.emissions {
-			if shown, _ := w.World.Holds(e.Guard); shown && e.entry == entry {
+			if shown, _ := w.Assignment.Holds(e.Guard); shown && e.entry == entry {
 				problem.cause = p.misreadBehind(w, entry, e.Outer)
 				if from := e.From.Span(); !use.at.Contains(from) && !from.Contains(use.at) && !e.NoKey {
 					problem.relate(from.Trimmed(), "the apiVersion comes from here")

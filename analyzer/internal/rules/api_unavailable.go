@@ -68,11 +68,11 @@ func (p *Pass) judgeUnavailable(use *apiUse, api kube.API) *apiProblem {
 
 // whereRivalIsServed returns the versions that serve an apiVersion which the same values get on another version.
 func (p *Pass) whereRivalIsServed(use *apiUse) bdd.Guard {
-	g, values := bdd.False, p.Kube.Forget(p.anywhere(use.emissions))
+	g, values := bdd.False, p.Kube.Exists(p.anywhere(use.emissions))
 	for _, rival := range use.rivals {
-		if api, ok := p.Finder.Given.CustomAPIs.Lookup(rival.APIVersion, rival.Kind); ok && p.Overlap(values, p.Kube.Forget(rival.Guard)) {
+		if api, ok := p.Finder.Given.CustomAPIs.Lookup(rival.APIVersion, rival.Kind); ok && p.Overlap(values, p.Kube.Exists(rival.Guard)) {
 			served := p.WhereKube(func(k kube.Version) bool { return api.Served(k.Release()) })
-			g = p.Or(g, p.And(served, p.Kube.Forget(rival.Guard)))
+			g = p.Or(g, p.And(served, p.Kube.Exists(rival.Guard)))
 		}
 	}
 	return g
@@ -83,7 +83,7 @@ func (p *Pass) isOptInWithoutSuccessor(use *apiUse, bad bdd.Guard) bool {
 		if p.Kube.Fix(bad, i) == bdd.False {
 			continue
 		}
-		byDefault, _ := p.NewWorld(i, p.Defaults.Helm).Holds(bad)
+		byDefault, _ := p.NewAssignment(i, p.Defaults.Helm).Holds(bad)
 		if byDefault || slices.ContainsFunc(kube.OfKind(use.Kind), func(a kube.API) bool { return a.Served(k.Release()) }) {
 			return false
 		}

@@ -29,7 +29,7 @@ func (p *Pass) newBlamer() blamer {
 	b := blamer{p, map[helperFault][]source.Site{}}
 	for _, fault := range p.Finder.Facts.Faults {
 		for _, call := range fault.Calls {
-			if key := (helperFault{call.Callee, fault.At}); !fault.Excused && !slices.Contains(b.failing[key], call.At) {
+			if key := (helperFault{call.Callee, fault.At}); !fault.Blameless && !slices.Contains(b.failing[key], call.At) {
 				b.failing[key] = append(b.failing[key], call.At)
 			}
 		}
@@ -88,19 +88,24 @@ func lostRoot(fault *eval.Fault) bool {
 }
 
 // restsOnMadeUpKey reports whether a fault needs the very key that its witness has made up: as part of a template's name,
-// or as the content of a map that is closed to reasoning. A user who replaces a whole configuration supplies a proper one.
-func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, w *value.World) (rests bool) {
+// or as the content of a map that then lacks what is read from it. A user who replaces a whole configuration supplies a proper one.
+func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, a *value.Assignment) (rests bool) {
 	if fault.Class == funcs.UndefinedTemplate {
 		return strings.Contains(fault.Name, value.SampleText) && !strings.Contains(fault.At.Node.String(), value.SampleText) &&
-			slices.ContainsFunc(w.Settings, func(setting value.Setting) bool { return setting.Slot.Invented })
+			slices.ContainsFunc(a.Settings, func(setting value.Setting) bool { return setting.Slot.Invented })
 	}
-	for _, setting := range w.Settings {
+	for _, setting := range a.Settings {
 		filled := setting.Slot.Parent
 		if !setting.Slot.Invented || setting.Slot.Index >= 0 || filled == nil || value.IsTrue(filled.Default) {
 			continue
 		}
 		p.Support(fault.Guard, map[bdd.Guard]bool{}, func(v bdd.Var) {
-			if atom := p.AtomOf(v); atom != nil && p.TraitsOf(atom.Subject)&value.Opaque != 0 {
+			switch atom := p.AtomOf(v); {
+			case atom == nil:
+			case atom.Subject.Slot != nil:
+				key := atom.Subject.Slot
+				rests = rests || key.Parent == filled && fault.Subject == nil && fault.Class == funcs.NilDereference && slices.Contains(namesOf(fault.At.Node), key.Key)
+			case p.TraitsOf(atom.Subject)&value.Opaque != 0:
 				rests = rests || slices.Contains(p.Operands(atom.Subject), filled)
 			}
 		})

@@ -116,10 +116,10 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 		f.relate(condition, "this is "+never)
 	}
 	if d.RuledOutBy != nil {
-		killer := source.Site{File: d.In.File, Node: d.RuledOutBy.Branch.Node.Pipe}.Span()
+		outerTest := source.Site{File: d.In.File, Node: d.RuledOutBy.Branch.Node.Pipe}.Span()
 		outcome := map[bool]string{false: "passed", true: "failed"}[d.RuledOutBy.Else]
-		reason += fmt.Sprintf(" once the test on line %d has %s", killer.Line(), outcome)
-		f.relate(killer, "the branch is reached only if this has "+outcome)
+		reason += fmt.Sprintf(" once the test on line %d has %s", outerTest.Line(), outcome)
+		f.relate(outerTest, "the branch is reached only if this has "+outcome)
 	}
 	subject := "this branch is never taken"
 	if apiVersion != "" {

@@ -29,7 +29,7 @@ func describeDuplicate(flaw *trial.Flaw, f *Finding) {
 	case flaw.Name == "apiVersion", flaw.Name == "kind" && flaw.Lines[flaw.Bad][0] != ' ':
 		f.Message, f.Help = "two objects run together into one document, and the first is lost", "put --- between them"
 	case flaw.Twin == flaw.At:
-		f.Help = "each turn of the loop gives it again; start each with a dash, to make it an item of a list"
+		f.Help = "each iteration of the loop gives it again; start each with a dash, to make it an item of a list"
 	}
 	f.relate(flaw.Twin, "the first one")
 }

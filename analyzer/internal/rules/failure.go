@@ -9,6 +9,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -44,7 +45,7 @@ func (p *Pass) suspicions() (all []*suspicion) {
 	}
 	byKey, blamer, refusesOldHelm := map[key]*suspicion{}, p.newBlamer(), sync.OnceValue(p.refusesOldHelm)
 	for _, fault := range p.Facts.Faults {
-		if fault.Excused || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) || fault.Legacy && refusesOldHelm() {
+		if fault.Blameless || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) || fault.Legacy && refusesOldHelm() {
 			continue
 		}
 		k := key{blamer.locate(fault), fault.Class}
@@ -127,14 +128,14 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 				Guard: fault.Guard, Keep: fault.Keep, WithSet: withSet, Place: &fault.Place, Despite: despite,
 				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
 				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),
-				Shown: func(r *witness.Replay) (int, bool) {
+				Shown: func(r *run.Replay) (int, bool) {
 					if f.replayed = r.Again(fault); f.replayed == nil {
 						return 0, false
 					}
 					return f.replayed.Order, true
 				},
 			})
-			if w != nil && !p.restsOnMadeUpKey(fault, w.World) {
+			if w != nil && !p.restsOnMadeUpKey(fault, w.Assignment) {
 				f.replayed = w.Replay.Again(fault)
 				p.completeFailure(f, s.at, w)
 				return f
@@ -155,7 +156,7 @@ func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	f.relate(fault.Visible().Span(), "Helm stops here")
 	f.relateCalls(fault.Place)
 	f.cause = p.misreadBehind(w, fault.Entry, fault.Outermost())
-	if slot := fault.Subject; slot != nil && !value.IsTrue(w.World.ValueOf(slot)) && p.isMeantToBeSupplied(slot) {
+	if slot := fault.Subject; slot != nil && !value.IsTrue(w.Assignment.ValueOf(slot)) && p.isMeantToBeSupplied(slot) {
 		f.Severity, f.unset = Warning, slot
 	}
 	if f.needsSet {
@@ -164,7 +165,7 @@ func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	if fault.Legacy {
 		legacy := *w.Replay
 		legacy.Helm = kube.LastStrictAboutNil
-		f.Severity, f.Witness = Note, &witness.Witness{World: w.World, Replay: &legacy, NeedsCluster: w.NeedsCluster}
+		f.Severity, f.Witness = Note, &witness.Witness{Assignment: w.Assignment, Replay: &legacy, NeedsCluster: w.NeedsCluster}
 	}
 }
 

@@ -46,9 +46,9 @@ func areGapsOfOneSection(a, b *eval.Fault) bool {
 
 // isNextGap reports whether b is what a user meets who supplies the map that a lacks: another missing map of the same section.
 func isNextGap(a, b *failure) bool {
-	world := b.Witness.World
-	return areGapsOfOneSection(a.fault, b.fault) && world.Changes(a.fault.Subject) &&
-		!slices.ContainsFunc(a.Witness.World.Settings, func(setting value.Setting) bool { return !world.Changes(setting.Slot) })
+	assignment := b.Witness.Assignment
+	return areGapsOfOneSection(a.fault, b.fault) && assignment.Changes(a.fault.Subject) &&
+		!slices.ContainsFunc(a.Witness.Assignment.Settings, func(setting value.Setting) bool { return !assignment.Changes(setting.Slot) })
 }
 
 // continuesSeries reports whether a suspicion is one more gap in a section where one has led to the next already.

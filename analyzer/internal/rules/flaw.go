@@ -81,7 +81,7 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 func (p *Pass) isHiddenByBreak(f Finding) bool {
 	return f.Emitter != nil && slices.ContainsFunc(p.flaws(), func(flaw *trial.Flaw) bool {
 		// Helm reads the files by name.
-		return flaw.Class == manifest.Unparsable && (!f.ShowsAll || flaw.Entry.Name < f.Emitter.Name) && flaw.HappensIn(f.Witness.World)
+		return flaw.Class == manifest.Unparsable && (!f.ShowsAll || flaw.Entry.Name < f.Emitter.Name) && flaw.HappensIn(f.Witness.Assignment)
 	})
 }
 

@@ -29,7 +29,7 @@ func describeInvalidCall(_ *Pass, f *failure, out *Finding) {
 	message := strings.TrimPrefix(f.replayed.Message, "error calling ")
 	out.Message = fmt.Sprintf("`%s` fails: %s", code(f.fault.At.Span()), message)
 	if slot := f.fault.Subject; slot != nil && slot.Role == value.ValuesKey && !slot.Misplaced {
-		held := f.Witness.World.ValueOf(slot)
+		held := f.Witness.Assignment.ValueOf(slot)
 		state := strings.Replace(value.KindOf(held).String(), "nil", "not set", 1)
 		if held != nil && !value.IsTrue(held) && value.KindOf(held)&(value.Bool|value.Number) == 0 {
 			state = "empty"

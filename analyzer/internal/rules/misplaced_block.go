@@ -11,6 +11,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
@@ -53,7 +54,7 @@ func indentingAction(at yamltree.Origin) source.Span {
 
 // confirmBlock looks for a witness in whose output a key of the block stands below another key than it should.
 func (p *Pass) confirmBlock(entry *eval.Definition, b objects.MisplacedBlock) *witness.Witness {
-	goal := witness.Goal{Guard: b.Guard, Output: entry, Shown: func(r *witness.Replay) (int, bool) {
+	goal := witness.Goal{Guard: b.Guard, Output: entry, Shown: func(r *run.Replay) (int, bool) {
 		text := r.Output(entry)
 		return 0, text != nil && slices.ContainsFunc(manifest.Holders(text, b.Marker), func(holder string) bool {
 			return b.Under == nil && holder != b.Meant.Key || b.Under != nil && holder == b.Under.Key

@@ -18,16 +18,16 @@ func (p *Pass) misreadBehind(w *witness.Witness, entry *eval.Definition, before 
 		if !needed || !o.What.IsMisreading() || o.Entry != entry || o.Outermost().Action().Start > before.Span().End {
 			continue
 		}
-		if holds, _ := w.World.Holds(o.Guard); holds {
+		if holds, _ := w.Assignment.Holds(o.Guard); holds {
 			cause = o
 		}
 	}
 	return cause
 }
 
-// misreadings returns one finding for each node at which one of the phenomena is confirmed.
-func (p *Pass) misreadings(describe func(*eval.Observation, *Finding), phenomena ...funcs.Phenomenon) (findings []Finding) {
-	for _, group := range p.observations(phenomena...) {
+// misreadings returns one finding for each node at which one of the kinds is confirmed.
+func (p *Pass) misreadings(describe func(*eval.Observation, *Finding), kinds ...funcs.ObservationKind) (findings []Finding) {
+	for _, group := range p.observations(kinds...) {
 		f := Finding{Severity: Warning, At: group.at.Span()}
 		shown := p.consequenceOf(group.all, &f)
 		anywhere := bdd.False

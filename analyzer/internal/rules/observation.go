@@ -6,6 +6,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -16,11 +17,11 @@ type observationGroup struct {
 	all []*eval.Observation
 }
 
-// observations returns those of the phenomena that can happen on a searched version.
-func (p *Pass) observations(phenomena ...funcs.Phenomenon) (groups []*observationGroup) {
+// observations returns those of the kinds that can happen on a searched version.
+func (p *Pass) observations(kinds ...funcs.ObservationKind) (groups []*observationGroup) {
 	bySite := map[source.Site]*observationGroup{}
 	for _, o := range p.Facts.Observations {
-		if at := o.Visible(); slices.Contains(phenomena, o.What) && p.Overlap(o.Guard, p.Finder.Searched) {
+		if at := o.Visible(); slices.Contains(kinds, o.What) && p.Overlap(o.Guard, p.Finder.Searched) {
 			if bySite[at] == nil {
 				bySite[at] = &observationGroup{at: at}
 				groups = append(groups, bySite[at])
@@ -32,9 +33,9 @@ func (p *Pass) observations(phenomena ...funcs.Phenomenon) (groups []*observatio
 }
 
 func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
-	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *witness.Replay) (int, bool) {
+	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *run.Replay) (int, bool) {
 		for _, again := range r.Facts.Observations {
-			if again.What == o.What && again.Guard == bdd.True && witness.SamePlace(again.Place, o.Place) {
+			if again.What == o.What && again.Guard == bdd.True && eval.SamePlace(again.Place, o.Place) {
 				return again.Order, true
 			}
 		}

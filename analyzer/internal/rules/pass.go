@@ -11,6 +11,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/survey"
 	"github.com/chartvet/chartvet/analyzer/internal/trial"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -31,7 +32,7 @@ type Pass struct {
 	// Promised holds on the versions that a lower bound in Chart.yaml or on the command line says will work.
 	Promised bdd.Guard
 	// Survey holds the nodes that some Helm rejects.
-	Survey *Survey
+	Survey *survey.Survey
 
 	// Objects returns the index of what the chart emits.
 	Objects func() objects.Index
@@ -49,8 +50,8 @@ type Pass struct {
 const largeValues = 32 << 10
 
 // NewPass returns the pass for some facts of a finder.
-func NewPass(finder *witness.Finder, facts *eval.Facts, survey *Survey, kubes kube.Range, promised bdd.Guard) *Pass {
-	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: survey}
+func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey, kubes kube.Range, promised bdd.Guard) *Pass {
+	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: surveyed}
 	p.Objects, p.dead = sync.OnceValue(p.readObjects), sync.OnceValue(p.proveDead)
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })

@@ -26,12 +26,12 @@ A plain template may be run with functions of its own, so there an unknown name 
 
 func checkSyntax(p *Pass) (findings []Finding) {
 	newest := p.Helms[len(p.Helms)-1]
-	for _, err := range p.Survey.unparsed {
+	for _, err := range p.Survey.Unparsed {
 		findings = append(findings, Finding{
 			Severity: Error, At: err.At, Message: "the template does not parse: " + err.Message, Witness: p.Finder.AnyInput(newest),
 		})
 	}
-	for _, site := range p.Survey.unknown {
+	for _, site := range p.Survey.Unknown {
 		f := Finding{Severity: Error, At: site.Span(), Message: fmt.Sprintf("function %q is not defined", site.Node), Witness: p.Finder.AnyInput(newest)}
 		if near := nearest(site.Node.String(), funcs.Names()); near != "" {
 			f.Help = "did you mean " + near + "?"
@@ -45,8 +45,8 @@ func checkSyntax(p *Pass) (findings []Finding) {
 		last := lacking[len(lacking)-1]
 		findings = append(findings, Finding{
 			Severity: Error, At: n.At, Witness: p.Finder.AnyInput(last),
-			Message: fmt.Sprintf("Helm %s does not parse %s, which needs Helm %d.%d", last, n.What, n.since.Major, n.since.Minor),
-			Help:    fmt.Sprintf("do without it, or pass --helm-version '>=%d.%d' if older Helm need not work", n.since.Major, n.since.Minor),
+			Message: fmt.Sprintf("Helm %s does not parse %s, which needs Helm %d.%d", last, n.What, n.Since.Major, n.Since.Minor),
+			Help:    fmt.Sprintf("do without it, or pass --helm-version '>=%d.%d' if older Helm need not work", n.Since.Major, n.Since.Minor),
 		})
 	}
 	return findings

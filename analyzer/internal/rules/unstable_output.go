@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -77,7 +78,7 @@ func (p *Pass) isKeptByLookup(g bdd.Guard) bool {
 
 func (p *Pass) confirmVolatile(output eval.Output, g bdd.Guard, at source.Site) *witness.Witness {
 	const marker = "\x00"
-	return p.findDespiteFailures(witness.Goal{Guard: p.And(output.Guard, g), Output: output.Entry, Shown: func(r *witness.Replay) (int, bool) {
+	return p.findDespiteFailures(witness.Goal{Guard: p.And(output.Guard, g), Output: output.Entry, Shown: func(r *run.Replay) (int, bool) {
 		return 0, slices.ContainsFunc(lasting(r, output.Entry, func(v value.Value) string {
 			if slices.ContainsFunc(r.Space.Volatiles(v), func(a value.Alt) bool { return a.Guard == bdd.True && a.Value.(*value.Term).At == at }) {
 				return marker
@@ -88,7 +89,7 @@ func (p *Pass) confirmVolatile(output eval.Output, g bdd.Guard, at source.Site) 
 }
 
 // lasting returns the documents that a file leaves in the cluster.
-func lasting(r *witness.Replay, entry *eval.Definition, filler func(value.Value) string) []string {
+func lasting(r *run.Replay, entry *eval.Definition, filler func(value.Value) string) []string {
 	if text := r.Output(entry); text != nil {
 		return manifest.Lasting(text, filler)
 	}
@@ -148,7 +149,7 @@ func (p *Pass) confirmOrder(o *eval.Observation) *witness.Witness {
 		return nil
 	}
 	blank := func(value.Value) string { return "" }
-	return p.Finder.Find(witness.Goal{Guard: o.Guard, Output: o.Entry, Shown: func(r *witness.Replay) (int, bool) {
+	return p.Finder.Find(witness.Goal{Guard: o.Guard, Output: o.Entry, Shown: func(r *run.Replay) (int, bool) {
 		input := r.Input
 		input.Reversed = o.At
 		other := p.Finder.Replay(input)

@@ -9,8 +9,8 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// A sighting is a defect in a view.
-type sighting struct {
+// An occurrence is a defect in a view.
+type occurrence struct {
 	*view
 	manifest.Defect
 	document manifest.Range
@@ -26,69 +26,69 @@ type suspicion struct {
 
 // examineAll records the flaws of a view around a place, and reports whether there was a defect.
 func (t *Trial) examineAll(v *view, at place) (found bool) {
-	for _, s := range t.sightings(v, at.outermost) {
-		if s.Class == manifest.Unparsable {
-			t.examineBreak(s)
+	for _, o := range t.occurrences(v, at.outermost) {
+		if o.Class == manifest.Unparsable {
+			t.examineBreak(o)
 			return true
 		}
-		t.examineKey(s)
-		found = found || s.Class == at.class && s.LeafAt(s.keyOffset()).IsIn(at.outermost)
+		t.examineKey(o)
+		found = found || o.Class == at.class && o.LeafAt(o.keyOffset()).IsIn(at.outermost)
 	}
 	return found
 }
 
-func (t *Trial) examineKey(s sighting) {
-	if t.isSupplied(s) || !t.examined.add(suspicion{s.Class, s.Name, s.SourceOf(s.keyOffset()), ownPiece(s.LeafAt(s.keyOffset())).At}) {
+func (t *Trial) examineKey(o occurrence) {
+	if t.isSupplied(o) || !t.examined.add(suspicion{o.Class, o.Name, o.SourceOf(o.keyOffset()), ownPiece(o.LeafAt(o.keyOffset())).At}) {
 		return
 	}
-	if s = t.shrink(s); s.Class == manifest.BadField {
+	if o = t.shrink(o); o.Class == manifest.BadField {
 		var ok bool
-		if s, ok = t.onAffectedCluster(s); !ok {
+		if o, ok = t.onAffectedCluster(o); !ok {
 			return
 		}
 	}
-	if unset, excused := t.excuse(s); !excused {
-		t.record(s, unset)
+	if unset, blameless := t.blamesInput(o); !blameless {
+		t.record(o, unset)
 	}
 }
 
-// examineBreak also keeps later worlds clear of the error, so that they see what lies behind it.
+// examineBreak also keeps later assignments clear of the error, so that they see what lies behind it.
 // Each time that a line is blamed again, they keep further away from it.
-func (t *Trial) examineBreak(s sighting) {
-	f := s.file
-	offset, part, _ := t.blameBreak(s, nil)
-	line := s.SourceOf(offset)
+func (t *Trial) examineBreak(o occurrence) {
+	f := o.file
+	offset, part, _ := t.blameBreak(o, nil)
+	line := o.SourceOf(offset)
 	switch f.breaks[line]++; {
 	case f.breaks[line] == 1:
-		s = t.shrink(s)
-		unset, excused := t.excuse(s)
-		if !excused {
-			t.record(s, unset)
+		o = t.shrink(o)
+		unset, blameless := t.blamesInput(o)
+		if !blameless {
+			t.record(o, unset)
 		}
-		f.avoid = t.space.Or(f.avoid, t.space.And(t.space.And(t.where(s), t.wherePrintsAlike(s)), t.whereSet(s.world)))
+		f.avoid = t.space.Or(f.avoid, t.space.And(t.space.And(t.where(o), t.wherePrintsAlike(o)), t.whereSet(o.assignment)))
 	case f.breaks[line] == 2:
-		f.avoid = t.space.Or(f.avoid, t.space.And(part.Where(t.space), t.wherePrintsAlike(s)))
+		f.avoid = t.space.Or(f.avoid, t.space.And(part.Where(t.space), t.wherePrintsAlike(o)))
 	default:
-		f.avoid = t.space.Or(f.avoid, t.where(s))
+		f.avoid = t.space.Or(f.avoid, t.where(o))
 	}
 }
 
-// wherePrintsAlike returns where the empty defaults that a defect's lines print are filled, or left empty, as they are in its world.
-func (t *Trial) wherePrintsAlike(s sighting) bdd.Guard {
+// wherePrintsAlike returns where the empty defaults that a defect's lines print are filled, or left empty, as they are in its assignment.
+func (t *Trial) wherePrintsAlike(o occurrence) bdd.Guard {
 	g := bdd.True
-	for _, slot := range t.operands(s) {
+	for _, slot := range t.operands(o) {
 		if !slot.Fixed && !value.IsTrue(slot.Default) {
 			filled := t.space.Truthy(slot.Term())
-			g = t.space.And(g, t.space.If(bdd.Of(holds(s.world, filled)), filled, filled.Not()))
+			g = t.space.And(g, t.space.If(bdd.Of(holds(o.assignment, filled)), filled, filled.Not()))
 		}
 	}
 	return g
 }
 
-// whereSet returns where the scalars of values.yaml that a world sets have those values.
-func (t *Trial) whereSet(w *value.World) bdd.Guard {
+// whereSet returns where the scalars of values.yaml that an assignment sets have those values.
+func (t *Trial) whereSet(a *value.Assignment) bdd.Guard {
 	g := bdd.True
-	for _, setting := range w.Settings {
+	for _, setting := range a.Settings {
 		if value.KindOf(setting.Slot.Default)&value.Scalar != 0 && !setting.Slot.Invented {
 			g = t.space.And(g, t.space.Equals(setting.Slot.Term(), setting.Value))
 		}
@@ -96,25 +96,25 @@ func (t *Trial) whereSet(w *value.World) bdd.Guard {
 	return g
 }
 
-func (s sighting) keyOffset() int   { return s.document.Start + s.Key }
-func (s sighting) otherOffset() int { return s.document.Start + s.Other }
+func (o occurrence) keyOffset() int   { return o.document.Start + o.Key }
+func (o occurrence) otherOffset() int { return o.document.Start + o.Other }
 
 // leaves returns those on the one or two lines that a defect is about.
-func (s sighting) leaves() []*manifest.Part {
-	return slices.Concat(s.LeavesOf(manifest.LineAt(s.Text, s.otherOffset())), s.LeavesOf(manifest.LineAt(s.Text, s.keyOffset())))
+func (o occurrence) leaves() []*manifest.Part {
+	return slices.Concat(o.LeavesOf(manifest.LineAt(o.Text, o.otherOffset())), o.LeavesOf(manifest.LineAt(o.Text, o.keyOffset())))
 }
 
 // where returns the guard under which those lines are there.
-func (t *Trial) where(s sighting) bdd.Guard {
+func (t *Trial) where(o occurrence) bdd.Guard {
 	g := bdd.True
-	for _, leaf := range s.leaves() {
+	for _, leaf := range o.leaves() {
 		g = t.space.And(g, leaf.Where(t.space))
 	}
 	return g
 }
 
 // operands returns the values that are printed on those lines.
-func (t *Trial) operands(s sighting) []*value.Slot { return t.operandsOf(s.leaves()...) }
+func (t *Trial) operands(o occurrence) []*value.Slot { return t.operandsOf(o.leaves()...) }
 
 func (t *Trial) operandsOf(leaves ...*manifest.Part) (slots []*value.Slot) {
 	for _, leaf := range leaves {

@@ -8,6 +8,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
@@ -35,31 +36,31 @@ type Flaw struct {
 	Bad   int
 
 	// Guard holds where the lines at fault are there.
-	Guard  bdd.Guard
-	world  *value.World
-	minors manifest.Minors
+	Guard      bdd.Guard
+	assignment *value.Assignment
+	minors     manifest.Minors
 }
 
-func (t *Trial) record(s sighting, unset *value.Slot) {
-	f := &Flaw{Defect: s.Defect, Entry: s.file.Entry, Unset: unset, Guard: t.where(s), world: s.world}
-	f.minors.Current = t.space.Kubes[s.world.Kube].Minor
+func (t *Trial) record(o occurrence, unset *value.Slot) {
+	f := &Flaw{Defect: o.Defect, Entry: o.file.Entry, Unset: unset, Guard: t.where(o), assignment: o.assignment}
+	f.minors.Current = t.space.Kubes[o.assignment.Kube].Minor
 	f.minors.Oldest = f.minors.Current
-	offset := s.keyOffset()
-	part := s.LeafAt(offset)
+	offset := o.keyOffset()
+	part := o.LeafAt(offset)
 	switch {
-	case s.Class == manifest.Unparsable:
-		offset, part, f.Glued = t.blameBreak(s, unset)
-		f.WrongDefault = t.wrongDefault(s)
-	case s.Class == manifest.DuplicateKey:
-		f.Twin = s.SourceOf(s.otherOffset())
+	case o.Class == manifest.Unparsable:
+		offset, part, f.Glued = t.blameBreak(o, unset)
+		f.WrongDefault = t.wrongDefault(o)
+	case o.Class == manifest.DuplicateKey:
+		f.Twin = o.SourceOf(o.otherOffset())
 		// A helper is right to give the key, if it is the caller that has another.
-		part = below(commonOuter(part, s.LeafAt(s.otherOffset())), part)
-	case s.Field.Fault == schema.WrongType:
-		f.Prints = t.operandsOf(s.LeafAt(s.otherOffset()))
+		part = below(commonOuter(part, o.LeafAt(o.otherOffset())), part)
+	case o.Field.Fault == schema.WrongType:
+		f.Prints = t.operandsOf(o.LeafAt(o.otherOffset()))
 	default:
 		f.Prints = t.operandsOf(part)
 	}
-	if f.At = s.SourceOf(offset); !part.IsLiteral() {
+	if f.At = o.SourceOf(offset); !part.IsLiteral() {
 		f.At = part.At.Action()
 	}
 	for outer := part.Outer; outer.Outer != nil; outer = outer.Outer {
@@ -67,37 +68,37 @@ func (t *Trial) record(s sighting, unset *value.Slot) {
 			f.Via = append(f.Via, outer.At.Action())
 		}
 	}
-	f.Lines, f.Bad = excerpt(s)
+	f.Lines, f.Bad = excerpt(o)
 	t.Flaws = append(t.Flaws, f)
 }
 
 // blameBreak chooses among the pieces on the bad line and the one before it. The part holds the byte at the offset.
-func (t *Trial) blameBreak(s sighting, unset *value.Slot) (offset int, part *manifest.Part, glued bool) {
-	for _, leaf := range slices.Backward(s.leaves()) {
-		if unset != nil && leaf.Start < len(s.Text) && slices.Contains(t.operandsOf(leaf), unset) {
+func (t *Trial) blameBreak(o occurrence, unset *value.Slot) (offset int, part *manifest.Part, glued bool) {
+	for _, leaf := range slices.Backward(o.leaves()) {
+		if unset != nil && leaf.Start < len(o.Text) && slices.Contains(t.operandsOf(leaf), unset) {
 			return leaf.Start, naming(leaf, unset), false
 		}
 	}
 	for _, try := range []struct {
 		start    int
 		anything bool
-	}{{s.keyOffset(), false}, {s.otherOffset(), false}, {s.keyOffset(), true}} {
-		if offset, part := gluedOn(s.view, try.start, try.anything); part != nil {
+	}{{o.keyOffset(), false}, {o.otherOffset(), false}, {o.keyOffset(), true}} {
+		if offset, part := gluedOn(o.view, try.start, try.anything); part != nil {
 			return offset, part, true
 		}
 	}
-	bad, before := s.LeafAt(s.keyOffset()), s.LeafAt(s.otherOffset())
+	bad, before := o.LeafAt(o.keyOffset()), o.LeafAt(o.otherOffset())
 	common := commonOuter(bad, before)
 	// If spaces before an action have shifted only the first line of a helper, the fault is not the helper's.
-	if margin := manifest.LineAt(s.Text, s.otherOffset()).Start; margin > 0 && below(common, s.LeafAt(margin)) == nil && s.LeafAt(margin).IsLiteral() {
-		return s.otherOffset(), below(commonOuter(s.LeafAt(margin), before), before), false
+	if margin := manifest.LineAt(o.Text, o.otherOffset()).Start; margin > 0 && below(common, o.LeafAt(margin)) == nil && o.LeafAt(margin).IsLiteral() {
+		return o.otherOffset(), below(commonOuter(o.LeafAt(margin), before), before), false
 	}
 	bad, before = below(common, bad), below(common, before)
 	// A line that is there without the one before it, and parses then, is the victim of that.
 	if !t.space.Implies(bad.Guard, before.Guard) && t.space.Implies(before.Guard, bad.Guard) || bad.IsLiteral() && !before.IsLiteral() && before.Guard == bad.Guard {
-		return s.otherOffset(), before, false
+		return o.otherOffset(), before, false
 	}
-	return s.keyOffset(), bad, false
+	return o.keyOffset(), bad, false
 }
 
 // naming returns the innermost part around a leaf whose action names a key, or else the outermost.
@@ -150,26 +151,26 @@ func below(outer, inner *manifest.Part) *manifest.Part {
 // The lines of output that are shown on each side of the one at fault.
 const linesBefore, linesAfter = 2, 1
 
-func excerpt(s sighting) (lines []string, bad int) {
-	for line := range s.document.Lines(s.Text) {
+func excerpt(o occurrence) (lines []string, bad int) {
+	for line := range o.document.Lines(o.Text) {
 		switch {
-		case line.Start <= s.keyOffset() && s.keyOffset() <= line.End:
+		case line.Start <= o.keyOffset() && o.keyOffset() <= line.End:
 			lines = lines[max(0, len(lines)-linesBefore):]
 			bad = len(lines)
-		case !line.HasContent(s.Text):
+		case !line.HasContent(o.Text):
 			continue
-		case line.Start > s.keyOffset() && len(lines) > bad+linesAfter:
+		case line.Start > o.keyOffset() && len(lines) > bad+linesAfter:
 			return lines, bad
 		}
-		lines = append(lines, strings.ReplaceAll(strings.TrimRight(line.In(s.Text), " \r"), yamltree.Filler, "…"))
+		lines = append(lines, strings.ReplaceAll(strings.TrimRight(line.In(o.Text), " \r"), yamltree.Filler, "…"))
 	}
 	return lines, bad
 }
 
 // Goal returns what a witness for the flaw must show.
 func (f *Flaw) Goal(s *value.Space) witness.Goal {
-	versions := s.And(s.Kube.Is(f.world.Kube), s.Helm.Is(f.world.Helm))
-	goal := witness.Goal{Guard: s.And(f.Guard, versions), Seeds: f.world.Settings, Output: f.Entry, Shown: func(r *witness.Replay) (int, bool) {
+	versions := s.And(s.Kube.Is(f.assignment.Kube), s.Helm.Is(f.assignment.Helm))
+	goal := witness.Goal{Guard: s.And(f.Guard, versions), Seeds: f.assignment.Settings, Output: f.Entry, Shown: func(r *run.Replay) (int, bool) {
 		text := r.Output(f.Entry)
 		return 0, text != nil && f.isIn(manifest.Lay(r.Space, r.Space.Defaults, text, bdd.True))
 	}}
@@ -179,10 +180,10 @@ func (f *Flaw) Goal(s *value.Space) witness.Goal {
 	return goal
 }
 
-// HappensIn reports whether a world has all that the flaw takes.
-func (f *Flaw) HappensIn(w *value.World) bool {
-	return holds(w, f.Guard) && (f.Unset == nil || !w.Changes(f.Unset)) &&
-		!slices.ContainsFunc(f.world.Settings, func(setting value.Setting) bool { return !w.Changes(setting.Slot) })
+// HappensIn reports whether an assignment has all that the flaw takes.
+func (f *Flaw) HappensIn(a *value.Assignment) bool {
+	return holds(a, f.Guard) && (f.Unset == nil || !a.Changes(f.Unset)) &&
+		!slices.ContainsFunc(f.assignment.Settings, func(setting value.Setting) bool { return !a.Changes(setting.Slot) })
 }
 
 func (f *Flaw) isIn(layout *manifest.Layout) bool {

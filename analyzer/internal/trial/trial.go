@@ -1,4 +1,4 @@
-// Package trial tries the doubts about a guarded tree in concrete worlds. It lays the file out, reads the result with a real parser,
+// Package trial tries the doubts about a guarded tree in concrete assignments. It lays the file out, reads the result with a real parser,
 // and cuts each defect down to the settings and the line that cause it.
 package trial
 
@@ -8,6 +8,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -48,14 +49,14 @@ type file struct {
 	avoid  bdd.Guard
 	breaks map[source.Span]int // how often each line was blamed
 	tried  map[place]int
-	seen   set[sight]
+	seen   set[attempt]
 	spent  int
 }
 
-// A sight is what one node of a file prints in one world.
-type sight struct {
-	world uint64
-	node  source.Site
+// An attempt is what one node of a file prints in one assignment.
+type attempt struct {
+	assignment uint64
+	node       source.Site
 }
 
 // A place is a line of a helper or a file, and the node of the file that leads to it.
@@ -84,7 +85,7 @@ func New(finder *witness.Finder, promised bdd.Guard) *Trial {
 func (t *Trial) Try(of *objects.File, class manifest.Class, doubts []yamltree.Doubt) {
 	s, f := t.space, t.files[of]
 	if f == nil {
-		f = &file{Output: of.Output, breaks: map[source.Span]int{}, tried: map[place]int{}, seen: set[sight]{}}
+		f = &file{Output: of.Output, breaks: map[source.Span]int{}, tried: map[place]int{}, seen: set[attempt]{}}
 		t.files[of] = f
 	}
 	for _, doubt := range doubts {
@@ -108,14 +109,14 @@ func (t *Trial) try(f *file, doubt yamltree.Doubt, at place) {
 	s := t.space
 	for range budget.TrialsPerPlace {
 		g, avoid := s.And(doubt.Guard, f.avoid.Not()), f.avoid
-		w := t.sketcher.Sketch(g)
-		if w == nil {
+		a := t.sketcher.Sketch(g)
+		if a == nil {
 			return
 		}
-		if f.tried[at]++; doubt.Prints == nil && !f.seen.add(sight{w.Identity(), at.outermost}) {
+		if f.tried[at]++; doubt.Prints == nil && !f.seen.add(attempt{a.Identity(), at.outermost}) {
 			return
 		}
-		switch v := t.filledView(f, w, g, doubt); {
+		switch v := t.filledView(f, a, g, doubt); {
 		case !t.examineAll(v, at):
 			if v.unknown != bdd.False {
 				doubt.Guard = s.And(doubt.Guard, v.unknown.Not())
@@ -131,32 +132,32 @@ func (t *Trial) try(f *file, doubt yamltree.Doubt, at place) {
 }
 
 // filledView completes what a user would have written: the keys of made-up elements, and a second entry in each collection at stake.
-func (t *Trial) filledView(f *file, w *value.World, g bdd.Guard, doubt yamltree.Doubt) *view {
+func (t *Trial) filledView(f *file, a *value.Assignment, g bdd.Guard, doubt yamltree.Doubt) *view {
 	offer := func(setting value.Setting) {
-		if next := w.With(setting); t.sketcher.MayChange(setting.Slot) && holds(next, g) {
-			w = next
+		if next := a.With(setting); t.sketcher.MayChange(setting.Slot) && holds(next, g) {
+			a = next
 		}
 	}
 	for _, printed := range doubt.Prints {
 		for _, slot := range t.collectionsIn(printed) {
-			if samples := t.sketcher.Samples(slot); samples != nil && !value.IsTrue(w.ValueOf(slot)) && value.SlotOf(printed) == slot {
+			if samples := t.sketcher.Samples(slot); samples != nil && !value.IsTrue(a.ValueOf(slot)) && value.SlotOf(printed) == slot {
 				offer(samples[0])
 			}
-			if second, ok := t.sketcher.SecondEntry(w, slot); ok && !witness.IsSecretReference(slot) {
+			if second, ok := t.sketcher.SecondEntry(a, slot); ok && !inputs.IsSecretReference(slot) {
 				offer(second)
 			}
 		}
 	}
-	v := t.view(f, w)
+	v := t.view(f, a)
 	for _, leaf := range v.Leaves {
-		if slot := value.SlotOf(leaf.Value); slot != nil && slot.Role == value.ValuesKey && isHole(w, slot) {
+		if slot := value.SlotOf(leaf.Value); slot != nil && slot.Role == value.ValuesKey && isHole(a, slot) {
 			if samples := t.sketcher.Samples(slot); samples != nil {
 				offer(samples[0])
 			}
 		}
 	}
-	if w != v.world {
-		return t.view(f, w)
+	if a != v.assignment {
+		return t.view(f, a)
 	}
 	return v
 }
@@ -167,20 +168,20 @@ func (t *Trial) collectionsIn(v value.Value) []*value.Slot {
 	})
 }
 
-// isHole reports whether a slot is a key that is missing from a structure which the world makes up.
-func isHole(w *value.World, slot *value.Slot) bool {
-	if w.ValueOf(slot) != nil {
+// isHole reports whether a slot is a key that is missing from a structure which the assignment makes up.
+func isHole(a *value.Assignment, slot *value.Slot) bool {
+	if a.ValueOf(slot) != nil {
 		return false
 	}
 	for above := slot.Parent; above != nil && above.Parent != nil && !value.IsTrue(above.Default); above = above.Parent {
-		if w.Changes(above) {
+		if a.Changes(above) {
 			return true
 		}
 	}
 	return slot.Invented
 }
 
-func holds(w *value.World, g bdd.Guard) bool {
-	truth, _ := w.Holds(g)
+func holds(a *value.Assignment, g bdd.Guard) bool {
+	truth, _ := a.Holds(g)
 	return truth
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// A view is a file as it comes out in one world.
+// A view is a file as it comes out in one assignment.
 type view struct {
 	*manifest.Layout
-	file  *file
-	world *value.World
+	file       *file
+	assignment *value.Assignment
 	// unknown holds where the documents that were asked about have lines that are not known.
 	unknown bdd.Guard
 }
@@ -24,13 +24,13 @@ type inspection struct {
 	minors manifest.Minors
 }
 
-func (t *Trial) view(f *file, w *value.World) *view {
-	return &view{Layout: manifest.Lay(t.space, w, f.Text, f.Guard), file: f, world: w}
+func (t *Trial) view(f *file, a *value.Assignment) *view {
+	return &view{Layout: manifest.Lay(t.space, a, f.Text, f.Guard), file: f, assignment: a}
 }
 
-// sightings returns the defects of the documents that a node has a part in. It leaves out those that are not known well enough.
-func (t *Trial) sightings(v *view, at source.Site) (all []sighting) {
-	minors := manifest.Minors{Oldest: t.Oldest, Current: t.space.Kubes[v.world.Kube].Minor}
+// occurrences returns the defects of the documents that a node has a part in. It leaves out those that are not known well enough.
+func (t *Trial) occurrences(v *view, at source.Site) (all []occurrence) {
+	minors := manifest.Minors{Oldest: t.Oldest, Current: t.space.Kubes[v.assignment.Kube].Minor}
 	if t.Oldest == 0 {
 		minors.Oldest = minors.Current
 	}
@@ -52,7 +52,7 @@ func (t *Trial) sightings(v *view, at source.Site) (all []sighting) {
 			t.inspected[key] = defects
 		}
 		for _, defect := range defects {
-			all = append(all, sighting{v, defect, r})
+			all = append(all, occurrence{v, defect, r})
 		}
 	}
 	return all

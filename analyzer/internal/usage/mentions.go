@@ -40,7 +40,7 @@ func mentions(program *eval.Program, facts *eval.Facts) words {
 		}
 	}
 	for _, fault := range facts.Faults { // a read that fails was meant to succeed
-		if !fault.Excused && fault.Dot != nil {
+		if !fault.Blameless && fault.Dot != nil {
 			w.addNode(fault.At.Node)
 		}
 	}

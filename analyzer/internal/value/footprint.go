@@ -6,8 +6,8 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 )
 
-// A footprint is a Bloom filter of inputs. Where that of a value misses a world's, the value has its default there,
-// so the many worlds of a search share most of their work.
+// A footprint is a Bloom filter of inputs. Where that of a value misses an assignment's, the value has its default there,
+// so the many assignments of a search share most of their work.
 type footprint [4]uint64
 
 // versionBit stands for both versions.
@@ -86,27 +86,27 @@ func (s *Space) guardFootprint(g bdd.Guard) *footprint {
 	return f
 }
 
-// RulesOut reports whether a guard is false because of what the world leaves at its default, whatever its settings and its cluster.
-func (w *World) RulesOut(g bdd.Guard) bool {
-	truth, known := w.space.Decide(g, func(v bdd.Var) (truth, known bool) {
-		if w.indexAll(); w.space.Kube.Owns(v) || v >= w.space.firstAtom && w.space.footprintOf(w.space.atoms[v].Subject).meets(&w.changes) {
+// RulesOut reports whether a guard is false because of what the assignment leaves at its default, whatever its settings and its cluster.
+func (a *Assignment) RulesOut(g bdd.Guard) bool {
+	truth, known := a.space.Decide(g, func(v bdd.Var) (truth, known bool) {
+		if a.indexAll(); a.space.Kube.Owns(v) || v >= a.space.firstAtom && a.space.footprintOf(a.space.atoms[v].Subject).meets(&a.changes) {
 			return false, false
 		}
-		return w.Atom(v)
+		return a.Atom(v)
 	})
 	return known && !truth
 }
 
 // isDefaultFor reports whether a value that is not plain is sure to be what it is with the defaults.
-func (w *World) isDefaultFor(v Value) bool {
-	defaults := w.space.Defaults
-	if w == defaults {
+func (a *Assignment) isDefaultFor(v Value) bool {
+	defaults := a.space.Defaults
+	if a == defaults {
 		return true
 	}
 	if t, ok := v.(*Term); ok && t.Slot != nil {
-		return !w.Changes(t.Slot)
+		return !a.Changes(t.Slot)
 	}
-	w.indexAll()
-	f := w.space.footprintOf(v)
-	return !f.meets(&w.changes) && (!f.has(versionBit) || w.Kube == defaults.Kube && w.Helm == defaults.Helm)
+	a.indexAll()
+	f := a.space.footprintOf(v)
+	return !f.meets(&a.changes) && (!f.has(versionBit) || a.Kube == defaults.Kube && a.Helm == defaults.Helm)
 }

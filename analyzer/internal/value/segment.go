@@ -9,18 +9,18 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
 
-// A Turn is one run of a loop's body.
-type Turn struct {
+// An Iteration is one run of a loop's body.
+type Iteration struct {
 	Guard     bdd.Guard
 	Key, Item Value
 }
 
-// A Stretch is part of a loop: one known turn, or any number of turns over what the user supplies.
-type Stretch struct {
-	Turn
-	// Invent, if set, returns the first or the second of those turns. For proofs each stands for any of them.
-	Invent func(number int) Turn
-	// lookIn, if set, is a frozen map that must also have the turn's key.
+// A Segment is part of a loop: one known iteration, or any number of iterations over what the user supplies.
+type Segment struct {
+	Iteration
+	// Invent, if set, returns the first or the second of those iterations. For proofs each stands for any of them.
+	Invent func(number int) Iteration
+	// lookIn, if set, is a frozen map that must also have the iteration's key.
 	lookIn Value
 }
 
@@ -30,70 +30,70 @@ type Loop struct {
 	Keyed bool   // it looks like a loop over a map
 }
 
-// Stretches yields the turns of a loop over a value, as it is now. Their items may be frozen. Alternatives that are no collections give none.
-func (s *Space) Stretches(v Value, loop Loop) iter.Seq[Stretch] {
-	all := s.stretches(v, loop)
-	return func(yield func(Stretch) bool) {
-		for _, stretch := range all {
-			// Asking only now keeps the atoms of one turn together. Otherwise what the turns add up grows exponentially.
-			if !yield(s.lookedUp(stretch)) {
+// Segments yields the iterations of a loop over a value, as it is now. Their items may be frozen. Alternatives that are no collections give none.
+func (s *Space) Segments(v Value, loop Loop) iter.Seq[Segment] {
+	all := s.segments(v, loop)
+	return func(yield func(Segment) bool) {
+		for _, segment := range all {
+			// Asking only now keeps the atoms of one iteration together. Otherwise what the iterations add up grows exponentially.
+			if !yield(s.lookedUp(segment)) {
 				return
 			}
 		}
 	}
 }
 
-func (s *Space) stretches(v Value, loop Loop) (all []Stretch) {
+func (s *Space) segments(v Value, loop Loop) (all []Segment) {
 	for _, alt := range s.Leaves(v) {
-		all = append(all, s.restrict(alt.Guard, s.stretchesOf(alt.Value, loop))...)
+		all = append(all, s.restrict(alt.Guard, s.segmentsOf(alt.Value, loop))...)
 	}
 	return all
 }
 
-func (s *Space) lookedUp(stretch Stretch) Stretch {
-	if stretch.lookIn != nil {
-		stretch.Guard, stretch.lookIn = s.And(stretch.Guard, s.Has(stretch.lookIn, stretch.Key.(string))), nil
+func (s *Space) lookedUp(segment Segment) Segment {
+	if segment.lookIn != nil {
+		segment.Guard, segment.lookIn = s.And(segment.Guard, s.Has(segment.lookIn, segment.Key.(string))), nil
 	}
-	return stretch
+	return segment
 }
 
-func (s *Space) restrict(g bdd.Guard, stretches []Stretch) []Stretch {
-	for i := range stretches {
-		stretches[i].Guard = s.And(stretches[i].Guard, g)
+func (s *Space) restrict(g bdd.Guard, segments []Segment) []Segment {
+	for i := range segments {
+		segments[i].Guard = s.And(segments[i].Guard, g)
 	}
-	return stretches
+	return segments
 }
 
-func (s *Space) stretchesOf(v Value, loop Loop) []Stretch {
+func (s *Space) segmentsOf(v Value, loop Loop) []Segment {
 	switch v := v.(type) {
 	case Mutable:
 		if t, ok := v.Outline().(*Term); ok && s.Kinds(t) != Map && KindOf(s.preset(t)) != Map {
-			return s.stretchesOf(t, loop)
+			return s.segmentsOf(t, loop)
 		}
-		return s.mapStretches(v, loop)
+		return s.mapSegments(v, loop)
 	case *Term:
 		if parts := s.Unfold(v); parts != Value(v) {
-			return s.stretches(parts, loop)
+			return s.segments(parts, loop)
 		}
-		return s.termStretches(v, loop)
+		return s.termSegments(v, loop)
 	}
 	switch s.Kinds(v) {
 	case Slice:
-		return s.listStretches(s.Items(v), loop)
+		return s.listSegments(s.Items(v), loop)
 	case Map:
-		return s.mapStretches(v, loop)
+		return s.mapSegments(v, loop)
 	case Int:
-		var all []Stretch
+		var all []Segment
 		for n := range reflect.ValueOf(v).Seq() {
 			s.Spend(budget.StepsPerIteration)
-			all = append(all, Stretch{Turn: Turn{bdd.True, nil, n.Interface()}})
+			all = append(all, Segment{Iteration: Iteration{bdd.True, nil, n.Interface()}})
 		}
 		return all
 	}
 	return nil
 }
 
-func (s *Space) listStretches(items []Item, loop Loop) (all []Stretch) {
+func (s *Space) listSegments(items []Item, loop Loop) (all []Segment) {
 	counted := true // the number of items so far is known
 	for i, item := range items {
 		var index Value = i
@@ -102,11 +102,11 @@ func (s *Space) listStretches(items []Item, loop Loop) (all []Stretch) {
 		}
 		counted = counted && item.Guard == bdd.True && !item.Spliced
 		if !item.Spliced {
-			all = append(all, Stretch{Turn: Turn{item.Guard, index, item.Value}})
+			all = append(all, Segment{Iteration: Iteration{item.Guard, index, item.Value}})
 			continue
 		}
-		for _, stretch := range s.restrict(item.Guard, s.stretches(item.Value, Loop{ID: loop.ID})) {
-			all = append(all, s.shifted(stretch, index))
+		for _, segment := range s.restrict(item.Guard, s.segments(item.Value, Loop{ID: loop.ID})) {
+			all = append(all, s.shifted(segment, index))
 		}
 	}
 	return all
@@ -118,28 +118,28 @@ var opShift = &Op{Name: "shift", Kinds: Int, Run: func(args []any) (any, error) 
 	return a + b, nil
 }}
 
-func (s *Space) shifted(stretch Stretch, offset Value) Stretch {
-	if invent := stretch.Invent; invent != nil {
-		stretch.Invent = func(number int) Turn {
-			turn := invent(number)
-			turn.Key = s.Defer(opShift, offset, turn.Key)
-			return turn
+func (s *Space) shifted(segment Segment, offset Value) Segment {
+	if invent := segment.Invent; invent != nil {
+		segment.Invent = func(number int) Iteration {
+			iteration := invent(number)
+			iteration.Key = s.Defer(opShift, offset, iteration.Key)
+			return iteration
 		}
 	} else {
-		stretch = s.lookedUp(stretch)
-		stretch.Key = s.Defer(opShift, offset, stretch.Key)
+		segment = s.lookedUp(segment)
+		segment.Key = s.Defer(opShift, offset, segment.Key)
 	}
-	return stretch
+	return segment
 }
 
-func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
+func (s *Space) mapSegments(v Value, loop Loop) (all []Segment) {
 	outline := v
 	if m, ok := v.(Mutable); ok { // the body may change it
 		outline = m.Outline()
 	}
 	keys, open := s.Keys(outline)
 	for _, key := range keys {
-		all = append(all, Stretch{Turn: Turn{bdd.True, key, s.Field(v, key)}, lookIn: outline})
+		all = append(all, Segment{Iteration: Iteration{bdd.True, key, s.Field(v, key)}, lookIn: outline})
 	}
 	var slots []*Slot
 	someSlot := bdd.False
@@ -147,7 +147,7 @@ func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
 		switch t := source.Value.(*Term); {
 		case t.Op == opStore:
 			w := s.writeOf(t)
-			all = append(all, Stretch{Turn: Turn{s.And(s.And(source.Guard, w.when), w.Present), w.key, w.Value}})
+			all = append(all, Segment{Iteration: Iteration{s.And(s.And(source.Guard, w.when), w.Present), w.key, w.Value}})
 		case t.Slot == nil || s.Mode == AnyInput:
 			all = append(all, s.computed(t, s.And(source.Guard, s.Truthy(t)), loop, keys))
 		default:
@@ -159,46 +159,46 @@ func (s *Space) mapStretches(v Value, loop Loop) (all []Stretch) {
 		return all
 	}
 	// The user's maps get the same made-up keys, so these are merged and shared like any others.
-	return append(all, Stretch{Turn: Turn{Guard: someSlot}, Invent: func(number int) Turn {
+	return append(all, Segment{Iteration: Iteration{Guard: someSlot}, Invent: func(number int) Iteration {
 		var key string
 		for _, slot := range slices.Backward(slots) {
 			key = slot.Extra(number).Key
 		}
 		if slices.Contains(keys, key) {
-			return Turn{}
+			return Iteration{}
 		}
-		return Turn{s.Has(outline, key), key, s.Field(v, key)}
+		return Iteration{s.Has(outline, key), key, s.Field(v, key)}
 	}})
 }
 
-func (s *Space) termStretches(t *Term, loop Loop) []Stretch {
+func (s *Space) termSegments(t *Term, loop Loop) []Segment {
 	preset, kinds := s.preset(t), s.Kinds(t)
 	isInput := t.Slot != nil && s.Mode != AnyInput
 	if KindOf(preset) == Map || IsMerge(t) || t.Op == opStore || isInput && (kinds&Slice == 0 || kinds&Map != 0 && preset == nil && loop.Keyed) {
-		return s.mapStretches(t, loop)
+		return s.mapSegments(t, loop)
 	}
-	var all []Stretch
+	var all []Segment
 	others := s.Truthy(t)
 	if KindOf(preset) == Slice && IsTrue(preset) && (t.Slot != nil || reflect.ValueOf(preset).Len() <= budget.DefaultIterations) {
 		unchanged := s.Equals(t, preset)
-		all = s.restrict(unchanged, s.stretches(preset, loop))
+		all = s.restrict(unchanged, s.segments(preset, loop))
 		others = s.And(others, unchanged.Not())
 	}
 	if !isInput {
 		return append(all, s.computed(t, others, loop, nil))
 	}
-	return append(all, Stretch{Turn: Turn{Guard: others}, Invent: func(number int) Turn {
+	return append(all, Segment{Iteration: Iteration{Guard: others}, Invent: func(number int) Iteration {
 		element, exists := t.Slot.Element(number), bdd.True
 		if t.Slot.Wants |= Slice; number > 0 {
 			exists = s.hasElement(t, element)
 		}
-		return Turn{exists, number, element.Term()}
+		return Iteration{exists, number, element.Term()}
 	}})
 }
 
-// computed returns the turns over the elements of a term that is no input, but for those under the known keys.
-func (s *Space) computed(t *Term, g bdd.Guard, loop Loop, known []string) Stretch {
-	return Stretch{Turn: Turn{Guard: g}, Invent: func(number int) Turn {
+// computed returns the iterations over the elements of a term that is no input, but for those under the known keys.
+func (s *Space) computed(t *Term, g bdd.Guard, loop Loop, known []string) Segment {
+	return Segment{Iteration: Iteration{Guard: g}, Invent: func(number int) Iteration {
 		entry, exists := Sealed(opEntry, t, number, known), bdd.True
 		if s.Mode == AnyInput { // each stands for any element, so those of two loops are not equal
 			entry.view = loop.ID
@@ -206,7 +206,7 @@ func (s *Space) computed(t *Term, g bdd.Guard, loop Loop, known []string) Stretc
 		if number > 0 || known != nil {
 			exists = s.Truthy(entry)
 		}
-		return Turn{exists, Sealed(opKey, entry), Sealed(opItem, entry)}
+		return Iteration{exists, Sealed(opKey, entry), Sealed(opItem, entry)}
 	}}
 }
 

@@ -96,7 +96,7 @@ func textLength(v any) int {
 // ShareResults lets a space use what slow functions have given in another. The two must not run at the same time.
 func (s *Space) ShareResults(other *Space) { s.slow = other.slow }
 
-// runRemembered keeps its results, since most worlds agree on most arguments.
+// runRemembered keeps its results, since most assignments agree on most arguments.
 func (s *Space) runRemembered(op *Op, args []any) (any, error) {
 	key := Hash(&Term{Op: op, Args: args})
 	r, known := s.slow[key]

@@ -18,7 +18,7 @@ const (
 	Data           // of a plain template or a library's helper, about which nothing is known
 	CustomAPI      // whether the cluster has the API that Key names
 	IsUpgrade
-	Circumstance // the release's name, the chart's version and the like, which a witness leaves alone
+	Metadata // the release's name, the chart's version and the like, which a witness leaves alone
 )
 
 // A Slot is one input, made when a template first reads it.
@@ -61,7 +61,7 @@ type Policy func(*Slot)
 
 // NewSlot returns the root of a tree of inputs. policy may be nil.
 func NewSlot(role Role, key string, preset any, policy Policy) *Slot {
-	slot := &Slot{Role: role, Key: key, Index: -1, Default: preset, Fixed: role == Circumstance, Invented: role == Data, policy: policy}
+	slot := &Slot{Role: role, Key: key, Index: -1, Default: preset, Fixed: role == Metadata, Invented: role == Data, policy: policy}
 	slot.complete()
 	if preset != nil {
 		slot.Always = KindOf(preset)

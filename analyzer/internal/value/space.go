@@ -29,8 +29,8 @@ type Space struct {
 	Where func() source.Site
 	// IsNamed, if set, reports whether a template reads a key by its name. A user who adds other keys to a map does not add that one.
 	IsNamed func(key string) bool
-	// Defaults is the world in which the user sets nothing.
-	Defaults *World
+	// Defaults is the assignment in which the user sets nothing.
+	Defaults *Assignment
 
 	atomStore
 	caches
@@ -63,7 +63,7 @@ func NewSpace(mode Mode, meter *budget.Meter, kubes []kube.Version, helms []kube
 			newest = i
 		}
 	}
-	s.Defaults = s.NewWorld(newest, len(helms)-1)
+	s.Defaults = s.NewAssignment(newest, len(helms)-1)
 	return s
 }
 

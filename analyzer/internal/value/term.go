@@ -10,7 +10,7 @@ import (
 )
 
 // A Term is an input, or a function applied to frozen values that are not all plain.
-// Proofs treat it as unknown, though equal terms have equal values. A World evaluates it exactly.
+// Proofs treat it as unknown, though equal terms have equal values. An Assignment evaluates it exactly.
 type Term struct {
 	Slot *Slot // for an input
 	Op   *Op   // for an application

@@ -1,6 +1,6 @@
 // Package value holds symbolic values: what an expression is, for all inputs at once.
 //
-// A frozen value never changes and can be evaluated in any World. A live value may hold
+// A frozen value never changes and can be evaluated in any Assignment. A live value may hold
 // a Mutable, which is a map that templates can write to. Freeze and the heap's Thaw convert between the two.
 package value
 

@@ -42,7 +42,7 @@ func (a *Atom) Definition() (_ bdd.Guard, ok bool) {
 }
 
 // Shorten returns g, or if that has more nodes than limit, a guard with new atoms that are defined as its parts below the versions.
-// So guards stop multiplying. A world evaluates the definitions, and a search takes in those that it needs.
+// So guards stop multiplying. An assignment evaluates the definitions, and a search takes in those that it needs.
 func (s *Space) Shorten(g bdd.Guard, limit int) bdd.Guard {
 	if !s.Exceeds(g, limit) {
 		return g

@@ -1,12 +1,9 @@
 package witness
 
 import (
-	"math"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -15,184 +12,19 @@ func (s *search) candidates(slot *value.Slot, hints []any) []value.Setting {
 	if !s.mayChange(slot) {
 		return nil
 	}
-	return slices.DeleteFunc(s.settingsFor(slot, hints), func(c value.Setting) bool { return !s.allows(c) })
+	return slices.DeleteFunc(s.sampler().Settings(slot, hints), func(c value.Setting) bool { return !s.allows(c) })
 }
 
 func (s *search) allows(c value.Setting) bool {
 	return s.mayChange(c.Slot) && !slices.ContainsFunc(s.banned, func(b value.Setting) bool { return b.Slot == c.Slot && value.SamePlain(b.Value, c.Value) })
 }
 
-// settingsFor returns those that a reasonable user might make. A list or a map is filled by setting something inside it.
-func (s *search) settingsFor(slot *value.Slot, hints []any) (all []value.Setting) {
-	for _, hint := range hints {
-		if element, ok := hint.(*value.Slot); ok {
-			all = append(all, s.fillings(element, nil, 1)...)
-		}
-	}
-	if len(hints) > 0 || s.goal.WithSet {
-		return append(all, s.settings(slot, hints, 0)...)
-	}
-	if s.plainSettings[slot] == nil {
-		s.plainSettings[slot] = s.settings(slot, nil, 0)
-	}
-	return slices.Clone(s.plainSettings[slot])
-}
-
 func (s *search) mayChange(slot *value.Slot) bool {
-	// These may come to light only after a slot was made, so Fixed does not cover them.
-	for above := slot; above.Parent != nil; above = above.Parent {
-		if above.StandsForVersion || isSwitchOfOthers(above) {
-			return false
-		}
-	}
-	return !slot.Fixed && !slices.ContainsFunc(s.goal.Keep, slot.Within)
+	return inputs.MayChange(slot) && !slices.ContainsFunc(s.goal.Keep, slot.Within)
 }
 
-func (s *search) settings(slot *value.Slot, hints []any, depth int) (all []value.Setting) {
-	if s.Spend(budget.StepsPerPart); depth > budget.InventedDepth {
-		return nil
-	}
-	known := slices.Concat(hints, slot.Literals, slot.Schema.Examples())
-	for _, kind := range kindsToTry(slot) {
-		var values []any
-		switch kind {
-		case value.Bool:
-			values = []any{true, false}
-		case value.String:
-			values = texts(slot, known)
-		case value.Number:
-			values = s.numbers(slot, known)
-		case value.Slice:
-			all = append(all, s.fillings(slot.Element(0), hints, depth+1)...)
-			values = []any{[]any{}}
-		case value.Map:
-			for _, entry := range entriesToTry(slot, hints) {
-				all = append(all, s.fillings(entry, nil, depth+1)...)
-			}
-			if slot.Default == nil {
-				values = []any{map[string]any{}}
-			}
-		}
-		for _, v := range values {
-			all = append(all, value.Setting{Slot: slot, Value: v})
-		}
-		if depth > 0 && len(hints) == 0 {
-			break // one kind will do to fill something
-		}
-	}
-	return all
-}
-
-// fillings returns a few settings that make an element exist.
-func (s *search) fillings(element *value.Slot, hints []any, depth int) (all []value.Setting) {
-	if element.Invented && element.Default != nil {
-		all = append(all, value.Setting{Slot: element, Value: element.Default})
-	}
-	if len(all) > 0 && len(hints) == 0 && depth > 1 {
-		return all
-	}
-	for _, c := range s.settings(element, hints, depth) {
-		if value.IsTrue(c.Value) && len(all) < 2+len(hints) {
-			all = append(all, c)
-		}
-	}
-	return all
-}
-
-func entriesToTry(slot *value.Slot, hints []any) (entries []*value.Slot) {
-	if slot.Index >= 0 {
-		entries = append(entries, slot.Child("name"))
-	}
-	entries = append(entries, slot.Extra(0))
-	for _, hint := range hints {
-		if key, ok := hint.(string); ok && plainWord.MatchString(key) {
-			entries = append(entries, slot.Child(key))
-		}
-	}
-	if declared := slot.Schema.Declared(); len(declared) > 0 {
-		entries = append(entries, slot.Child(declared[0]))
-	}
-	return entries
-}
-
-var (
-	plainWord   = regexp.MustCompile(`^[\w./:@-]{1,63}$`)
-	namesOfMaps = strings.Fields("labels annotations selector affinity context resources strategy probe")
-	// The items of the first lists are maps.
-	namesOfTables = strings.Fields("volumes mounts containers sidecars tolerations env envs envvars envfrom rules ports constraints relabelings")
-	namesOfLists  = append(strings.Fields("args secrets hosts"), namesOfTables...)
-)
-
-func endsIn(slot *value.Slot, words []string) bool {
-	name := strings.ToLower(slot.Key)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(name, word) })
-}
-
-// IsSecretReference reports whether a slot is named like an item of imagePullSecrets. That has one key, and charts rely on it.
-func IsSecretReference(slot *value.Slot) bool {
-	return slot.Index >= 0 && strings.HasSuffix(slot.Parent.Key, "Secrets")
-}
-
-// kindsToTry orders a slot's kinds: that of its default, those that the chart needs of it, and what its name suggests.
-func kindsToTry(slot *value.Slot) (order []value.Kind) {
-	if slot.Kinds == value.KindOf(slot.Default) || slot.Kinds == value.Number {
-		return []value.Kind{slot.Kinds}
-	}
-	name := strings.ToLower(slot.Key)
-	guess := value.String
-	switch {
-	case endsIn(slot, namesOfMaps), slot.Index >= 0 && endsIn(slot.Parent, namesOfTables),
-		slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
-		guess = value.Map
-	case endsIn(slot, namesOfLists), strings.HasSuffix(name, "s") && slot.Wants&value.Slice != 0:
-		guess = value.Slice
-	case strings.Contains(name, "enable"), strings.HasPrefix(name, "disable"), strings.HasPrefix(name, "create"):
-		guess = value.Bool
-	}
-	tested := value.Kind(0)
-	for _, literal := range slot.Literals {
-		tested |= value.KindOf(literal)
-	}
-	for _, preferred := range []value.Kind{value.KindOf(slot.Default), slot.Wants & guess, slot.Wants, tested, guess, value.AnyKind} {
-		for _, kind := range []value.Kind{value.String, value.Bool, value.Number, value.Map, value.Slice} {
-			if kind&preferred&slot.Kinds != 0 && !slices.Contains(order, kind) {
-				order = append(order, kind)
-			}
-		}
-	}
-	return order
-}
-
-func texts(slot *value.Slot, known []any) []any {
-	var values []any
-	if len(slot.Schema.Examples()) == 0 {
-		values = append(values, value.SampleText)
-	}
-	for _, v := range known {
-		if text, ok := v.(string); ok && text != "" && !strings.ContainsAny(text, "{<%\n") {
-			if !strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r >= 'A' && r <= 'z' }) {
-				text = value.SampleText + text + value.SampleText // a separator that the chart looks for
-			}
-			values = append(values, text)
-		}
-	}
-	return append(values, value.SampleText, "1.0.0", "v1.0.0", "1", "")
-}
-
-func (s *search) numbers(slot *value.Slot, known []any) (values []any) {
-	var sizes []float64
-	for _, v := range slices.Concat([]any{slot.Default}, known, []any{1, 2, 0}) {
-		if size, ok := value.AsNumber(v); ok && !slices.Contains(sizes, size) {
-			sizes = append(sizes, size)
-		}
-	}
-	for _, size := range sizes {
-		values = append(values, size)
-	}
-	for _, size := range sizes {
-		if s.goal.WithSet && size == math.Trunc(size) {
-			values = append(values, int64(size))
-		}
-	}
-	return values
+func (s *search) sampler() inputs.Sampler {
+	sampler := s.samples
+	sampler.WithSet = s.goal.WithSet
+	return sampler
 }

@@ -13,17 +13,17 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
-// An Assignment gives one value on Helm's command line.
-type Assignment struct {
-	Flag  string // --set or --set-json
+// A Flag gives one value on Helm's command line.
+type Flag struct {
+	Name  string // --set or --set-json
 	Path  string
 	Value string
 }
 
-func (a Assignment) String() string { return a.Path + "=" + a.Value }
+func (f Flag) String() string { return f.Path + "=" + f.Value }
 
-// Assignments spells values as flags that give each the same type.
-func Assignments(values map[string]any) (all []Assignment) {
+// Flags spells values as flags that give each the same type.
+func Flags(values map[string]any) (all []Flag) {
 	var walk func(path string, v any)
 	walk = func(path string, v any) {
 		if table, ok := v.(map[string]any); ok && (len(table) > 0 || path == "") {
@@ -33,22 +33,22 @@ func Assignments(values map[string]any) (all []Assignment) {
 			return
 		}
 		if text, _ := v.(string); value.KindOf(v)&(value.Bool|value.Int) != 0 || plainText.MatchString(text) && !keyword.MatchString(text) {
-			all = append(all, Assignment{"--set", path, fmt.Sprint(v)})
+			all = append(all, Flag{"--set", path, fmt.Sprint(v)})
 			return
 		}
 		data, _ := json.Marshal(v) // values always have a JSON form
-		all = append(all, Assignment{"--set-json", path, string(data)})
+		all = append(all, Flag{"--set-json", path, string(data)})
 		all = append(all, Integers(path, v)...)
 	}
 	walk("", values)
 	return all
 }
 
-// Integers returns the assignments that make int64s of the numbers below a path that are such.
-func Integers(path string, v any) (all []Assignment) {
+// Integers returns the flags that make int64s of the numbers below a path that are such.
+func Integers(path string, v any) (all []Flag) {
 	switch v := v.(type) {
 	case int64:
-		return []Assignment{{"--set", path, strconv.FormatInt(v, 10)}}
+		return []Flag{{"--set", path, strconv.FormatInt(v, 10)}}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			all = append(all, Integers(join(path, key), v[key])...)

@@ -66,18 +66,18 @@ func TestShellRoundTrip(t *testing.T) {
 	})
 }
 
-// checkThroughHelm gives the assignments to Helm's parser of --set and --set-json.
+// checkThroughHelm gives the flags to Helm's parser of --set and --set-json.
 func checkThroughHelm(t rapid.TB, values map[string]any) {
 	t.Helper()
 	var flags parser.Values
-	for _, a := range Assignments(values) {
-		switch a.Flag {
+	for _, a := range Flags(values) {
+		switch a.Name {
 		case "--set":
 			flags.Set = append(flags.Set, a.String())
 		case "--set-json":
 			flags.SetJSON = append(flags.SetJSON, a.String())
 		default:
-			t.Fatalf("unknown flag %s", a.Flag)
+			t.Fatalf("unknown flag %s", a.Name)
 		}
 	}
 	if got, err := flags.Merge(); err != nil || !reflect.DeepEqual(got, values) {
@@ -85,7 +85,7 @@ func checkThroughHelm(t rapid.TB, values map[string]any) {
 	}
 }
 
-func TestAssignmentsKeepTypes(t *testing.T) {
+func TestFlagsKeepTypes(t *testing.T) {
 	for _, v := range []any{
 		true, nil, int64(0), int64(-3), 1.0, 1.5, 1e21, "", "text", "true", "Null", "1", "007", "1.0", "a,b", "{a}", `a\`, "a=b", "a\n",
 		map[string]any{}, []any{}, []any{int64(1), 1.0, nil}, []any{map[string]any{"a.b": int64(1), "c": "d"}}, []any{[]any{"x", int64(2)}},
@@ -94,7 +94,7 @@ func TestAssignmentsKeepTypes(t *testing.T) {
 	}
 }
 
-func TestAssignmentsKeepKeys(t *testing.T) {
+func TestFlagsKeepKeys(t *testing.T) {
 	for _, key := range []string{"kubernetes.io/name", "a,b", "a=b", "a[0]", `a\b`, "a b", "größe", "0", "{a}"} {
 		checkThroughHelm(t, map[string]any{key: true})
 		checkThroughHelm(t, map[string]any{"outer": map[string]any{key: 1.0}})
@@ -115,7 +115,7 @@ func anyValue(depth int) *rapid.Generator[any] {
 	return rapid.OneOf(kinds...)
 }
 
-func TestAssignmentsRoundTrip(t *testing.T) {
+func TestFlagsRoundTrip(t *testing.T) {
 	values := anyTable(3)
 	rapid.Check(t, func(t *rapid.T) { checkThroughHelm(t, values.Draw(t, "values")) })
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -32,13 +34,13 @@ type Goal struct {
 	// Despite says which faults may stop Helm all the same. It may be nil.
 	Despite func(*eval.Fault) bool
 	// Shown finds the goal in a replay. It returns its order among the faults, if it has a Place.
-	Shown func(*Replay) (order int, ok bool)
+	Shown func(*run.Replay) (order int, ok bool)
 }
 
 // A Witness is a confirmed input.
 type Witness struct {
-	World  *value.World
-	Replay *Replay
+	Assignment *value.Assignment
+	Replay     *run.Replay
 	// MaskedBy is the fault at which Helm stops before it shows the goal, or nil.
 	MaskedBy *eval.Fault
 	// NeedsCluster is set if 'helm template' cannot be made to show the goal.
@@ -47,14 +49,24 @@ type Witness struct {
 
 // A Finder finds witnesses for the facts of one run.
 type Finder struct {
-	*Subject
+	*run.Subject
 	Facts *eval.Facts
 	// Searched holds on the versions that witnesses may have.
 	Searched bdd.Guard
 	// Supported holds on the versions that proofs cover.
 	Supported bdd.Guard
 
-	wasted int
+	wasted       int
+	samples      inputs.Sampler
+	realisations map[realisation]value.Setting
+}
+
+// NewFinder returns a finder for the facts of a subject.
+func NewFinder(subject *run.Subject, facts *eval.Facts, searched, supported bdd.Guard) *Finder {
+	return &Finder{
+		Subject: subject, Facts: facts, Searched: searched, Supported: supported,
+		samples: inputs.NewSampler(subject.Space.Meter), realisations: map[realisation]value.Setting{},
+	}
 }
 
 // Find returns a witness for a goal, or nil if it finds none.
@@ -82,7 +94,7 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	if f.wasted > budget.Waste {
 		limit = budget.SmallGoal
 	}
-	if !f.Space.Within(limit, func() { found = s.run() }) || found == nil && s.unsure {
+	if !f.Space.Within(limit, func() { found = s.solve() }) || found == nil && s.unsure {
 		f.Space.GiveUp(budget.Search)
 	}
 	if found == nil {
@@ -103,7 +115,7 @@ func (f *Finder) AnyInput(h kube.Helm) *Witness {
 
 // AnyInputOn does the same for a fault that stops Helm before it runs any template on one version.
 func (f *Finder) AnyInputOn(k kube.Version, h kube.Helm) *Witness {
-	return &Witness{World: f.Space.Defaults, Replay: &Replay{Input: Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
+	return &Witness{Assignment: f.Space.Defaults, Replay: &run.Replay{Input: run.Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
 }
 
 // A search narrows a goal's guard until its cheapest solution is one that the chart accepts.
@@ -127,25 +139,25 @@ func newSearch(f *Finder, goal Goal) *search {
 	return s
 }
 
-func (s *search) run() *Witness {
+func (s *search) solve() *Witness {
 	replays := 0
 	for range budget.Rounds {
-		world, possible := s.propose()
+		assignment, possible := s.propose()
 		switch {
 		case !possible:
 			return nil
-		case world == nil, s.avoidObstacles(world):
+		case assignment == nil, s.avoidObstacles(assignment):
 			continue
 		}
-		if valid, hopeless := s.meetSchemas(world); hopeless {
+		if valid, hopeless := s.meetSchemas(assignment); hopeless {
 			return nil
 		} else if !valid {
 			continue
 		}
 		if s.goal.Shown == nil {
-			return &Witness{World: world}
+			return &Witness{Assignment: assignment}
 		}
-		found, stop := s.confirm(world)
+		found, stop := s.confirm(assignment)
 		if found != nil {
 			return found
 		}
@@ -176,9 +188,9 @@ func (s *search) tolerates(fault *eval.Fault) bool {
 	return fault.FromDependency && s.despiteDependencies || s.goal.Despite != nil && s.goal.Despite(fault)
 }
 
-// avoidObstacles rules out the first fault that is in the way in a world, and reports whether there was one.
+// avoidObstacles rules out the first fault that is in the way in an assignment, and reports whether there was one.
 // Taking them on one at a time keeps the guard small: most faults never are in the way.
-func (s *search) avoidObstacles(world *value.World) bool {
+func (s *search) avoidObstacles(assignment *value.Assignment) bool {
 	order := 0
 	if s.goal.Place != nil {
 		order = s.goal.Place.Order
@@ -188,7 +200,7 @@ func (s *search) avoidObstacles(world *value.World) bool {
 		if !s.matters(fault, order) || s.tolerates(fault) || s.isGoalItself(fault) {
 			continue
 		}
-		if holds, _ := world.Holds(fault.Guard); holds {
+		if holds, _ := assignment.Holds(fault.Guard); holds {
 			s.guard = s.And(s.guard, fault.Guard.Not())
 			return true
 		}
@@ -198,29 +210,24 @@ func (s *search) avoidObstacles(world *value.World) bool {
 
 // isGoalItself reports whether a fault is another side of the one sought.
 func (s *search) isGoalItself(fault *eval.Fault) bool {
-	return s.goal.Place != nil && fault.Class != funcs.Refusal && SamePlace(fault.Place, *s.goal.Place)
-}
-
-// SamePlace reports whether two places, perhaps of different runs, are one node reached by the same calls.
-func SamePlace(a, b eval.Place) bool {
-	return a.At == b.At && a.Entry.Name == b.Entry.Name && slices.EqualFunc(a.Calls, b.Calls, func(x, y eval.Call) bool { return x.At == y.At })
+	return s.goal.Place != nil && fault.Class != funcs.Refusal && eval.SamePlace(fault.Place, *s.goal.Place)
 }
 
 // avoidSite rules out every fault at the node where a replay stopped, and reports whether that changed anything.
 func (s *search) avoidSite(stop *eval.Fault) bool {
 	before := s.guard
 	for _, fault := range s.Facts.Faults {
-		if SamePlace(fault.Place, stop.Place) {
+		if eval.SamePlace(fault.Place, stop.Place) {
 			s.guard = s.And(s.guard, fault.Guard.Not())
 		}
 	}
 	return s.guard != before
 }
 
-// confirm replays a world. If that fails because Helm stops elsewhere, it says where.
-func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) {
-	in := s.InputOf(world)
-	in.Skip = s.bystanders(world)
+// confirm replays an assignment. If that fails because Helm stops elsewhere, it says where.
+func (s *search) confirm(assignment *value.Assignment) (found *Witness, stop *eval.Fault) {
+	in := s.InputOf(assignment)
+	in.Skip = s.bystanders(assignment)
 	replay := s.Replay(in)
 	if replay == nil {
 		return nil, nil
@@ -230,7 +237,7 @@ func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) 
 	if !shown || stop != nil {
 		return nil, stop
 	}
-	found = &Witness{World: world, Replay: replay, MaskedBy: masked}
+	found = &Witness{Assignment: assignment, Replay: replay, MaskedBy: masked}
 	if offline, differs := replay.Nearest(); differs {
 		found.NeedsCluster = true
 		if again := s.Replay(offline); again != nil {
@@ -243,24 +250,24 @@ func (s *search) confirm(world *value.World) (found *Witness, stop *eval.Fault) 
 
 // bystanders returns the files that a replay need not run, since the defaults that it keeps rule out all their faults.
 // Without this, a chart with many files and many findings would take quadratic time.
-func (s *search) bystanders(world *value.World) map[string]bool {
+func (s *search) bystanders(assignment *value.Assignment) map[string]bool {
 	wanted := s.goal.Output
 	if s.goal.Place != nil {
 		wanted = s.goal.Place.Entry
 	}
-	if wanted == nil || len(world.Settings) == 0 { // the replay of the defaults serves many goals
+	if wanted == nil || len(assignment.Settings) == 0 { // the replay of the defaults serves many goals
 		return nil
 	}
 	skip, runsLater := map[string]bool{}, s.Facts.Degraded != nil
 	for _, output := range slices.Backward(s.Facts.Outputs) {
-		runs := !output.Foretold || output.Entry == wanted || output.Writes && runsLater ||
-			slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool { return !fault.Legacy && !world.RulesOut(fault.Guard) })
+		runs := !output.FaultsComplete || output.Entry == wanted || output.Writes && runsLater ||
+			slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool { return !fault.Legacy && !assignment.RulesOut(fault.Guard) })
 		skip[output.Entry.Name], runsLater = !runs, runsLater || runs
 	}
 	return skip
 }
 
-func (s *search) judge(replay *Replay) (shown bool, stop, masked *eval.Fault) {
+func (s *search) judge(replay *run.Replay) (shown bool, stop, masked *eval.Fault) {
 	order, shown := s.goal.Shown(replay)
 	if !shown {
 		order = len(replay.Facts.Faults) + len(replay.Facts.Observations)

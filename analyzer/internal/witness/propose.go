@@ -53,7 +53,7 @@ func (s *search) canRealise(l bdd.Literal, atom *value.Atom) bool {
 	key := realisation{l, s.goal.WithSet}
 	first, known := s.realisations[key]
 	if !known {
-		all := s.settingsFor(atom.Subject.Slot, atom.Hints)
+		all := s.sampler().Settings(atom.Subject.Slot, atom.Hints)
 		if i := slices.IndexFunc(all, realises); i >= 0 {
 			first = all[i]
 		}
@@ -72,8 +72,8 @@ func (s *search) isOffLimits(atom *value.Atom) bool {
 	return s.goal.Hasty && s.TraitsOf(atom.Subject)&value.Opaque != 0
 }
 
-func meets(w *value.World, l bdd.Literal) bool {
-	truth, known := w.Atom(l.Var)
+func meets(a *value.Assignment, l bdd.Literal) bool {
+	truth, known := a.Atom(l.Var)
 	return known && truth == l.Value
 }
 
@@ -87,9 +87,9 @@ func (s *search) isUnknowable(v bdd.Var) bool {
 	return !known && !slices.ContainsFunc(s.Operands(atom.Subject), (*value.Slot).Undetermined)
 }
 
-// propose returns the cheapest world for the guard. If its literals contradict each other,
+// propose returns the cheapest assignment for the guard. If its literals contradict each other,
 // it rules them out and returns nil. possible is false once the guard has no solution.
-func (s *search) propose() (world *value.World, possible bool) {
+func (s *search) propose() (assignment *value.Assignment, possible bool) {
 	guard := s.guard
 	if s.GuardTraits(guard)&value.Unknown != 0 {
 		guard = s.ForAll(guard, s.isUnknowable)
@@ -98,13 +98,13 @@ func (s *search) propose() (world *value.World, possible bool) {
 	if rest == bdd.False {
 		return nil, false
 	}
-	world = s.NewWorld(kube, helm)
+	assignment = s.NewAssignment(kube, helm)
 	for _, setting := range s.demanded {
-		world = world.With(setting)
+		assignment = assignment.With(setting)
 	}
 	literals := s.prices.Cheapest(rest)
 	for i, l := range literals {
-		if meets(world, l) {
+		if meets(assignment, l) {
 			continue
 		}
 		if definition, ok := s.AtomOf(l.Var).Definition(); ok {
@@ -112,19 +112,19 @@ func (s *search) propose() (world *value.World, possible bool) {
 			return nil, true
 		}
 		var conflict []bdd.Literal
-		if world, conflict = s.realise(world, l, literals[:i]); world == nil {
+		if assignment, conflict = s.realise(assignment, l, literals[:i]); assignment == nil {
 			s.guard = s.And(s.guard, s.Guard(conflict...).Not())
 			return nil, true
 		}
 	}
-	for _, setting := range slices.Clone(world.Settings) {
-		if smaller := world.Without(setting.Slot); !s.isDemanded(setting.Slot) {
+	for _, setting := range slices.Clone(assignment.Settings) {
+		if smaller := assignment.Without(setting.Slot); !s.isDemanded(setting.Slot) {
 			if holds, _ := smaller.Holds(guard); holds {
-				world = smaller
+				assignment = smaller
 			}
 		}
 	}
-	return named(world, guard), true
+	return named(assignment, guard), true
 }
 
 // takeIn ties an atom that a path needs to its definition. If that has been done, the path is at odds with it in some other way.
@@ -137,20 +137,20 @@ func (s *search) takeIn(l bdd.Literal, definition bdd.Guard, earlier []bdd.Liter
 }
 
 // named gives a name to each made-up item whose name the chart reads. Without one, what is made from the item is rarely whole.
-func named(world *value.World, guard bdd.Guard) *value.World {
-	for _, setting := range slices.Clone(world.Settings) {
+func named(assignment *value.Assignment, guard bdd.Guard) *value.Assignment {
+	for _, setting := range slices.Clone(assignment.Settings) {
 		for item := setting.Slot; item != nil && item.Invented; item = item.Parent {
 			i := slices.IndexFunc(item.Children(), func(child *value.Slot) bool { return child.Key == "name" && child.ReadAt.File != nil })
-			if item.Index < 0 || i < 0 || item.Children()[i].Fixed || world.ValueOf(item.Children()[i]) != nil {
+			if item.Index < 0 || i < 0 || item.Children()[i].Fixed || assignment.ValueOf(item.Children()[i]) != nil {
 				continue
 			}
-			next := world.With(value.Setting{Slot: item.Children()[i], Value: value.SampleText})
+			next := assignment.With(value.Setting{Slot: item.Children()[i], Value: value.SampleText})
 			if holds, _ := next.Holds(guard); holds {
-				world = next
+				assignment = next
 			}
 		}
 	}
-	return world
+	return assignment
 }
 
 // bestVersions prefers the newest Helm, then a cluster without a vendor's suffix, then few settings, then a new cluster.
@@ -177,7 +177,7 @@ func (s *search) bestVersions(guard bdd.Guard) (kube, helm int, rest bdd.Guard) 
 }
 
 // realise changes one setting so that a literal holds, and the earlier ones still do. Failing that, it says which clash.
-func (s *search) realise(world *value.World, wanted bdd.Literal, earlier []bdd.Literal) (*value.World, []bdd.Literal) {
+func (s *search) realise(assignment *value.Assignment, wanted bdd.Literal, earlier []bdd.Literal) (*value.Assignment, []bdd.Literal) {
 	conflict, trials := []bdd.Literal{wanted}, 0
 	atom := s.AtomOf(wanted.Var)
 	if s.isOffLimits(atom) {
@@ -190,7 +190,7 @@ func (s *search) realise(world *value.World, wanted bdd.Literal, earlier []bdd.L
 				s.unsure = true
 				return nil, conflict
 			}
-			next := world.With(setting)
+			next := assignment.With(setting)
 			if !meets(next, wanted) {
 				continue
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
-// A Sketcher makes worlds in which to look for a fault. Unlike a witness, such a world may be one that the chart refuses.
+// A Sketcher makes assignments in which to look for a fault. Unlike a witness, such an assignment may be one that the chart refuses.
 type Sketcher struct {
 	search  *search
 	samples map[*value.Slot][]value.Setting
@@ -19,13 +19,13 @@ func (f *Finder) NewSketcher() *Sketcher {
 	return &Sketcher{newSearch(f, Goal{Guard: bdd.True, Hasty: true}), map[*value.Slot][]value.Setting{}}
 }
 
-// Sketch returns a small world that meets a guard, or nil if it finds none.
-func (k *Sketcher) Sketch(g bdd.Guard) *value.World {
+// Sketch returns a small assignment that meets a guard, or nil if it finds none.
+func (k *Sketcher) Sketch(g bdd.Guard) *value.Assignment {
 	s := k.search
 	s.guard = s.And(g, s.Searched)
 	for range budget.SketchRounds {
-		if world, possible := s.propose(); world != nil || !possible {
-			return world
+		if assignment, possible := s.propose(); assignment != nil || !possible {
+			return assignment
 		}
 	}
 	s.GiveUp(budget.Layout)
@@ -33,10 +33,10 @@ func (k *Sketcher) Sketch(g bdd.Guard) *value.World {
 }
 
 // Versions returns the defaults on the versions that suit a guard best, or nil if none does.
-func (k *Sketcher) Versions(g bdd.Guard) *value.World {
+func (k *Sketcher) Versions(g bdd.Guard) *value.Assignment {
 	s := k.search
 	if kube, helm, rest := s.bestVersions(s.And(g, s.Searched)); rest != bdd.False {
-		return s.NewWorld(kube, helm)
+		return s.NewAssignment(kube, helm)
 	}
 	return nil
 }
@@ -45,8 +45,8 @@ func (k *Sketcher) Versions(g bdd.Guard) *value.World {
 func (k *Sketcher) MayChange(slot *value.Slot) bool { return k.search.mayChange(slot) }
 
 // SecondEntry returns a setting that gives a second entry to a collection that has one.
-func (k *Sketcher) SecondEntry(w *value.World, slot *value.Slot) (_ value.Setting, ok bool) {
-	switch v := w.ValueOf(slot).(type) {
+func (k *Sketcher) SecondEntry(a *value.Assignment, slot *value.Slot) (_ value.Setting, ok bool) {
+	switch v := a.ValueOf(slot).(type) {
 	case []any:
 		if len(v) == 1 {
 			return value.Setting{Slot: slot.Element(1), Value: v[0]}, true
@@ -54,7 +54,7 @@ func (k *Sketcher) SecondEntry(w *value.World, slot *value.Slot) (_ value.Settin
 	case map[string]any:
 		if len(v) == 1 {
 			extra := slot.Extra(0)
-			if w.Changes(extra) {
+			if a.Changes(extra) {
 				extra = slot.Extra(1)
 			}
 			for _, first := range v {

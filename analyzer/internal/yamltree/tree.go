@@ -84,7 +84,7 @@ func (o Origin) Outermost() source.Site {
 	return o.Site
 }
 
-// A Doubt is a place where the output may be wrong. Only a real parser can tell, in a world that meets the guard.
+// A Doubt is a place where the output may be wrong. Only a real parser can tell, in an assignment that meets the guard.
 type Doubt struct {
 	Guard bdd.Guard
 	At    Origin

@@ -7,7 +7,8 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/analyzer/internal/survey"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 )
 
@@ -27,10 +28,10 @@ type demand struct {
 }
 
 // OldestTools needs a finder whose space has every Helm release, and a survey made for the oldest.
-func OldestTools(finder *witness.Finder, survey *rules.Survey) (tools Tools) {
+func OldestTools(finder *witness.Finder, surveyed *survey.Survey) (tools Tools) {
 	helms := finder.Space.Helms
 	var demands []demand
-	for _, n := range survey.TooNew {
+	for _, n := range surveyed.TooNew {
 		demands = append(demands, demand{Bound{n.At, n.What}, n.Lacks})
 	}
 	oldest := func() int {
@@ -80,7 +81,7 @@ func refusalOn(finder *witness.Finder, h kube.Helm) *eval.Fault {
 // demandOf finds the newest Helm, from index oldest on, that has a fault which the same input does not give the newest of all.
 func demandOf(finder *witness.Finder, fault *eval.Fault, oldest int) (demand, bool) {
 	s := finder.Space
-	if fault.Excused || fault.Class == funcs.Refusal {
+	if fault.Blameless || fault.Class == funcs.Refusal {
 		return demand{}, false
 	}
 	today := s.Restrict(fault.Guard, func(v bdd.Var) (truth, known bool) {
@@ -92,7 +93,7 @@ func demandOf(finder *witness.Finder, fault *eval.Fault, oldest int) (demand, bo
 	g := s.And(s.And(fault.Guard, today.Not()), s.Helm.Where(func(i int) bool { return i >= oldest }))
 	w := finder.Find(witness.Goal{
 		Guard: g, Keep: fault.Keep, Place: &fault.Place, Despite: func(f *eval.Fault) bool { return f.Class != funcs.Refusal },
-		Shown: func(r *witness.Replay) (int, bool) {
+		Shown: func(r *run.Replay) (int, bool) {
 			if again := r.Again(fault); again != nil {
 				return again.Order, true
 			}
@@ -102,7 +103,7 @@ func demandOf(finder *witness.Finder, fault *eval.Fault, oldest int) (demand, bo
 	if w == nil {
 		return demand{}, false
 	}
-	last, next := w.Replay.Helm, s.Helms[w.World.Helm+1]
+	last, next := w.Replay.Helm, s.Helms[w.Assignment.Helm+1]
 	d := demand{Bound{fault.Visible().Span(), "older Helm fails here: " + w.Replay.Again(fault).Message}, notAfter(last)}
 	if next.Go > last.Go { // the language changed, and Terraform's providers are built with their own Go
 		d.lacks = func(h kube.Helm) bool {

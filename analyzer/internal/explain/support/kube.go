@@ -68,7 +68,7 @@ type obstacles [kube.NewestMinor + 1]*Bound
 type tabulator struct {
 	*value.Space
 	finder              *witness.Finder
-	minors              [kube.NewestMinor + 1]*value.World // the defaults on each
+	minors              [kube.NewestMinor + 1]*value.Assignment // the defaults on each
 	defaults, anyValues obstacles
 }
 
@@ -77,7 +77,7 @@ func Tabulate(finder *witness.Finder) (table Table) {
 	t := tabulator{Space: finder.Space, finder: finder}
 	for i, k := range t.Kubes { // the last patch stands for its minor
 		if !k.Hypothetical && k.Suffix == "" {
-			t.minors[k.Minor] = t.NewWorld(i, t.Defaults.Helm)
+			t.minors[k.Minor] = t.NewAssignment(i, t.Defaults.Helm)
 		}
 	}
 	for _, r := range objects.Read(t.Space, finder.Facts.Outputs...).Resources() {
@@ -113,12 +113,12 @@ func (t *tabulator) row(r *objects.Resource) Row {
 	row := Row{Resource: r}
 	for _, form := range r.Forms {
 		reachable := t.reachable(witness.Goal{Guard: form.Guard, Despite: func(f *eval.Fault) bool { return f.Class != funcs.Refusal }})
-		for minor, world := range t.minors {
+		for minor, assignment := range t.minors {
 			cell := Cell{Status: Custom}
 			if !form.Supplied {
 				cell = Cell{APIVersion: form.APIVersion, Status: t.status(form.Type, minor)}
 			}
-			if cell.ByDefault, _ = world.Holds(form.Guard); !cell.ByDefault && !reachable(minor) {
+			if cell.ByDefault, _ = assignment.Holds(form.Guard); !cell.ByDefault && !reachable(minor) {
 				continue
 			}
 			if i := slices.IndexFunc(row.Minors[minor], func(c Cell) bool { return c.APIVersion == cell.APIVersion }); i < 0 {
@@ -164,7 +164,7 @@ func (t *tabulator) add(minor int, byDefault bool, b *Bound) {
 
 // addFault counts a fault where the version is to blame for it: the same values get by on another.
 func (t *tabulator) addFault(fault *eval.Fault) {
-	if fault.Excused || fault.Legacy || !t.DependsOnKube(fault.Guard) {
+	if fault.Blameless || fault.Legacy || !t.DependsOnKube(fault.Guard) {
 		return
 	}
 	bound := &Bound{fault.Visible().Span(), "rendering fails: " + fault.Message}
@@ -177,9 +177,9 @@ func (t *tabulator) addFault(fault *eval.Fault) {
 	}
 	g := t.And(fault.Guard, always.Not())
 	reachable := t.reachable(witness.Goal{Guard: g, Keep: fault.Keep, Place: &fault.Place})
-	for minor, world := range t.minors {
+	for minor, assignment := range t.minors {
 		// Other values that the chart turns down do not count against the version.
-		if byDefault, _ := world.Holds(g); byDefault || fault.Class != funcs.Refusal && t.anyValues[minor] == nil && reachable(minor) {
+		if byDefault, _ := assignment.Holds(g); byDefault || fault.Class != funcs.Refusal && t.anyValues[minor] == nil && reachable(minor) {
 			t.add(minor, byDefault, bound)
 		}
 	}

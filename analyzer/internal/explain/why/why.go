@@ -13,6 +13,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -50,18 +51,18 @@ type Disagreement struct {
 // An Asker answers for one chart and one set of given inputs.
 type Asker struct {
 	// Now is the run on the given inputs.
-	Now *witness.Replay
+	Now *run.Replay
 
-	finder  *witness.Finder
-	world   *value.World
-	speaker *words.Speaker
+	finder     *witness.Finder
+	assignment *value.Assignment
+	speaker    *words.Speaker
 }
 
 // NewAsker returns an asker about the cluster of one version. The finder's versions are those that a change may move to.
 func NewAsker(finder *witness.Finder, kube int) (*Asker, error) {
 	s := finder.Space
-	a := &Asker{finder: finder, world: s.NewWorld(kube, s.Defaults.Helm), speaker: words.NewSpeaker(s, s.Or(finder.Searched, s.Kube.Is(kube)))}
-	if a.Now = finder.Replay(finder.InputOf(a.world)); a.Now == nil {
+	a := &Asker{finder: finder, assignment: s.NewAssignment(kube, s.Defaults.Helm), speaker: words.NewSpeaker(s, s.Or(finder.Searched, s.Kube.Is(kube)))}
+	if a.Now = finder.Replay(finder.InputOf(a.assignment)); a.Now == nil {
 		return nil, errors.New("the chart cannot be run with these values")
 	}
 	return a, nil
@@ -70,7 +71,7 @@ func NewAsker(finder *witness.Finder, kube int) (*Asker, error) {
 // A subject is something that is emitted or not.
 type subject struct {
 	guard bdd.Guard
-	shown func(*witness.Replay) bool
+	shown func(*run.Replay) bool
 }
 
 // Ask answers for each thing that the target names.
@@ -84,7 +85,7 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 		if !t.covers(r) {
 			continue
 		}
-		answer := a.answer(Answer{Kind: r.Kind, At: r.At(), Entry: r.Entry}, subject{r.Guard, func(in *witness.Replay) bool {
+		answer := a.answer(Answer{Kind: r.Kind, At: r.At(), Entry: r.Entry}, subject{r.Guard, func(in *run.Replay) bool {
 			return places(r, in) != nil
 		}})
 		if answer.Names = namesOf(r, a.Now); !answer.Emitted && answer.Change != nil {
@@ -104,7 +105,7 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 }
 
 // places returns which of the objects of its kind in a replay's file are the resource.
-func places(r *objects.Resource, in *witness.Replay) (indexes []int) {
+func places(r *objects.Resource, in *run.Replay) (indexes []int) {
 	documents := slices.DeleteFunc(objects.Emitted(in.Space, r.Entry, in.Output(r.Entry)), func(d objects.Object) bool { return d.Kind != r.Kind })
 	for i, d := range documents {
 		if r.Is(d) {
@@ -114,7 +115,7 @@ func places(r *objects.Resource, in *witness.Replay) (indexes []int) {
 	return indexes
 }
 
-func namesOf(r *objects.Resource, in *witness.Replay) (names []string) {
+func namesOf(r *objects.Resource, in *run.Replay) (names []string) {
 	indexes := places(r, in)
 	if indexes == nil {
 		return nil
@@ -139,14 +140,14 @@ func (a *Asker) askLine(t Target) ([]Answer, error) {
 	if !holdsCode(t.Line) {
 		return nil, fmt.Errorf("%s:%d prints nothing and tests nothing", t.File.Path, t.Line.Line())
 	}
-	line := subject{runs(a.finder.Facts, a.finder.Space), func(in *witness.Replay) bool { return runs(in.Facts, in.Space) == bdd.True }}
+	line := subject{runs(a.finder.Facts, a.finder.Space), func(in *run.Replay) bool { return runs(in.Facts, in.Space) == bdd.True }}
 	return []Answer{a.answer(Answer{At: t.Line.Trimmed()}, line)}, nil
 }
 
 func (a *Asker) answer(answer Answer, about subject) Answer {
-	answer.Emitted, answer.Condition = about.shown(a.Now), a.speaker.Say(about.guard, a.world)
+	answer.Emitted, answer.Condition = about.shown(a.Now), a.speaker.Say(about.guard, a.assignment)
 	for _, part := range answer.Condition.Parts {
-		holds, known := a.world.Holds(part.Guard)
+		holds, known := a.assignment.Holds(part.Guard)
 		answer.Parts = append(answer.Parts, Part{part.Text, holds, known, a.sourceOf(part, answer.At)})
 	}
 	answer.Change, answer.Template = a.flip(about, answer.Emitted), a.compareWithTemplate(about, answer.Emitted)
@@ -160,9 +161,9 @@ func (a *Asker) flip(about subject, emitted bool) *witness.Witness {
 	if emitted {
 		wanted = wanted.Not()
 	}
-	here := s.And(s.Kube.Is(a.world.Kube), s.Helm.Is(a.world.Helm))
+	here := s.And(s.Kube.Is(a.assignment.Kube), s.Helm.Is(a.assignment.Helm))
 	for _, g := range []bdd.Guard{s.And(wanted, here), wanted} {
-		if w := a.finder.Find(witness.Goal{Guard: g, Shown: func(in *witness.Replay) (int, bool) { return 0, about.shown(in) != emitted }}); w != nil {
+		if w := a.finder.Find(witness.Goal{Guard: g, Shown: func(in *run.Replay) (int, bool) { return 0, about.shown(in) != emitted }}); w != nil {
 			return w
 		}
 	}

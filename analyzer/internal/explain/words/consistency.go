@@ -61,10 +61,10 @@ func (w *Speaker) sampled(slot *value.Slot, vars []bdd.Var) (possible bdd.Guard)
 		if i > 0 && value.KindOf(sample)&slot.Kinds == 0 {
 			continue
 		}
-		world := w.Defaults.With(value.Setting{Slot: slot, Value: sample})
+		assignment := w.Defaults.With(value.Setting{Slot: slot, Value: sample})
 		var answers []bdd.Literal
 		for _, v := range vars {
-			if truth, known := world.Atom(v); known {
+			if truth, known := assignment.Atom(v); known {
 				answers = append(answers, bdd.Literal{Var: v, Value: truth})
 			}
 		}

@@ -21,7 +21,7 @@ type Part struct {
 type Condition struct {
 	Text  string
 	Parts []Part
-	// Partial is set if the guard was too large to read. Text then gives only what decides it in one world,
+	// Partial is set if the guard was too large to read. Text then gives only what decides it in one assignment,
 	// worded so that it is true there.
 	Partial bool
 }
@@ -53,8 +53,8 @@ const (
 	maxLength       = 480
 )
 
-// Say words a guard. If it is too large, it words what decides it in the world.
-func (w *Speaker) Say(g bdd.Guard, world *value.World) (c Condition) {
+// Say words a guard. If it is too large, it words what decides it in the assignment.
+func (w *Speaker) Say(g bdd.Guard, assignment *value.Assignment) (c Condition) {
 	g = w.settled(g)
 	var terms [][]Part
 	readable := false
@@ -70,7 +70,7 @@ func (w *Speaker) Say(g bdd.Guard, world *value.World) (c Condition) {
 			return c
 		}
 	}
-	c = Condition{Parts: w.deciding(g, world), Partial: true}
+	c = Condition{Parts: w.deciding(g, assignment), Partial: true}
 	c.Parts = c.Parts[:min(len(c.Parts), maxParts)]
 	c.Text = factor([][]Part{c.Parts}, false)
 	return c
@@ -160,16 +160,16 @@ func (w *Speaker) parts(cube []bdd.Literal, versions bdd.Guard) (parts []Part) {
 	return parts
 }
 
-// deciding returns few parts, all true in the world, that settle g as the world does.
-func (w *Speaker) deciding(g bdd.Guard, world *value.World) []Part {
-	if holds, _ := world.Holds(g); !holds {
+// deciding returns few parts, all true in the assignment, that settle g as the assignment does.
+func (w *Speaker) deciding(g bdd.Guard, assignment *value.Assignment) []Part {
+	if holds, _ := assignment.Holds(g); !holds {
 		g = g.Not()
 	}
 	var cube []bdd.Literal
-	here := w.Kube.Fix(g, world.Kube)
+	here := w.Kube.Fix(g, assignment.Kube)
 	for rest := here; !rest.Constant(); {
 		v, low, high := w.Split(rest)
-		truth, _ := world.Atom(v)
+		truth, _ := assignment.Atom(v)
 		if cube, rest = append(cube, bdd.Literal{Var: v, Value: truth}), low; truth {
 			rest = high
 		}
@@ -180,7 +180,7 @@ func (w *Speaker) deciding(g bdd.Guard, world *value.World) []Part {
 		}
 	}
 	values := w.Guard(cube...)
-	return w.parts(cube, w.Kube.Where(func(i int) bool { return i == world.Kube || w.Implies(values, w.Kube.Fix(g, i)) }))
+	return w.parts(cube, w.Kube.Where(func(i int) bool { return i == assignment.Kube || w.Implies(values, w.Kube.Fix(g, i)) }))
 }
 
 // factor words alternatives, and says only once what several of them share. nested is set inside an "and".

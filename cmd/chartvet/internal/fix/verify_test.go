@@ -51,7 +51,7 @@ func TestSuppression(t *testing.T) {
 	const note = "chartvet:ignore nil-dereference TODO: say why"
 	for _, row := range []struct{ name, file, text, want string }{
 		{"text", templatePath, "a:\n  b: {{ .Values.x.y }}\n", "a:\n  {{/* " + note + " */ -}}\n  b: {{ .Values.x.y }}\n"},
-		{"trimming action", templatePath, "a:\n  {{- .Values.x.y }}\n", "a:\n  {{- /* " + note + " */}}\n  {{- .Values.x.y }}\n"},
+		{"trimming action", templatePath, "a: b\n  {{- .Values.x.y }}\n", "a: b\n  {{- /* " + note + " */}}\n  {{- .Values.x.y }}\n"},
 		{"long action", templatePath, "a: {{ print\n  .Values.x.y }}\n", "{{/* " + note + " */ -}}\na: {{ print\n  .Values.x.y }}\n"},
 		{"CRLF", templatePath, "é: 1\r\nb: {{ .Values.x.y }}\r\n", "é: 1\r\n{{/* " + note + " */ -}}\r\nb: {{ .Values.x.y }}\r\n"},
 		{"values", "values.yaml", "a: 1\n", "# chartvet:ignore unused-value TODO: say why\na: 1\n"},

@@ -1,4 +1,5 @@
-package rules
+// Package survey finds what needs no evaluation: files that do not parse, and what some Helm lacks.
+package survey
 
 import (
 	"fmt"
@@ -19,8 +20,8 @@ type Survey struct {
 	// Constraints lists the texts that may be constraints on the cluster's version.
 	Constraints []string
 
-	unparsed []*source.SyntaxError
-	unknown  []source.Site // functions that no Helm has
+	Unparsed []*source.SyntaxError
+	Unknown  []source.Site // functions that no Helm has
 	// TooNew lists what the oldest Helm lacks.
 	TooNew []Novelty
 }
@@ -30,13 +31,13 @@ type Novelty struct {
 	At    source.Span
 	What  string
 	Lacks func(kube.Helm) bool
-	since kube.Helm
+	Since kube.Helm
 }
 
 var kubeConstraint = regexp.MustCompile(`^[\s<>=!~^]*v?1\.\d`)
 
-// NewSurvey walks the templates of a program. oldest is the oldest Helm that matters.
-func NewSurvey(p *eval.Program, plain *source.Template, oldest kube.Helm) *Survey {
+// Of walks the templates of a program. oldest is the oldest Helm that matters.
+func Of(p *eval.Program, plain *source.Template, oldest kube.Helm) *Survey {
 	s := &Survey{}
 	if plain != nil {
 		s.add(plain, kube.NewestHelm)
@@ -58,18 +59,18 @@ func NewSurvey(p *eval.Program, plain *source.Template, oldest kube.Helm) *Surve
 // Unparsable returns an error if no Helm can parse the program.
 func (s *Survey) Unparsable() error {
 	switch {
-	case s.unparsed != nil:
-		at := s.unparsed[0].At
-		return fmt.Errorf("%s:%d: the template does not parse: %s", at.File.Path, at.Line(), s.unparsed[0].Message)
-	case s.unknown != nil:
-		return fmt.Errorf("%s:%d: function %q is not defined", s.unknown[0].File.Path, s.unknown[0].Span().Line(), s.unknown[0].Node)
+	case s.Unparsed != nil:
+		at := s.Unparsed[0].At
+		return fmt.Errorf("%s:%d: the template does not parse: %s", at.File.Path, at.Line(), s.Unparsed[0].Message)
+	case s.Unknown != nil:
+		return fmt.Errorf("%s:%d: function %q is not defined", s.Unknown[0].File.Path, s.Unknown[0].Span().Line(), s.Unknown[0].Node)
 	}
 	return nil
 }
 
 func (s *Survey) add(t *source.Template, oldest kube.Helm) {
 	if t.Err != nil {
-		s.unparsed = append(s.unparsed, t.Err)
+		s.Unparsed = append(s.Unparsed, t.Err)
 	}
 	needsGo := func(minor int, what string, at source.Span) {
 		if oldest.Go < minor {
@@ -115,7 +116,7 @@ func (s *Survey) addConstraint(text string) {
 func (s *Survey) addFunction(site source.Site, name string, oldest kube.Helm) {
 	f := funcs.Lookup(name)
 	if f == nil {
-		s.unknown = append(s.unknown, site)
+		s.Unknown = append(s.Unknown, site)
 		return
 	}
 	if !oldest.AtLeast(f.Since.Major, f.Since.Minor) {

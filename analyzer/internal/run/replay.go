@@ -1,4 +1,4 @@
-package witness
+package run
 
 import (
 	"fmt"
@@ -44,13 +44,13 @@ type Replay struct {
 	Asked []string
 }
 
-// InputOf returns the input that a world stands for.
-func (sub *Subject) InputOf(world *value.World) Input {
+// InputOf returns the input that an assignment stands for.
+func (sub *Subject) InputOf(assignment *value.Assignment) Input {
 	in := Input{
-		Kube: sub.Space.Kubes[world.Kube], Helm: sub.Space.Helms[world.Helm],
+		Kube: sub.Space.Kubes[assignment.Kube], Helm: sub.Space.Helms[assignment.Helm],
 		Changes: map[string]any{}, APIVersions: slices.Clone(sub.Given.APIVersions),
 	}
-	for _, setting := range world.Settings {
+	for _, setting := range assignment.Settings {
 		switch slot := setting.Slot; slot.Role {
 		case value.ValuesKey:
 			for above := slot; above != nil; above = above.Parent {
@@ -60,14 +60,14 @@ func (sub *Subject) InputOf(world *value.World) Input {
 					slot = above // it may start as a copy of another entry
 				}
 			}
-			in.Changes = Overlay(in.Changes, nest(slot.Path(), world.ValueOf(slot)))
+			in.Changes = Overlay(in.Changes, nest(slot.Path(), assignment.ValueOf(slot)))
 		case value.CustomAPI:
 			if setting.Value == true {
 				in.APIVersions = append(in.APIVersions, slot.Key)
 			}
 		case value.IsUpgrade:
 			in.Upgrade = setting.Value == true
-		case value.Data, value.Circumstance:
+		case value.Data, value.Metadata:
 		}
 	}
 	for _, name := range in.APIVersions[len(sub.Given.APIVersions):] {
@@ -80,7 +80,7 @@ func (sub *Subject) InputOf(world *value.World) Input {
 	if sub.Program.TakesData() {
 		in.Data = map[string]any{}
 		for entry, root := range sub.data {
-			in.Data[entry] = world.ValueOf(root)
+			in.Data[entry] = assignment.ValueOf(root)
 		}
 	}
 	return in
@@ -143,29 +143,29 @@ func (sub *Subject) replay(in Input) *Replay {
 	if in.Offline {
 		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
 	}
-	inputs := eval.Inputs{
+	fixed := eval.Inputs{
 		Space: value.NewSpace(value.Fixed, budget.NewMeter(), []kube.Version{in.Kube}, []kube.Helm{in.Helm}), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed, Skip: in.Skip,
 		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
 	}
 	if sub.Space != nil {
-		inputs.Space.Poll = sub.Space.Poll
-		inputs.Space.ShareResults(sub.Space)
+		fixed.Space.Poll = sub.Space.Poll
+		fixed.Space.ShareResults(sub.Space)
 	}
 	program := sub.Program
 	if !program.TakesData() {
 		if program = sub.programFor(in); program == nil {
 			return nil
 		}
-		inputs.Values = program.Release.Values
+		fixed.Values = program.Release.Values
 	}
-	facts := eval.Run(program, inputs)
+	facts := eval.Run(program, fixed)
 	if sub.Space != nil {
-		sub.Space.Count(inputs.Space.Spent())
+		sub.Space.Count(fixed.Space.Spent())
 	}
 	if facts.Degraded != nil {
 		return nil
 	}
-	return &Replay{Input: in, Space: inputs.Space, Facts: facts, Asked: inputs.Cluster.Asked}
+	return &Replay{Input: in, Space: fixed.Space, Facts: facts, Asked: fixed.Cluster.Asked}
 }
 
 // programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
@@ -213,7 +213,7 @@ func (r *Replay) Stop() *eval.Fault {
 // Again returns the replay's own record of a fault of the symbolic run, or nil if it does not happen.
 func (r *Replay) Again(fault *eval.Fault) *eval.Fault {
 	for _, again := range r.Facts.Faults {
-		if again.Guard == bdd.True && again.Class == fault.Class && again.Legacy == fault.Legacy && SamePlace(again.Place, fault.Place) {
+		if again.Guard == bdd.True && again.Class == fault.Class && again.Legacy == fault.Legacy && eval.SamePlace(again.Place, fault.Place) {
 			return again
 		}
 	}

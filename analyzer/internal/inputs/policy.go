@@ -1,0 +1,128 @@
+// Package inputs knows the user's values: which of them may change, and what a reasonable user would give.
+package inputs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs/valueschema"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+)
+
+// Given is what the command line holds fixed.
+type Given struct {
+	Values      map[string]any
+	APIVersions []string
+	// Exact holds all other values at their defaults.
+	Exact bool
+	// Loose makes Values mere defaults, which a witness may change.
+	Loose bool
+	// CustomAPIs are the lifetimes that the user has declared.
+	CustomAPIs kube.CustomAPIs
+}
+
+// Values returns the root of the inputs of a release.
+func Values(release *chart.Release, given Given) *value.Slot {
+	return value.NewSlot(value.ValuesKey, ".Values", release.Values, policy(release.Root, given))
+}
+
+// MayChange reports whether a user would set a slot.
+func MayChange(slot *value.Slot) bool {
+	// These may come to light only after a slot was made, so Fixed does not cover them.
+	for above := slot; above.Parent != nil; above = above.Parent {
+		if above.StandsForVersion || isSwitchOfOthers(above) {
+			return false
+		}
+	}
+	return !slot.Fixed
+}
+
+// A scope is what is known about a slot from the charts that it lies in.
+type scope struct {
+	owner    *chart.Chart
+	root     bool  // the slot is the owner's .Values
+	defaults any   // the owner's values.yaml here
+	named    []any // the same for the enclosing charts of the maintainer
+	given    any
+}
+
+// policy returns what the charts and the command line say about each value.
+func policy(top *chart.Chart, given Given) value.Policy {
+	scopes := map[*value.Slot]scope{}
+	return func(slot *value.Slot) {
+		if slot.Parent == nil {
+			slot.Schema, slot.Fixed = valueschema.Read(top.Schema), given.Exact
+			scopes[slot] = scope{owner: top, root: true, defaults: top.Defaults, given: given.Values}
+			return
+		}
+		outer := scopes[slot.Parent]
+		here := scope{owner: outer.owner}
+		var isDefault, isGiven bool
+		here.defaults, isDefault = chart.At(outer.defaults, slot.Key)
+		here.given, isGiven = chart.At(outer.given, slot.Key)
+		for _, named := range outer.named {
+			if v, ok := chart.At(named, slot.Key); ok {
+				here.named = append(here.named, v)
+			}
+		}
+		slot.NullByDefault = isDefault && here.defaults == nil
+		slot.Misplaced = slot.Misplaced || slot.Default == nil && slices.Contains(funcs.RootFields, slot.Key)
+		if outer.root {
+			here = enterDependency(slot, outer.owner, here)
+		}
+		// A third party's switches are not this maintainer's to fix, unless the maintainer's chart names them.
+		unnamed := !given.Loose && here.owner.ThirdParty && !here.root && here.named == nil && !slot.Invented && !leadsToSwitch(top, slot)
+		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isSwitchOfOthers(slot) || isGiven && !given.Loose && value.KindOf(here.given) != value.Map
+		scopes[slot] = here
+	}
+}
+
+// isSwitchOfOthers reports whether a loop over all of .Values tries, on one section, a switch that only others have.
+// That is how a chart finds its components, and no user turns another section into one.
+func isSwitchOfOthers(slot *value.Slot) bool {
+	root := slot.Parent.Parent
+	if root == nil || root.Parent != nil || !root.Looped || slot.Default != nil || slot.Invented {
+		return false
+	}
+	sections, _ := root.Default.(map[string]any)
+	for _, section := range sections {
+		if preset, _ := chart.At(section, slot.Key); value.KindOf(preset) == value.Bool {
+			return true
+		}
+	}
+	return false
+}
+
+// enterDependency adjusts a key of a chart's own .Values that belongs to one of its dependencies.
+func enterDependency(slot *value.Slot, parent *chart.Chart, here scope) scope {
+	slot.Foreign = slices.ContainsFunc(parent.Missing, func(d chart.Dependency) bool { return d.Key == slot.Key })
+	for _, c := range parent.Subcharts {
+		if c.Name != slot.Key {
+			continue
+		}
+		if !parent.ThirdParty && here.defaults != nil {
+			here.named = append(here.named, here.defaults)
+		}
+		here.owner, here.root, here.defaults = c, true, c.Defaults
+		if own := valueschema.Read(c.Schema); own != nil {
+			slot.Schema = own
+		}
+	}
+	return here
+}
+
+// leadsToSwitch reports whether a chart of the maintainer names the slot, or one below it, as the condition of a dependency.
+func leadsToSwitch(top *chart.Chart, slot *value.Slot) (is bool) {
+	top.Walk(func(c *chart.Chart, path []string) {
+		prefix := strings.Join(append([]string{".Values"}, path...), ".")
+		for _, sub := range c.Subcharts {
+			is = is || !c.ThirdParty && slices.ContainsFunc(sub.Conditions, func(condition string) bool {
+				return strings.HasPrefix(prefix+"."+condition+".", slot.String()+".")
+			})
+		}
+	})
+	return is
+}

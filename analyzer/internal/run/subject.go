@@ -1,0 +1,84 @@
+// Package run loads a chart and runs it in three ways: on all reasonable inputs, on any input for proofs, and on one input for a replay.
+package run
+
+import (
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs/valueschema"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/parser"
+)
+
+// A Subject is a chart or a plain template, with the inputs that a witness can set.
+type Subject struct {
+	Space   *value.Space
+	Program *eval.Program
+	Given   inputs.Given
+	// Values is the root of the chart's values. It is nil for a program that takes data.
+	Values *value.Slot
+	// Watch is a line whose running is observed, in every run. It may be zero.
+	Watch source.Span
+
+	releaser   *parser.Releaser
+	data       map[string]*value.Slot // by entry
+	texts      map[string]*source.Template
+	validators map[*chart.Chart]func() *valueschema.Validator
+	replays    map[string]*Replay
+	// last is the program of the last replay. The next often differs only in its cluster.
+	last struct {
+		key     string
+		program *eval.Program
+	}
+}
+
+// NewSubject loads the program of an input, with every subchart in it. Space must be set before it is run.
+func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
+	sub := &Subject{
+		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
+		validators: map[*chart.Chart]func() *valueschema.Validator{}, replays: map[string]*Replay{},
+	}
+	if plain := input.Plain(); plain != nil {
+		sub.Program = eval.PlainProgram(plain)
+		return sub, nil
+	}
+	release, err := input.WholeRelease(given.Values)
+	if err != nil {
+		return nil, err
+	}
+	if sub.Program = eval.ChartProgram(release); !sub.Program.TakesData() {
+		sub.Values = inputs.Values(release, given)
+		release.Root.Walk(sub.prepareValidator)
+	}
+	return sub, nil
+}
+
+// Run evaluates the program on all inputs. Proofs cover the supported versions.
+func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
+	in := eval.Inputs{
+		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts, Watch: sub.Watch,
+		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
+		Data: func(entry *eval.Definition) value.Value {
+			sub.data[entry.Name] = value.NewSlot(value.Data, "", nil, nil)
+			return sub.data[entry.Name].Term()
+		},
+	}
+	if sub.Values != nil {
+		in.Values = sub.Values.Term()
+	}
+	return eval.Run(sub.Program, in)
+}
+
+// AnyInputs returns what proofs run on: nothing is given, and no default counts.
+func (sub *Subject) AnyInputs(supported bdd.Guard) eval.Inputs {
+	s := value.NewSpace(value.AnyInput, sub.Space.Meter, sub.Space.Kubes, sub.Space.Helms)
+	return eval.Inputs{
+		Space: s, Cluster: funcs.AnyCluster(s, nil, nil), Texts: sub.texts,
+		Supported: s.Kube.Where(func(i int) bool { return sub.Space.Kube.Fix(supported, i) != bdd.False }),
+		Upgrade:   value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
+		Values:    value.NewSlot(value.ValuesKey, ".Values", map[string]any{}, nil).Term(),
+	}
+}

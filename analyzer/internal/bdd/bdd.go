@@ -4,7 +4,6 @@ package bdd
 
 import (
 	"math"
-	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 )
@@ -43,19 +42,26 @@ type node struct {
 	low, high Guard // low is never negated, which keeps the form canonical
 }
 
+type entry struct {
+	node
+	size        int32  // an upper bound on how many nodes it reaches, exact once Exceeds has looked
+	walk        uint32 // the last that came to it
+	firstParent uint32 // of those whose newer child it is
+}
+
 type conjunction struct{ a, b, result Guard }
 
 // A Table owns guards. It is not safe for concurrent use.
 type Table struct {
 	*budget.Meter
 
-	nodes      []node
-	unique     []uint32      // open addressing; indexes into nodes
+	nodes []entry
+	// unique finds a node, unless it is the first parent of its newer child. Most are, and are found without a cache miss.
+	unique     []uint32 // open addressing; indexes into nodes
+	hashed     int
 	cache      []conjunction // lossy
 	vars       Var
 	domainVars Var
-	sizes      []int32  // by node: an upper bound on how many nodes it reaches, exact once Exceeds has looked
-	marks      []uint32 // by node: the last walk that came to it
 	walks      uint32
 }
 
@@ -63,8 +69,7 @@ type Table struct {
 func NewTable(meter *budget.Meter) *Table {
 	const initial = 1 << 10
 	return &Table{
-		nodes:  []node{{v: terminal}},
-		sizes:  []int32{0},
+		nodes:  []entry{{node: node{v: terminal}}},
 		unique: make([]uint32, initial),
 		cache:  make([]conjunction, initial),
 		Meter:  meter,
@@ -77,12 +82,15 @@ func (t *Table) NewVar() (Var, Guard) {
 	return t.vars - 1, t.make(t.vars-1, False, True)
 }
 
+// Index numbers the guards densely. One and its negation share a number.
+func (g Guard) Index() int { return int(g >> 1) }
+
 // Vars returns how many variables there are.
 func (t *Table) Vars() int { return int(t.vars) }
 
 // Split returns the first variable of a guard that is not constant, and what remains for each of its values.
 func (t *Table) Split(g Guard) (v Var, low, high Guard) {
-	n := t.nodes[g>>1]
+	n := &t.nodes[g>>1]
 	return n.v, n.low ^ g&1, n.high ^ g&1
 }
 
@@ -173,16 +181,21 @@ func (t *Table) make(v Var, low, high Guard) Guard {
 	}
 	negated := low & 1
 	wanted := node{v, low ^ negated, high ^ negated}
-	slot := t.slotOf(wanted)
-	index := t.unique[slot]
-	if index == 0 {
-		index = uint32(len(t.nodes))
-		t.nodes = append(t.nodes, wanted)
-		t.sizes = append(t.sizes, min(1+t.sizes[low>>1]+t.sizes[high>>1], math.MaxInt32/4))
-		t.unique[slot] = index
-		if 2*len(t.nodes) > len(t.unique) {
+	place := &t.nodes[max(low, high)>>1].firstParent
+	if *place != 0 && t.nodes[*place].node != wanted {
+		if 2*t.hashed > len(t.unique) {
 			t.grow()
 		}
+		if place = &t.unique[t.slotOf(wanted)]; *place == 0 {
+			t.hashed++
+		}
+	}
+	index := *place
+	if index == 0 {
+		if index, *place = uint32(len(t.nodes)), uint32(len(t.nodes)); len(t.nodes) == cap(t.nodes) {
+			t.nodes = append(make([]entry, 0, 4*len(t.nodes)), t.nodes...) // append alone would touch all the new pages
+		}
+		t.nodes = append(t.nodes, entry{node: wanted, size: min(1+t.nodes[low>>1].size+t.nodes[high>>1].size, math.MaxInt32/4)})
 	}
 	return Guard(index<<1) | negated
 }
@@ -190,7 +203,7 @@ func (t *Table) make(v Var, low, high Guard) Guard {
 func (t *Table) slotOf(n node) uint64 {
 	mask := uint64(len(t.unique) - 1)
 	slot := mix(uint32(n.low), uint32(n.high), uint32(n.v)) & mask
-	for t.unique[slot] != 0 && t.nodes[t.unique[slot]] != n {
+	for t.unique[slot] != 0 && t.nodes[t.unique[slot]].node != n {
 		slot = (slot + 1) & mask
 	}
 	return slot
@@ -200,12 +213,14 @@ func (t *Table) slotOf(n node) uint64 {
 const maxCache = 1 << 16
 
 func (t *Table) grow() {
-	t.unique = make([]uint32, 4*len(t.unique))
-	t.cache = make([]conjunction, min(len(t.unique)/4, maxCache))
-	room := len(t.unique)/2 + 1 - len(t.nodes)
-	t.nodes, t.sizes = slices.Grow(t.nodes, room), slices.Grow(t.sizes, room)
-	for i := 1; i < len(t.nodes); i++ {
-		t.unique[t.slotOf(t.nodes[i])] = uint32(i)
+	old := t.unique
+	if t.unique = make([]uint32, 4*len(old)); len(t.cache) < maxCache {
+		t.cache = make([]conjunction, min(len(old), maxCache))
+	}
+	for _, index := range old {
+		if index != 0 {
+			t.unique[t.slotOf(t.nodes[index].node)] = index
+		}
 	}
 }
 

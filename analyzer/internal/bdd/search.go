@@ -69,23 +69,22 @@ func (t *Table) Support(g Guard, seen map[Guard]bool, visit func(Var)) {
 
 // Exceeds reports whether g has more nodes than limit.
 func (t *Table) Exceeds(g Guard, limit int) bool {
-	if int(t.sizes[g>>1]) <= limit {
+	if int(t.nodes[g>>1].size) <= limit {
 		return false
 	}
-	t.marks = append(t.marks, make([]uint32, len(t.nodes)-len(t.marks))...)
 	t.walks++
 	size := 0
 	var walk func(Guard)
 	walk = func(g Guard) {
-		if i := g >> 1; i != 0 && size <= limit && t.marks[i] != t.walks {
-			t.marks[i] = t.walks
+		if i := g >> 1; i != 0 && size <= limit && t.nodes[i].walk != t.walks {
+			t.nodes[i].walk = t.walks
 			size++
 			walk(t.nodes[i].low)
 			walk(t.nodes[i].high)
 		}
 	}
 	if walk(g); size <= limit {
-		t.sizes[g>>1] = int32(size)
+		t.nodes[g>>1].size = int32(size)
 	}
 	return size > limit
 }
@@ -120,6 +119,7 @@ func (t *Table) ForAll(g Guard, chosen func(Var) bool) Guard {
 	walk = func(g Guard) Guard {
 		result, seen := done[g]
 		if !seen {
+			t.Spend(1)
 			if v, low, high := t.Split(g); chosen(v) {
 				result = t.And(walk(low), walk(high))
 			} else {

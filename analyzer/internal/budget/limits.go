@@ -34,6 +34,8 @@ const (
 	StepsPerParse = 50
 	// StepsPerIteration is for the memory of one, before it is made.
 	StepsPerIteration = 8
+	// StepsPerHavoc is for the memory of one unknown map.
+	StepsPerHavoc = 8
 	// StepsPerPart is for evaluating one part of a value in an assignment.
 	StepsPerPart = 4
 	// StepsPerFile is for looking through a file of a replay.
@@ -48,6 +50,8 @@ const (
 const (
 	// ValueNodes and ConditionNodes are how large a guard may be inside a value, and as a condition. A larger one gets an atom of its own.
 	ValueNodes, ConditionNodes = 48, 120
+	// PickNodes is the same for a guard that goes into each part of a value.
+	PickNodes = 12
 	// Forms is how many alternatives a value may have. With more, it is opaque.
 	Forms = 48
 	// MapForms is how many maps a value may be. With more, they are taken as one, which is no longer shared.
@@ -122,8 +126,8 @@ const (
 
 // The search for witnesses.
 const (
-	// Goal is the steps for one. Once the searches that found nothing have spent Waste on a chart, each further one gets SmallGoal.
-	Goal, Waste, SmallGoal = 150_000, 150_000, 10_000
+	// Goal is the steps for one, and for all faults at one node. Once the searches that found nothing have spent Waste on a chart, each further one gets SmallGoal.
+	Goal, Waste, SmallGoal = 20_000, 60_000, 4_000
 	// Rounds is how many proposals are made for one, and Replays how many of those are run.
 	Rounds, Replays = 120, 4
 	// Settings is how many are tried for one literal, and Hints how many constants of a term are tried as values.

@@ -49,17 +49,17 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	outerBroken, firstPiece := s.broken, len(s.pieces)
 	s.broken, l.firstAssignment = bdd.False, len(s.assigned)
 	s.loops++
-	open := bdd.False // where iterations that are not modelled may print
+	open := bdd.False // for a proof: where iterations that are not modelled may print
 	for segment := range s.Segments(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
 		pieces := len(s.pieces)
 		if segment.Invent == nil {
 			l.iterate(segment.Iteration, bdd.True)
-		} else if l.inventIterations(segment); len(s.pieces) > pieces {
-			open = s.Or(open, segment.Guard)
+		} else if l.inventIterations(segment); s.proof != nil && len(s.pieces) > pieces {
+			open = s.Either(open, segment.Guard)
 		}
 	}
 	s.loops--
-	if open = s.And(open, l.entry); s.proof != nil && open != bdd.False {
+	if open = s.And(open, l.entry); open != bdd.False {
 		more := func() value.Piece { return value.Piece{Guard: open, Value: s.Unknown(value.String), At: s.site(node)} }
 		s.pieces = append(slices.Insert(s.pieces, firstPiece, more()), more())
 	}

@@ -39,10 +39,7 @@ func addLists(r registry) {
 	onItems("compact", 0, func(c *Call, items []value.Item) value.Value { return c.filter(items, c.Truthy) })
 	onItems("without", 0, func(c *Call, items []value.Item) value.Value {
 		unwanted := c.FreezeAll(c.Args[1:])
-		if !value.AllPlain(unwanted) {
-			return c.liftList()
-		}
-		return c.filter(items, func(item value.Value) bdd.Guard { return c.among(item, unwanted).Not() })
+		return c.filter(items, func(item value.Value) bdd.Guard { return c.among(item, unwanted...).Not() })
 	})
 	onItems("reverse rest initial", 0, func(c *Call, _ []value.Item) value.Value { return c.rearrange(c.liftList) })
 	r.model("slice chunk", func(c *Call) value.Value { return c.rearrange(c.lift) })
@@ -152,20 +149,35 @@ func (c *Call) filter(items []value.Item, keep func(value.Value) bdd.Guard) valu
 	return value.NewList(items)
 }
 
-// among returns the guard under which v is deeply equal to one of the plain values.
-func (c *Call) among(v value.Value, plain []value.Value) bdd.Guard {
+// among returns the guard under which v is deeply equal to one of some frozen values.
+func (c *Call) among(v value.Value, others ...value.Value) bdd.Guard {
 	g := bdd.False
-	for _, alt := range value.Alts(c.Freeze(v)) {
-		for _, other := range plain {
-			equal := bdd.Of(reflect.DeepEqual(alt.Value, other))
-			if !value.IsPlain(alt.Value) {
-				equal = c.Equals(alt.Value, other)
-			}
-			if t := c.typeWhenOfKind(alt.Value, value.Int); t != nil && t != reflect.TypeOf(other) {
-				equal = c.And(equal, c.Is(alt.Value, value.Int).Not()) // an int64 from --set is no int
-			}
-			g = c.Or(g, c.And(alt.Guard, equal))
+	for _, other := range others {
+		switch v := c.Freeze(v); {
+		case value.IsPlain(other):
+			g = c.Or(g, c.deepEquals(v, other))
+		case value.IsPlain(v):
+			g = c.Or(g, c.deepEquals(other, v))
+		case value.Hash(v) == value.Hash(other):
+			return bdd.True
+		default:
+			g = c.Or(g, c.Truthy(c.Defer(opDeepEqual, v, other)))
 		}
+	}
+	return g
+}
+
+func (c *Call) deepEquals(v value.Value, plain any) bdd.Guard {
+	g := bdd.False
+	for _, alt := range value.Alts(v) {
+		equal := bdd.Of(reflect.DeepEqual(alt.Value, plain))
+		if !value.IsPlain(alt.Value) {
+			equal = c.Equals(alt.Value, plain)
+		}
+		if t := c.typeWhenOfKind(alt.Value, value.Int); t != nil && t != reflect.TypeOf(plain) {
+			equal = c.And(equal, c.Is(alt.Value, value.Int).Not()) // an int64 from --set is no int
+		}
+		g = c.Or(g, c.And(alt.Guard, equal))
 	}
 	return g
 }
@@ -179,12 +191,8 @@ func modelHas(c *Call, items []value.Item) value.Value {
 			here = c.hasAPI(needle)
 		case item.Spliced:
 			here = c.And(c.Truthy(v), c.Truthy(c.Defer(c.Func.op, needle, v)))
-		case value.IsPlain(needle):
-			here = c.among(v, []value.Value{needle})
-		case value.IsPlain(v):
-			here = c.among(needle, []value.Value{v})
 		default:
-			here = c.Truthy(c.Defer(opDeepEqual, needle, v))
+			here = c.among(v, needle)
 		}
 		found = c.Either(found, c.And(item.Guard, here))
 	}

@@ -3,6 +3,7 @@ package heap
 import (
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -32,9 +33,13 @@ func (h *Heap) unknownLayer() *layer {
 }
 
 func (t *table) havoc() {
+	if len(t.entries) == 0 && t.rest != nil && t.rest.unknown && !t.rest.observed && t.rest.fields == nil {
+		return // nothing is known of it yet
+	}
 	for _, key := range sortedKeys(t.entries) {
 		t.heap.write(write{Cell: Cell{table: t, key: key}})
 	}
+	t.heap.space.Spend(budget.StepsPerHavoc)
 	t.setRest(t.heap.unknownLayer())
 }
 
@@ -49,8 +54,8 @@ func (h *Heap) havocInputs(spared *table) {
 	if h.space.Mode != value.AnyInput {
 		return
 	}
-	h.havocAge = h.age
-	h.space.Spend(len(h.inputs))
+	h.havocAge, h.havocs = h.age, h.havocs+1
+	h.space.Spend(len(h.inputs) / 8)
 	for _, t := range h.inputs {
 		if t != spared {
 			t.havoc()

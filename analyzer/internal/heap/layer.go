@@ -27,6 +27,8 @@ type layer struct {
 	lent bool
 	// unknown marks the result of havoc.
 	unknown bool
+	// observed is set once a table has been asked anything while it had this layer.
+	observed bool
 	// holder is the layer that this one is the field of, under key. users are built on it.
 	holder *layer
 	key    string

@@ -21,10 +21,12 @@ type Heap struct {
 	journal []write
 	// journalled and traced are ages. Writes to older tables are journalled, and reads of older ones traced.
 	journalled, traced int
-	trace              []access
+	trace              []traceEntry
+	traceStart         int // where the running call's part of the trace begins
 
 	inputs   []*table // see havoc.go
 	havocAge int
+	havocs   int
 }
 
 // New returns an empty heap.
@@ -47,6 +49,8 @@ type table struct {
 	removes bool   // an entry may hide a key of rest
 	// Label tells the interpreter's own maps, such as a root, from others with the same content. It is 0 for those.
 	Label int
+
+	accesses *access
 
 	frozen   value.Value
 	frozenAt int // one more than the clock when frozen was made

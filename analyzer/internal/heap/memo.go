@@ -7,44 +7,31 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
-// An access is a read of a table, or a write to it.
-type access struct {
-	table *table
-	question
-}
-
-type question struct {
-	reach reach
-	key   string
-}
-
-// A reach says how much of a table is read.
-type reach uint8
-
-const (
-	oneKey     reach = iota
-	allKeys          // which keys there are
-	allContent       // with all that lies below them
-)
-
-func (t *table) note(reach reach, key string) {
-	if h := t.heap; t.age < h.traced {
-		h.trace = append(h.trace, access{t, question{reach, key}})
-	}
-}
-
 // A Memo keeps the results of one function by what it read of its argument, with the writes that it made.
 //
-// It is a decision tree. Each step asks one question of one of the maps that the answers so far have led to.
-type Memo[T any] struct{ start step[T] }
+// It is a decision tree. Each read asks one question of one of the maps that the answers so far have led to.
+type Memo[T any] struct {
+	byArgument map[uint64]*path[T]
+}
 
-type step[T any] struct {
-	table int // counted in the order of discovery
-	question
-	next map[uint64]*step[T] // by the answer; nil for the end
-
+// A path is the reads of one call, from where it parts from an earlier one.
+type path[T any] struct {
+	reads  []read
+	forks  map[fork]*path[T]
 	result T
 	writes []rememberedWrite
+}
+
+type read struct {
+	table int // counted in the order of discovery
+	question
+	answer uint64
+}
+
+// A fork is another answer to one of the reads of a path.
+type fork struct {
+	position int
+	answer   uint64
 }
 
 type rememberedWrite struct {
@@ -54,83 +41,89 @@ type rememberedWrite struct {
 
 // Call returns what f does, and makes its writes. f says whether it has used nothing but arg, which makes it fit to remember.
 func (m *Memo[T]) Call(h *Heap, arg value.Value, f func() (result T, pure bool)) T {
-	start := len(h.trace)
-	if result, ok := m.recall(h, arg); ok {
-		return result
+	if known := m.recall(h, arg); known != nil {
+		return known.result
 	}
 	var result T
-	var pure bool
-	changes, accesses := h.traceOf(start, func() { result, pure = f() })
-	if pure {
-		m.remember(h, arg, accesses, result, changes)
-	}
-	h.trace = append(h.trace[:start], slices.DeleteFunc(accesses, func(a access) bool { return a.table.age >= h.traced })...)
+	var changes Changes
+	h.traceOf(func() {
+		var pure bool
+		havocs := h.havocs
+		if changes = h.Try(func() { result, pure = f() }); pure && h.havocs == havocs {
+			m.remember(h, arg, result, changes)
+		}
+	})
 	h.Apply(changes)
 	return result
 }
 
-// traceOf is Try, and also returns the first access of each kind to the maps that were there before.
-func (h *Heap) traceOf(start int, f func()) (changes Changes, accesses []access) {
-	defer func(outer int) { h.traced = outer }(h.traced)
-	h.trace, h.traced = h.trace[:start], h.age
-	changes = h.Try(f)
-	seen := map[access]bool{}
-	for _, a := range h.trace[start:] {
-		if !seen[a] {
-			seen[a], accesses = true, append(accesses, a)
+// recall returns the end of the path that the heap leads along, whose writes it makes, or nil.
+func (m *Memo[T]) recall(h *Heap, arg value.Value) *path[T] {
+	r := reader{heap: h}
+	at := m.byArgument[r.identify(arg)]
+	for i := 0; at != nil && i < len(at.reads); i++ {
+		if answer := r.ask(r.tables[at.reads[i].table], at.reads[i].question); answer != at.reads[i].answer {
+			at, i = at.forks[fork{i, answer}], -1
 		}
 	}
-	return changes, accesses
-}
-
-func (m *Memo[T]) recall(h *Heap, arg value.Value) (result T, ok bool) {
-	r := reader{heap: h}
-	at := m.start.next[r.identify(arg)]
-	for at != nil && at.next != nil {
-		at = at.next[r.ask(r.tables[at.table], at.question)]
-	}
 	if at == nil {
-		return result, false
+		return nil
 	}
 	for _, w := range at.writes {
 		w.Cell.table = r.tables[w.table]
 		w.Cell.table.removes = w.Cell.table.removes || w.entry.Present != bdd.True
 		h.write(w.write)
 	}
-	return at.result, true
+	return at
 }
 
 // remember asks the heap, which is again as the call found it, the questions that the call asked.
-func (m *Memo[T]) remember(h *Heap, arg value.Value, accesses []access, result T, changes Changes) {
-	r := reader{heap: h}
-	var path []*step[T]
-	answers := []uint64{r.identify(arg)}
+func (m *Memo[T]) remember(h *Heap, arg value.Value, result T, changes Changes) {
+	r, accesses := reader{heap: h}, h.trace[h.traceStart:]
+	argument := r.identify(arg)
+	p := &path[T]{reads: make([]read, 0, len(accesses)), result: result}
 	for _, a := range accesses {
 		// Any other table was reached through one that was read whole.
 		if i := slices.Index(r.tables, a.table); i >= 0 {
-			path, answers = append(path, &step[T]{table: i, question: a.question, next: map[uint64]*step[T]{}}), append(answers, r.ask(a.table, a.question))
+			p.reads = append(p.reads, read{i, a.question, r.ask(a.table, a.question)})
 		}
 	}
-	end := &step[T]{result: result}
 	for _, w := range changes {
 		i := slices.Index(r.tables, w.table)
 		if i < 0 || w.isLayer || value.HoldsMutable(w.entry.Value) {
 			return
 		}
-		end.writes = append(end.writes, rememberedWrite{i, w})
+		p.writes = append(p.writes, rememberedWrite{i, w})
 	}
-	at := &m.start
-	if at.next == nil {
-		at.next = map[uint64]*step[T]{}
+	if m.byArgument == nil {
+		m.byArgument = map[uint64]*path[T]{}
 	}
-	for i, next := range append(path, end) {
-		known := at.next[answers[i]]
-		if known == nil {
-			at.next[answers[i]], known = next, next
-		}
-		if at = known; at.next == nil || next.next == nil || at.table != next.table || at.question != next.question {
+	if first := m.byArgument[argument]; first != nil {
+		first.add(p)
+	} else {
+		m.byArgument[argument] = p
+	}
+}
+
+// add hangs another path on where an answer differs first. One that asks other questions before that is dropped.
+func (p *path[T]) add(other *path[T]) {
+	for i, ours := range p.reads[:min(len(p.reads), len(other.reads))] {
+		theirs := other.reads[i]
+		if theirs.table != ours.table || theirs.question != ours.question {
 			return
 		}
+		if theirs.answer == ours.answer {
+			continue
+		}
+		if other.reads = other.reads[i+1:]; p.forks == nil {
+			p.forks = map[fork]*path[T]{}
+		}
+		if next := p.forks[fork{i, theirs.answer}]; next != nil {
+			next.add(other)
+		} else {
+			p.forks[fork{i, theirs.answer}] = other
+		}
+		return
 	}
 }
 

@@ -104,7 +104,7 @@ func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, a *value.Assignment) (rests b
 			case atom == nil:
 			case atom.Subject.Slot != nil:
 				key := atom.Subject.Slot
-				rests = rests || key.Parent == filled && fault.Subject == nil && fault.Class == funcs.NilDereference && slices.Contains(namesOf(fault.At.Node), key.Key)
+				rests = rests || key.Parent == filled && a.ValueOf(key) == nil && strings.Contains(fault.At.Node.String(), "."+key.Key)
 			case p.TraitsOf(atom.Subject)&value.Opaque != 0:
 				rests = rests || slices.Contains(p.Operands(atom.Subject), filled)
 			}

@@ -36,6 +36,8 @@ type failure struct {
 type suspicion struct {
 	at     source.Site
 	faults []*eval.Fault
+	// obstacles are the other faults that the searches for these have met.
+	obstacles []*eval.Fault
 }
 
 func (p *Pass) suspicions() (all []*suspicion) {
@@ -89,8 +91,8 @@ func (p *Pass) findFailures() (failures []*failure) {
 		}
 	}
 	for _, s := range hidden {
-		if failures == nil {
-			break
+		if !slices.ContainsFunc(s.obstacles, stopsOf(failures)) {
+			continue
 		}
 		if f := p.confirmFailure(s, stopsOf(failures)); f != nil {
 			failures = merge(failures, f)
@@ -109,8 +111,10 @@ func stopsOf(failures []*failure) func(*eval.Fault) bool {
 
 // findDespiteFailures prefers a witness that Helm renders, but settles for one that a reported failure stops.
 func (p *Pass) findDespiteFailures(goal witness.Goal) *witness.Witness {
+	var obstacles []*eval.Fault
+	goal.Blocked = func(fault *eval.Fault) { obstacles = append(obstacles, fault) }
 	w := p.Finder.Find(goal)
-	if w == nil && p.failures() != nil {
+	if w == nil && obstacles != nil && slices.ContainsFunc(obstacles, stopsOf(p.failures())) {
 		goal.Despite = stopsOf(p.failures())
 		w = p.Finder.Find(goal)
 	}
@@ -118,14 +122,20 @@ func (p *Pass) findDespiteFailures(goal witness.Goal) *witness.Witness {
 }
 
 func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *failure {
+	start := p.Charged()
 	for _, withSet := range []bool{false, true} {
 		for _, fault := range s.faults {
+			if p.Charged()-start > budget.Goal {
+				p.GiveUp(budget.Search)
+				return nil
+			}
 			if withSet && !slices.ContainsFunc(fault.Operands, mayComeFromSet) {
 				continue
 			}
 			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
 			w := p.Finder.Find(witness.Goal{
 				Guard: fault.Guard, Keep: fault.Keep, WithSet: withSet, Place: &fault.Place, Despite: despite,
+				Blocked: func(obstacle *eval.Fault) { s.obstacles = append(s.obstacles, obstacle) },
 				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
 				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),
 				Shown: func(r *run.Replay) (int, bool) {

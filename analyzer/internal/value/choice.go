@@ -54,11 +54,11 @@ func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 				return
 			}
 			if !ofVersion && isList(v) && isList(merged[i].Value) {
-				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickList(g, v, merged[i].Value)}
+				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickList(s.Shorten(g, budget.PickNodes), v, merged[i].Value)}
 				return
 			}
 			if sharesKeys(v, merged[i].Value, len(merged) >= budget.MapForms) {
-				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickRecord(g, v, merged[i].Value)}
+				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickRecord(s.Shorten(g, budget.PickNodes), v, merged[i].Value)}
 				return
 			}
 		}

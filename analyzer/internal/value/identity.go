@@ -130,17 +130,20 @@ func (s *Space) TraitsOf(v Value) (traits Trait) {
 
 // GuardTraits returns what a guard rests on.
 func (s *Space) GuardTraits(g bdd.Guard) Trait {
-	if g &^= 1; g == bdd.False {
+	if g.Constant() {
 		return 0
 	}
-	traits, seen := s.guardTraits[g]
-	if !seen {
+	if missing := g.Index() + 1 - len(s.guardTraits); missing > 0 {
+		s.guardTraits = append(s.guardTraits, make([]Trait, missing)...)
+	}
+	traits := s.guardTraits[g.Index()]
+	if traits == 0 {
 		v, low, high := s.Split(g)
 		traits = Free | s.GuardTraits(low) | s.GuardTraits(high)
 		if atom := s.atoms[v]; atom != nil {
 			traits |= s.TraitsOf(atom.Subject) & (Unknown | Opaque | Lookup)
 		}
-		s.guardTraits[g] = traits
+		s.guardTraits[g.Index()] = traits
 	}
 	return traits
 }

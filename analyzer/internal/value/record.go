@@ -268,6 +268,14 @@ func sharesKeys(a, b Value, many bool) bool {
 
 // pickRecord merges two frozen maps by their keys, so that n optional changes give one map and not 2^n.
 func (s *Space) pickRecord(g bdd.Guard, then, otherwise Value) Value {
+	id := Combine(uint64(g), Combine(Hash(then), Hash(otherwise)))
+	if s.picks[id] == nil {
+		s.picks[id] = s.pickEntries(g, then, otherwise)
+	}
+	return s.picks[id]
+}
+
+func (s *Space) pickEntries(g bdd.Guard, then, otherwise Value) Value {
 	var keys []string
 	bases, removes := [2]Value{then, otherwise}, false
 	for i, v := range bases {

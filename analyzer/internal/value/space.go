@@ -39,9 +39,10 @@ type Space struct {
 
 // caches keep what is costly to work out again.
 type caches struct {
-	guardTraits     map[bdd.Guard]Trait
+	guardTraits     []Trait // by index
 	guardFootprints map[bdd.Guard]*footprint
 	tables          map[uint64]Value // results of functions of the version alone
+	picks           map[uint64]Value // choices between maps, which each freezing of a live one makes again
 	unwieldy        map[uint64]bool  // values whose truth was too costly to work out
 	sizes           map[address]measured
 	slow            map[uint64]result
@@ -52,8 +53,8 @@ type caches struct {
 // NewSpace returns a space over the versions, which are listed oldest first.
 func NewSpace(mode Mode, meter *budget.Meter, kubes []kube.Version, helms []kube.Helm) *Space {
 	s := &Space{Table: bdd.NewTable(meter), Mode: mode, caches: caches{
-		guardTraits: map[bdd.Guard]Trait{}, guardFootprints: map[bdd.Guard]*footprint{},
-		tables: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
+		guardFootprints: map[bdd.Guard]*footprint{},
+		tables:          map[uint64]Value{}, picks: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
 	}}
 	s.Versions = Versions{kubes, helms, s.NewDomain(len(kubes)), s.NewDomain(len(helms))}
 	s.atomStore = atomStore{make([]*Atom, s.Vars()), bdd.Var(s.Vars()), map[uint64]*questions{}}

@@ -205,7 +205,10 @@ func Identical(a, b Value) bool {
 	case *Term:
 		other, ok := b.(*Term)
 		return ok && (a == other || a.Op != nil && a.Op == other.Op && Hash(a) == Hash(other))
-	case nil, bool, string, int, int64, float64, Cond, *Choice, *Text, *List, *Record, Mutable:
+	case *Record:
+		other, ok := b.(*Record)
+		return ok && (a == other || len(a.keys) == len(other.keys) && Hash(a) == Hash(other))
+	case nil, bool, string, int, int64, float64, Cond, *Choice, *Text, *List, Mutable:
 		return a == b
 	}
 	ra, rb := reflect.ValueOf(a), reflect.ValueOf(b)

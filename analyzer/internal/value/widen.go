@@ -86,7 +86,7 @@ func (s *Space) widened(v Value) Value {
 		if forms = len(v.Alts); slices.ContainsFunc(v.Alts, func(a Alt) bool { return s.Exceeds(a.Guard, budget.ValueNodes) }) {
 			rest := bdd.True
 			for i, alt := range v.Alts[:forms-1] {
-				short := s.Shorten(alt.Guard, budget.ValueNodes/4)
+				short := s.Shorten(alt.Guard, budget.PickNodes)
 				v.Alts[i].Guard, rest = s.And(rest, short), s.And(rest, short.Not())
 			}
 			v.Alts[forms-1].Guard = rest

@@ -33,6 +33,8 @@ type Goal struct {
 	Output *eval.Definition
 	// Despite says which faults may stop Helm all the same. It may be nil.
 	Despite func(*eval.Fault) bool
+	// Blocked, if set, learns of each fault that was in the way.
+	Blocked func(*eval.Fault)
 	// Shown finds the goal in a replay. It returns its order among the faults, if it has a Place.
 	Shown func(*run.Replay) (order int, ok bool)
 }
@@ -59,13 +61,14 @@ type Finder struct {
 	wasted       int
 	samples      inputs.Sampler
 	realisations map[realisation]value.Setting
+	priceLists   map[uint64]*bdd.Search
 }
 
 // NewFinder returns a finder for the facts of a subject.
 func NewFinder(subject *run.Subject, facts *eval.Facts, searched, supported bdd.Guard) *Finder {
 	return &Finder{
 		Subject: subject, Facts: facts, Searched: searched, Supported: supported,
-		samples: inputs.NewSampler(subject.Space.Meter), realisations: map[realisation]value.Setting{},
+		samples: inputs.NewSampler(subject.Space.Meter), realisations: map[realisation]value.Setting{}, priceLists: map[uint64]*bdd.Search{},
 	}
 }
 
@@ -90,7 +93,7 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	if s.guard == bdd.False {
 		return nil
 	}
-	limit, before := budget.Goal, f.Space.Spent()
+	limit, before := budget.Goal, f.Space.Charged()
 	if f.wasted > budget.Waste {
 		limit = budget.SmallGoal
 	}
@@ -98,7 +101,7 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 		f.Space.GiveUp(budget.Search)
 	}
 	if found == nil {
-		f.wasted += f.Space.Spent() - before
+		f.wasted += f.Space.Charged() - before
 	}
 	return found
 }
@@ -134,8 +137,10 @@ type search struct {
 
 func newSearch(f *Finder, goal Goal) *search {
 	s := &search{Finder: f, Space: f.Space, goal: goal, demanded: slices.Clone(goal.Seeds)}
-	s.guard = s.And(goal.Guard, f.Searched)
-	s.prices = s.NewSearch(s.price)
+	if goal.Blocked == nil {
+		s.goal.Blocked = func(*eval.Fault) {}
+	}
+	s.guard, s.prices = s.And(goal.Guard, f.Searched), f.pricesFor(goal.Keep, goal.WithSet, goal.Hasty)
 	return s
 }
 
@@ -201,11 +206,16 @@ func (s *search) avoidObstacles(assignment *value.Assignment) bool {
 			continue
 		}
 		if holds, _ := assignment.Holds(fault.Guard); holds {
-			s.guard = s.And(s.guard, fault.Guard.Not())
+			s.avoid(fault)
 			return true
 		}
 	}
 	return false
+}
+
+func (s *search) avoid(fault *eval.Fault) {
+	s.goal.Blocked(fault)
+	s.guard = s.And(s.guard, fault.Guard.Not())
 }
 
 // isGoalItself reports whether a fault is another side of the one sought.
@@ -215,10 +225,11 @@ func (s *search) isGoalItself(fault *eval.Fault) bool {
 
 // avoidSite rules out every fault at the node where a replay stopped, and reports whether that changed anything.
 func (s *search) avoidSite(stop *eval.Fault) bool {
+	s.goal.Blocked(stop)
 	before := s.guard
 	for _, fault := range s.Facts.Faults {
 		if eval.SamePlace(fault.Place, stop.Place) {
-			s.guard = s.And(s.guard, fault.Guard.Not())
+			s.avoid(fault)
 		}
 	}
 	return s.guard != before

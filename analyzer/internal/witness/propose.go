@@ -16,13 +16,26 @@ const (
 	priceOfTrial      = 7
 )
 
+// pricesFor returns the prices that all searches with the same restrictions share, until a schema bans a setting.
+func (f *Finder) pricesFor(keep []*value.Slot, withSet, hasty bool) *bdd.Search {
+	id := value.Hash([]any{withSet, hasty})
+	for _, slot := range keep {
+		id = value.Combine(id, value.Hash(slot))
+	}
+	if f.priceLists[id] == nil {
+		pricer := &search{Finder: f, Space: f.Space, goal: Goal{Keep: keep, WithSet: withSet, Hasty: hasty}}
+		f.priceLists[id] = f.Space.NewSearch(pricer.price)
+	}
+	return f.priceLists[id]
+}
+
 func (s *search) price(l bdd.Literal) int {
 	if truth, known := s.Defaults.Atom(l.Var); known && truth == l.Value {
 		return 0
 	}
 	atom := s.AtomOf(l.Var)
 	if definition, ok := atom.Definition(); ok { // its atoms are paid for once it is taken in
-		if s.prices.Cost(definition^bdd.Of(!l.Value)) == bdd.Impossible {
+		if s.pricesFor(nil, s.goal.WithSet, s.goal.Hasty).Cost(definition^bdd.Of(!l.Value)) == bdd.Impossible {
 			return bdd.Impossible
 		}
 		return priceOfDefinition

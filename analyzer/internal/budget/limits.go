@@ -22,14 +22,18 @@ const (
 	RepeatedIteration = 20_000
 	// CheapIteration is the most for an iteration that is repeated only because a second one may not suit the layout.
 	CheapIteration = 2000
-	// Bulk is the work on large data, such as a chart's CRDs, that counts against no file. Large is from Bulky steps on.
-	Bulk, Bulky = 4_000_000, 16 << 10
+	// Bulk is the work on large data, such as a chart's CRDs, that counts against no file.
+	Bulk = 4_000_000
+	// Bulky is from how many steps on data is large.
+	Bulky = 16 << 10
 )
 
 // What work costs.
 const (
-	// BytesPerStep is how much text costs one step, and counts as one part of a value. ParsedPerStep is the same for parsing it.
-	BytesPerStep, ParsedPerStep = 64, 8
+	// BytesPerStep is how much text costs one step, and counts as one part of a value.
+	BytesPerStep = 64
+	// ParsedPerStep is the same for parsing it.
+	ParsedPerStep = 8
 	// StepsPerParse is for starting the YAML parser.
 	StepsPerParse = 50
 	// StepsPerIteration is for the memory of one, before it is made.
@@ -48,8 +52,10 @@ const (
 
 // The size of guards and values. Sharing makes it cheap to build one that is huge once written out.
 const (
-	// ValueNodes and ConditionNodes are how large a guard may be inside a value, and as a condition. A larger one gets an atom of its own.
-	ValueNodes, ConditionNodes = 48, 120
+	// ConditionNodes is how large the guard of a condition may be. A larger one gets an atom of its own.
+	ConditionNodes = 120
+	// ValueNodes is the same for a guard inside a value.
+	ValueNodes = 48
 	// PickNodes is the same for a guard that goes into each part of a value.
 	PickNodes = 12
 	// Forms is how many alternatives a value may have. With more, it is opaque.
@@ -62,8 +68,10 @@ const (
 	RelatedTests = 24
 	// NamedKeys is how large a map may be for a computed key to be tried against each of its keys.
 	NamedKeys = 16
-	// Text bounds a string in bytes, and Parts a plain list or map.
-	Text, Parts = 16 << 20, 500_000
+	// Text bounds a string, in bytes.
+	Text = 16 << 20
+	// Parts bounds a plain list or map.
+	Parts = 500_000
 	// SlowText, in bytes, keeps a search from parsing large files, such as CRDs, that Helm would not have touched.
 	SlowText = 64 << 10
 	// MapDepth stops the merging of a map that contains itself.
@@ -100,8 +108,10 @@ const (
 
 // Reading output as YAML. What is past a limit is a hole.
 const (
-	// Tree is the steps for one file, and Queries for the questions about it.
-	Tree, Queries = 1_000_000, 300_000
+	// Tree is the steps for one file.
+	Tree = 1_000_000
+	// Queries is the steps for the questions about it.
+	Queries = 300_000
 	// Decoding is the steps for one call of fromYaml.
 	Decoding = 50_000
 	// LineSplits is on how many guards the start of one line may depend.
@@ -114,8 +124,10 @@ const (
 
 // Trying doubts about output in concrete assignments.
 const (
-	// Trials is the steps for a chart, and FileTrials for one file.
-	Trials, FileTrials = 1_000_000, 150_000
+	// Trials is the steps for a chart.
+	Trials = 1_000_000
+	// FileTrials is the steps for one file.
+	FileTrials = 150_000
 	// TrialsPerPlace is how many are made for one line.
 	TrialsPerPlace = 3
 	// BrokenLines is how many lines of one file are followed up as syntax errors. Each hides the rest of its document.
@@ -126,22 +138,34 @@ const (
 
 // The search for witnesses.
 const (
-	// Goal is the steps for one, and for all faults at one node. Once the searches that found nothing have spent Waste on a chart, each further one gets SmallGoal.
-	Goal, Waste, SmallGoal = 20_000, 60_000, 4_000
-	// Rounds is how many proposals are made for one, and Replays how many of those are run.
-	Rounds, Replays = 120, 4
-	// Settings is how many are tried for one literal, and Hints how many constants of a term are tried as values.
-	Settings, Hints = 200, 8
+	// Goal is the steps for one, and for all faults at one node.
+	Goal = 20_000
+	// Waste is how much the searches that find nothing may spend on a chart.
+	Waste = 60_000
+	// SmallGoal takes the place of Goal from then on.
+	SmallGoal = 4_000
+	// Rounds is how many proposals are made for one.
+	Rounds = 120
+	// Replays is how many of those are run.
+	Replays = 4
+	// Settings is how many are tried for one literal.
+	Settings = 200
+	// Hints is how many constants of a term are tried as values.
+	Hints = 8
 	// InventedDepth is how deep a made-up structure goes.
 	InventedDepth = 4
-	// FaultsPerPlace is how many of the faults at one node are searched for, and OrdersPerPlace the same for a random order of keys.
-	FaultsPerPlace, OrdersPerPlace = 24, 3
+	// FaultsPerPlace is how many of the faults at one node are searched for.
+	FaultsPerPlace = 24
+	// OrdersPerPlace is the same for a random order of keys.
+	OrdersPerPlace = 3
 )
 
 // Testing a witness against values.schema.json. Past a limit, the schema accepts all values.
 const (
-	// Validation is for one, and Validations for all. A step is about one subschema applied to one value.
-	Validation, Validations = 500_000, 5_000_000
+	// Validation is for one. A step is about one subschema applied to one value.
+	Validation = 500_000
+	// Validations is for all.
+	Validations = 5_000_000
 	// PatternInstructions is for all the patterns of a schema, where a{1000} takes a thousand.
 	PatternInstructions = 500_000
 	// SchemaParts stops references that go in circles.

@@ -14,7 +14,7 @@ type Capabilities struct {
 }
 
 // KubeVersion is .Capabilities.KubeVersion.
-type KubeVersion struct {
+type KubeVersion struct { //nolint:revive // named as in Helm, since messages and typeOf show the name
 	Version string
 	plain   string
 	Major   string

@@ -58,15 +58,15 @@ func (t *Trial) examineBreak(o occurrence) {
 	f := o.file
 	offset, part, _ := t.blameBreak(o, nil)
 	line := o.SourceOf(offset)
-	switch f.breaks[line]++; {
-	case f.breaks[line] == 1:
+	switch f.breaks[line]++; f.breaks[line] {
+	case 1:
 		o = t.shrink(o)
 		unset, blameless := t.blamesInput(o)
 		if !blameless {
 			t.record(o, unset)
 		}
 		f.avoid = t.space.Or(f.avoid, t.space.And(t.space.And(t.where(o), t.wherePrintsAlike(o)), t.whereSet(o.assignment)))
-	case f.breaks[line] == 2:
+	case 2:
 		f.avoid = t.space.Or(f.avoid, t.space.And(part.Where(t.space), t.wherePrintsAlike(o)))
 	default:
 		f.avoid = t.space.Or(f.avoid, t.where(o))

@@ -88,8 +88,8 @@ func (d *decoder) anyOf(edges []Edge) (g bdd.Guard) {
 	return g
 }
 
-// collection returns the value below a node, and where that is not understood. real is the same from the real function, or nil.
-func (d *decoder) collection(n *Node, real value.Value) (v value.Value, unread bdd.Guard) {
+// collection returns the value below a node, and where that is not understood. exact is the same from the real function, or nil.
+func (d *decoder) collection(n *Node, exact value.Value) (v value.Value, unread bdd.Guard) {
 	s := d.space
 	var base value.Value
 	var items []value.Item
@@ -117,7 +117,7 @@ func (d *decoder) collection(n *Node, real value.Value) (v value.Value, unread b
 		case child.Form == Splice && len(n.Children) == 1 || child.Form == Splice && d.isAlone(n, child):
 			v = s.Pick(g, AsDecoded(s, child.Value), v)
 		case child.Form == Entry:
-			field, missed := d.field(child.Node, real)
+			field, missed := d.field(child.Node, exact)
 			if isMap, unread = s.Or(isMap, g), s.Or(unread, s.And(child.Guard, missed)); value.IsPlain(child.Key) {
 				set(g, child.Key.(string), field)
 			} else {
@@ -172,17 +172,17 @@ func (d *decoder) isAlone(n *Node, child Edge) bool {
 }
 
 // field returns the value of an entry. What is not understood is left to the real function, if the way to it is known.
-func (d *decoder) field(entry *Node, real value.Value) (v value.Value, unread bdd.Guard) {
+func (d *decoder) field(entry *Node, exact value.Value) (v value.Value, unread bdd.Guard) {
 	s := d.space
-	if key, known := entry.Key.(string); known && real != nil {
-		real = s.Field(real, key)
+	if key, known := entry.Key.(string); known && exact != nil {
+		exact = s.Field(exact, key)
 	} else {
-		real = nil
+		exact = nil
 	}
-	if v, unread = d.collection(entry, real); unread == bdd.False || real == nil {
+	if v, unread = d.collection(entry, exact); unread == bdd.False || exact == nil {
 		return v, unread
 	}
-	return s.Pick(unread, real, v), bdd.False
+	return s.Pick(unread, exact, v), bdd.False
 }
 
 // scalar returns the value of a scalar.

@@ -8,7 +8,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 )
 
-const generatedDefaults = "a: true\nb: false\nmode: x\ncount: 1\nitems: []\n"
+const generatedDefaults = "a: true\nb: false\nmode: x\ncount: 1\nitems: []\n" + mapDefaults
 
 // A point is one input of a generated chart.
 type point struct {
@@ -33,6 +33,7 @@ var options = map[string][]option{
 	"count": {{value: int64(1)}, {2.0, "(int $.Values.count) 2"}, {3.0, "(gt (int $.Values.count) 2"}},
 	"opt":   {{value: map[string]any{"port": 80.0}}},
 	"items": {{value: []any{"q"}}, {[]any{"p", "q"}, byNobody}},
+	"right": {{map[string]any{"p": map[string]any{"k": "", "r": map[string]any{"k": "z"}}, "q": map[string]any{"k": "y"}}, byNobody}},
 }
 
 // points returns every combination of the inputs that a program mentions.

@@ -20,7 +20,9 @@ type writer struct {
 }
 
 // oneIn shrinks towards false.
-func (w *writer) oneIn(n int) bool { return rapid.Uint32().Draw(w.t, "chance")%uint32(n) == uint32(n-1) }
+func (w *writer) oneIn(n int) bool {
+	return rapid.Uint32().Draw(w.t, "chance")%uint32(n) == uint32(n-1)
+}
 
 func pick[T any](w *writer, options ...T) T { return rapid.SampledFrom(options).Draw(w.t, "option") }
 

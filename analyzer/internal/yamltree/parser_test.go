@@ -92,7 +92,9 @@ func shapeOf(n *yaml.Node) (shape []string) {
 	return shape
 }
 
-func nest(head string, below []string) []string { return append(append([]string{head + "("}, below...), ")") }
+func nest(head string, below []string) []string {
+	return append(append([]string{head + "("}, below...), ")")
+}
 
 func shapeOfTree(in *value.Assignment, n *yamltree.Node) (shape []string) {
 	for _, child := range n.Children {

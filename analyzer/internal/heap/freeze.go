@@ -14,7 +14,7 @@ import (
 func (h *Heap) Thaw(v value.Value) value.Value { return h.thaw(v, nil, "") }
 
 // ThawMap is Thaw for a value that is a map in each alternative. It gives one map for all, which is cheaper to change.
-func (h *Heap) ThawMap(v value.Value) *Map { return h.mapOf(h.newLayer(v)) }
+func (h *Heap) ThawMap(v value.Value) *Map { return h.heldMap(v, nil, "") }
 
 var mapType = reflect.TypeFor[map[string]any]()
 
@@ -42,6 +42,10 @@ func (h *Heap) thaw(v value.Value, holder *layer, key string) value.Value {
 	default:
 		return v
 	}
+	return h.heldMap(v, holder, key)
+}
+
+func (h *Heap) heldMap(v value.Value, holder *layer, key string) *Map {
 	l := h.newLayer(v)
 	if holder != nil {
 		l.age, l.holder, l.key = holder.age, holder, key
@@ -99,26 +103,49 @@ func (h *Heap) DeepCopy(m *Map) *Map {
 	return copied
 }
 
-// Pick is that of the space, but keeps the maps among the alternatives few. Proofs need every one to stay shared.
+// Pick is that of the space, but keeps the maps among the alternatives few.
 func (h *Heap) Pick(g bdd.Guard, then, otherwise value.Value) value.Value {
+	return h.gather(h.space.Pick(g, then, otherwise), nil, "")
+}
+
+// gather replaces many maps among the alternatives of a value by one copy, which is the value of a key of holder as in thaw.
+// What may be no map joins only its equals. Proofs need every map to stay shared.
+func (h *Heap) gather(v value.Value, holder *layer, key string) value.Value {
 	s := h.space
-	picked := s.Pick(g, then, otherwise)
-	c, ok := picked.(*value.Choice)
+	c, ok := v.(*value.Choice)
 	if !ok || len(c.Alts) <= budget.MapForms || s.Mode != value.Reasonable {
-		return picked
+		return v
 	}
-	var tables, others []value.Alt
-	some := bdd.False
+	var groups [][]value.Alt
+	var alts []value.Alt
 	for _, alt := range c.Alts {
-		if m, ok := alt.Value.(*Map); ok && m.Label == 0 && !m.HelmValues && s.Kinds(m) == value.Map {
-			tables, some = append(tables, alt), s.Or(some, alt.Guard)
-		} else {
-			others = append(others, alt)
+		m, ok := alt.Value.(*Map)
+		if !ok || m.Label != 0 || m.HelmValues {
+			alts = append(alts, alt)
+			continue
 		}
+		i := slices.IndexFunc(groups, func(group []value.Alt) bool {
+			other := group[0].Value.(*Map)
+			return s.Kinds(m)|s.Kinds(other) == value.Map || value.Identical(m.Origin(), other.Origin())
+		})
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], alt)
 	}
-	if len(tables) <= budget.MapForms {
-		return picked
+	if len(c.Alts)-len(alts) <= budget.MapForms {
+		return v
 	}
-	tables[0].Guard = s.Or(tables[0].Guard, some.Not())
-	return s.Choose(append(others, value.Alt{Guard: some, Value: h.ThawMap(s.Freeze(&value.Choice{Alts: tables}))}))
+	for _, group := range groups {
+		joined := group[0]
+		if len(group) > 1 {
+			frozen := s.Freeze(joined.Value)
+			for _, alt := range group[1:] {
+				joined.Guard, frozen = s.Or(joined.Guard, alt.Guard), s.Pick(alt.Guard, s.Freeze(alt.Value), frozen)
+			}
+			joined.Value = h.heldMap(frozen, holder, key)
+		}
+		alts = append(alts, joined)
+	}
+	return s.Choose(alts)
 }

@@ -104,9 +104,9 @@ func (h *Heap) field(l *layer, key string) value.Value {
 	case l.lower == nil:
 		v = h.thaw(s.Field(l.frozen, key), l, key)
 	case l.merges:
-		v = h.mergedField(l, key)
+		v = h.gather(h.mergedField(l, key), l, key)
 	default:
-		v = s.Pick(l.guard, h.field(l.upper, key), h.field(l.lower, key))
+		v = h.gather(s.Pick(l.guard, h.field(l.upper, key), h.field(l.lower, key)), l, key)
 	}
 	if l.fields == nil {
 		l.fields = map[string]value.Value{}
@@ -204,7 +204,10 @@ func (l *layer) sharedKeys() (keys []string) {
 
 func holdsMap(v value.Value) bool {
 	return slices.ContainsFunc(value.Alts(v), func(alt value.Alt) bool {
-		_, isMap := alt.Value.(*Map)
+		m, isMap := alt.Value.(*Map)
+		if slot := value.SlotOf(alt.Value); isMap && slot != nil && m.heap.space.Mode == value.Reasonable && m.isPristine() {
+			return !slot.Untyped() || len(slot.Children()) > 0 // nobody gives a map where the chart looks for none
+		}
 		return isMap
 	})
 }

@@ -15,7 +15,7 @@ func (h *Heap) Merge(dst *Map, src value.Value, overwrite bool) { h.merge(dst, s
 
 func (h *Heap) merge(dst *Map, src value.Value, overwrite bool, depth int) {
 	s := h.space
-	if m, ok := src.(*Map); ok && m.table == dst.table || depth > budget.MapDepth {
+	if src = s.Map(src, func(_ bdd.Guard, alt value.Value) value.Value { return dst.unlessSame(alt) }); src == nil || depth > budget.MapDepth {
 		return
 	}
 	var keys []string
@@ -39,17 +39,21 @@ func (h *Heap) merge(dst *Map, src value.Value, overwrite bool, depth int) {
 	for _, key := range sortedKeys(own, keys) {
 		s.Spend(1)
 		deeper, replaced := s.MergeCases(dst, src, key, overwrite)
+		var offered value.Value
+		if replaced = s.Shorten(replaced, budget.PickNodes); deeper != bdd.False || replaced != bdd.False {
+			offered = h.gather(s.Field(src, key), nil, "")
+		}
 		if deeper != bdd.False {
 			for _, alt := range value.Alts(dst.Field(key)) {
 				if inner, ok := alt.Value.(*Map); ok {
-					h.Under(s.And(deeper, alt.Guard), func() { h.merge(inner, s.Field(src, key), overwrite, depth+1) })
+					h.Under(s.Shorten(s.And(deeper, alt.Guard), budget.PickNodes), func() { h.merge(inner, offered, overwrite, depth+1) })
 				}
 			}
 		}
 		if replaced == bdd.True {
-			dst.store(key, value.Entry{Present: bdd.True, Value: s.Field(src, key)})
+			dst.store(key, value.Entry{Present: bdd.True, Value: offered})
 		} else if replaced != bdd.False || rest != nil {
-			dst.store(key, value.Entry{Present: s.Or(dst.Has(key), replaced), Value: s.Pick(replaced, s.Field(src, key), dst.Field(key))})
+			dst.store(key, value.Entry{Present: s.Or(dst.Has(key), replaced), Value: h.Pick(replaced, offered, dst.Field(key))})
 		}
 	}
 	lent := false
@@ -60,4 +64,13 @@ func (h *Heap) merge(dst *Map, src value.Value, overwrite bool, depth int) {
 	if lent || dst.isInput() {
 		h.havocInputs(dst.table)
 	}
+}
+
+// unlessSame returns a value, or nil if it is the table itself or an unchanged copy, so that merging it in would change nothing.
+func (t *table) unlessSame(v value.Value) value.Value {
+	m, ok := v.(*Map)
+	if ok && (m.table == t || m.isPristine() && t.isPristine() && t.heap.space.Mode == value.Reasonable && value.Identical(m.Origin(), t.Origin()) && value.Identical(m.Frozen(), t.Frozen())) {
+		return nil
+	}
+	return v
 }

@@ -148,7 +148,7 @@ func (h *Heap) Join(g bdd.Guard, then, otherwise Changes) {
 			}
 		}
 		joined[i].own = true
-		joined[i].entry = value.Entry{Present: s.Shorten(s.If(g, a.entry.Present, b.entry.Present), budget.ValueNodes), Value: s.Pick(g, a.entry.Value, b.entry.Value)}
+		joined[i].entry = value.Entry{Present: s.Shorten(s.If(g, a.entry.Present, b.entry.Present), budget.ValueNodes), Value: h.Pick(g, a.entry.Value, b.entry.Value)}
 	}
 	h.Apply(joined)
 }

@@ -58,7 +58,7 @@ func (s *Space) choose(alts []Alt, ofVersion bool) Value {
 				return
 			}
 			if sharesKeys(v, merged[i].Value, len(merged) >= budget.MapForms) {
-				merged[i] = Alt{s.Or(merged[i].Guard, g), s.pickRecord(s.Shorten(g, budget.PickNodes), v, merged[i].Value)}
+				merged[i] = Alt{s.Or(merged[i].Guard, g), pickMap(s.Shorten(g, budget.PickNodes), v, merged[i].Value)}
 				return
 			}
 		}

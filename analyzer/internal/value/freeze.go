@@ -76,37 +76,50 @@ func (s *Space) freezeList(l *List) Value {
 	return &List{Items: items}
 }
 
-// Transform returns a frozen value in which f has replaced each scalar and each term that has a trait. f learns where that is there.
-func (s *Space) Transform(v Value, trait Trait, f func(bdd.Guard, Value) Value) Value {
-	if s.Spend(1); s.TraitsOf(v)&trait == 0 {
+// AsDecoded returns a frozen value as it is once encoded and decoded: the integers that a chart put into it are float64.
+func (s *Space) AsDecoded(v Value) Value {
+	if s.Spend(1); s.TraitsOf(v)&Integers == 0 {
 		return v
 	}
-	inner := func(g bdd.Guard, part Value) Value {
-		return s.Transform(part, trait, func(deeper bdd.Guard, leaf Value) Value { return f(s.And(g, deeper), leaf) })
+	if number, ok := AsNumber(v); ok {
+		return number
 	}
+	id := Hash(v)
+	if s.decoded[id] == nil {
+		decoded := s.decodeParts(v)
+		s.decoded[id], s.decoded[Hash(decoded)] = decoded, decoded
+	}
+	return s.decoded[id]
+}
+
+func (s *Space) decodeParts(v Value) Value {
 	switch v := v.(type) {
 	case *Choice:
 		if !v.Table {
-			return s.Map(v, inner)
+			return s.Map(v, func(_ bdd.Guard, alt Value) Value { return s.AsDecoded(alt) })
 		}
 	case *List, []any:
 		items := s.Items(v)
 		for i, item := range items {
-			items[i].Value = inner(item.Guard, item.Value)
+			items[i].Value = s.AsDecoded(item.Value)
 		}
 		return s.freezeList(&List{Items: items})
 	case map[string]any:
 		entries := make(map[string]Entry, len(v))
 		for _, key := range plainKeys(v) {
-			entries[key] = Entry{bdd.True, inner(bdd.True, v[key])}
+			entries[key] = Entry{bdd.True, s.AsDecoded(v[key])}
 		}
 		return s.NewRecord(nil, entries, false)
 	case *Record:
 		entries := make(map[string]Entry, len(v.keys))
 		for _, key := range v.keys {
-			entries[key] = Entry{v.entries[key].Present, inner(v.entries[key].Present, v.entries[key].Value)}
+			entries[key] = Entry{v.entries[key].Present, s.AsDecoded(v.entries[key].Value)}
 		}
-		return s.NewRecord(inner(bdd.True, v.base), entries, v.removes)
+		return s.NewRecord(s.AsDecoded(v.base), entries, v.removes)
+	case *Term:
+		if v.Op == opPick {
+			return &Term{Op: opPick, Args: []Value{v.Args[0].(*Choice).Rebuild(s.AsDecoded)}}
+		}
 	}
-	return f(bdd.True, v)
+	return v
 }

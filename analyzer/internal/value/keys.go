@@ -51,7 +51,7 @@ func KeysOfMaps(v Value) (keys []string) {
 		case *Term:
 			if seen[v] = true; v.Slot != nil {
 				collect(bdd.True, v.Slot.Default)
-			} else if IsMerge(v) {
+			} else if IsLazy(v) {
 				Parts(v, collect)
 			}
 		}
@@ -108,7 +108,7 @@ func (s *Space) Keys(v Value) (keys []string, open []Alt) {
 		Parts(v, add)
 	case *Term:
 		switch parts := s.Unfold(v); {
-		case IsMerge(v):
+		case IsLazy(v):
 			Parts(v, add)
 		case v.Op == opStore:
 			add(bdd.True, v.Args[0])

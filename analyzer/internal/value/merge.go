@@ -72,7 +72,7 @@ func (s *Space) MergeCases(dst, src Value, key string, overwrite bool) (deeper, 
 			return bdd.False, bdd.True
 		}
 	}
-	if s.Kinds(offered)&Map != 0 {
+	if s.Kinds(offered)&Map != 0 && (s.Mode == AnyInput || !isUntyped(old) || !isUntyped(offered)) { // nor maps to both
 		// Whoever supplies a key that is merged into a map supplies a map, and supplying none is like an empty one.
 		if deeper = s.Is(old, Map); deeper != bdd.False && (s.Mode == AnyInput || !isUntyped(offered)) {
 			deeper = s.And(deeper, s.Is(offered, Map))

@@ -165,6 +165,8 @@ func (s *Space) termField(t *Term, key string) Value {
 	case t.Op == opStore:
 		w := s.writeOf(t)
 		return s.Pick(s.And(w.when, s.Equals(w.key, key)), w.Value, s.Field(w.before, key))
+	case t.Op == opPick:
+		return s.Field(t.Args[0], key)
 	case IsMerge(t):
 		return s.mergedField(t, key)
 	}
@@ -200,6 +202,8 @@ func (s *Space) Has(v Value, key string) bdd.Guard {
 
 func (s *Space) termHas(t *Term, key string) bdd.Guard {
 	switch {
+	case t.Op == opPick:
+		return s.Shorten(s.Has(t.Args[0], key), budget.ValueNodes)
 	case IsMerge(t):
 		_, replaced := s.MergeCases(t.Args[0], t.Args[1], key, t.Op == opMergeOverwrite)
 		if replaced == bdd.True {
@@ -249,47 +253,4 @@ func (s *Space) preset(t *Term) any {
 	}
 	preset, _ := s.Defaults.Eval(t)
 	return preset
-}
-
-// sharesKeys reports whether a choice between two frozen maps is better made key by key. Plain ones stay apart while they are few.
-func sharesKeys(a, b Value, many bool) bool {
-	first, isRecord := a.(*Record)
-	second, isRecordToo := b.(*Record)
-	_, isPlain := a.(map[string]any)
-	_, isPlainToo := b.(map[string]any)
-	switch {
-	case isRecord:
-		return isRecordToo || isPlainToo || Identical(first.base, b) && b != nil
-	case isRecordToo:
-		return isPlain || Identical(second.base, a) && a != nil
-	}
-	return isPlain && isPlainToo && many
-}
-
-// pickRecord merges two frozen maps by their keys, so that n optional changes give one map and not 2^n.
-func (s *Space) pickRecord(g bdd.Guard, then, otherwise Value) Value {
-	id := Combine(uint64(g), Combine(Hash(then), Hash(otherwise)))
-	if s.picks[id] == nil {
-		s.picks[id] = s.pickEntries(g, then, otherwise)
-	}
-	return s.picks[id]
-}
-
-func (s *Space) pickEntries(g bdd.Guard, then, otherwise Value) Value {
-	var keys []string
-	bases, removes := [2]Value{then, otherwise}, false
-	for i, v := range bases {
-		if r, ok := v.(*Record); ok {
-			keys, bases[i], removes = append(keys, r.keys...), r.base, removes || r.removes
-		} else if IsPlain(v) {
-			keys, bases[i] = append(keys, plainKeys(v)...), nil
-		}
-	}
-	slices.Sort(keys)
-	entries := make(map[string]Entry, len(keys))
-	for _, key := range slices.Compact(keys) {
-		present := s.Shorten(s.If(g, s.Has(then, key), s.Has(otherwise, key)), budget.ValueNodes)
-		entries[key] = Entry{present, s.Pick(g, s.Field(then, key), s.Field(otherwise, key))}
-	}
-	return s.NewRecord(s.Pick(g, bases[0], bases[1]), entries, removes)
 }

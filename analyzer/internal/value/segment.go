@@ -174,7 +174,7 @@ func (s *Space) mapSegments(v Value, loop Loop) (all []Segment) {
 func (s *Space) termSegments(t *Term, loop Loop) []Segment {
 	preset, kinds := s.preset(t), s.Kinds(t)
 	isInput := t.Slot != nil && s.Mode != AnyInput
-	if KindOf(preset) == Map || IsMerge(t) || t.Op == opStore || isInput && (kinds&Slice == 0 || kinds&Map != 0 && preset == nil && loop.Keyed) {
+	if KindOf(preset) == Map || IsLazy(t) || t.Op == opStore || isInput && (kinds&Slice == 0 || kinds&Map != 0 && preset == nil && loop.Keyed) {
 		return s.mapSegments(t, loop)
 	}
 	var all []Segment

@@ -42,7 +42,7 @@ type caches struct {
 	guardTraits     []Trait // by index
 	guardFootprints map[bdd.Guard]*footprint
 	tables          map[uint64]Value // results of functions of the version alone
-	picks           map[uint64]Value // choices between maps, which each freezing of a live one makes again
+	decoded         map[uint64]Value // see AsDecoded
 	unwieldy        map[uint64]bool  // values whose truth was too costly to work out
 	sizes           map[address]measured
 	slow            map[uint64]result
@@ -54,7 +54,7 @@ type caches struct {
 func NewSpace(mode Mode, meter *budget.Meter, kubes []kube.Version, helms []kube.Helm) *Space {
 	s := &Space{Table: bdd.NewTable(meter), Mode: mode, caches: caches{
 		guardFootprints: map[bdd.Guard]*footprint{},
-		tables:          map[uint64]Value{}, picks: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
+		tables:          map[uint64]Value{}, decoded: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
 	}}
 	s.Versions = Versions{kubes, helms, s.NewDomain(len(kubes)), s.NewDomain(len(helms))}
 	s.atomStore = atomStore{make([]*Atom, s.Vars()), bdd.Var(s.Vars()), map[uint64]*questions{}}

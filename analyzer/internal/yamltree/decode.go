@@ -23,7 +23,7 @@ func (r *Reader) Decode(whole *value.Term) value.Value {
 func (r *Reader) decode(whole *value.Term) value.Value {
 	s, d := r.space, decoder{Reader: r}
 	if data, ok := encodedIn(whole.Args[0]); ok && s.Mode != value.AnyInput {
-		return asKind(s, AsDecoded(s, data), whole)
+		return asKind(s, s.AsDecoded(data), whole)
 	}
 	tree := r.Read(whole.Args[0], bdd.True)
 	for _, doubt := range tree.Doubts {
@@ -115,7 +115,7 @@ func (d *decoder) collection(n *Node, exact value.Value) (v value.Value, unread 
 		case child.Form == Scalar:
 			v = s.Pick(g, d.scalar(child), v)
 		case child.Form == Splice && len(n.Children) == 1 || child.Form == Splice && d.isAlone(n, child):
-			v = s.Pick(g, AsDecoded(s, child.Value), v)
+			v = s.Pick(g, s.AsDecoded(child.Value), v)
 		case child.Form == Entry:
 			field, missed := d.field(child.Node, exact)
 			if isMap, unread = s.Or(isMap, g), s.Or(unread, s.And(child.Guard, missed)); value.IsPlain(child.Key) {
@@ -131,13 +131,13 @@ func (d *decoder) collection(n *Node, exact value.Value) (v value.Value, unread 
 			isList, unread = s.Or(isList, g), s.Or(unread, s.And(child.Guard, missed))
 			items = append(items, value.Item{Guard: g, Value: item})
 		case kind == value.Slice, kind == collections && slices.ContainsFunc(n.Children, func(e Edge) bool { return kindOf(e.Node) == value.Slice }):
-			for _, item := range s.Items(AsDecoded(s, child.Value)) {
+			for _, item := range s.Items(s.AsDecoded(child.Value)) {
 				item.Guard = s.And(item.Guard, g)
 				items = append(items, item)
 			}
 			isList = s.Or(isList, g)
 		case child.Form == Splice:
-			spliced := AsDecoded(s, child.Value)
+			spliced := s.AsDecoded(child.Value)
 			keys, closed := value.ClosedKeys(spliced)
 			if isMap = s.Or(isMap, g); !closed {
 				keys, _ = s.Keys(spliced)
@@ -204,7 +204,7 @@ func (d *decoder) scalar(e Edge) value.Value {
 	d.printsInputs = true
 	for _, encoding := range []value.Printing{value.EncodesYAML, value.EncodesJSON} {
 		if data, ok := value.Printed(only, encoding); ok && s.Mode != value.AnyInput {
-			return AsDecoded(s, data)
+			return s.AsDecoded(data)
 		} else if ok && encoding == value.EncodesJSON {
 			return s.Unknown(value.AnyKind)
 		}
@@ -248,13 +248,3 @@ var opScalar = &value.Op{Name: "a scalar", Kinds: value.AnyKind &^ (value.Int | 
 	}
 	return document.K, nil
 }}
-
-// AsDecoded returns a frozen value as it is once encoded and decoded: the integers that a chart put into it are float64.
-func AsDecoded(s *value.Space, v value.Value) value.Value {
-	return s.Transform(v, value.Integers, func(_ bdd.Guard, leaf value.Value) value.Value {
-		if number, ok := value.AsNumber(leaf); ok {
-			return number
-		}
-		return leaf
-	})
-}

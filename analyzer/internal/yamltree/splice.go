@@ -91,7 +91,7 @@ func (r *Reader) elementsOf(v value.Value, at Origin) []Edge {
 		}
 		return elements
 	}
-	if t, computed := v.(*value.Term); computed && !value.IsMerge(t) {
+	if t, computed := v.(*value.Term); computed && !value.IsLazy(t) {
 		return elements
 	}
 	keys, _ := s.Keys(v)

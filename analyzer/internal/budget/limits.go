@@ -140,10 +140,10 @@ const (
 const (
 	// Goal is the steps for one, and for all faults at one node.
 	Goal = 20_000
-	// Waste is how much the searches that find nothing may spend on a chart.
+	// Waste is how much the searches that find nothing may spend on a chart before Goal shrinks to a quarter, each time.
 	Waste = 60_000
-	// SmallGoal takes the place of Goal from then on.
-	SmallGoal = 4_000
+	// SmallGoal is the least that Goal comes down to.
+	SmallGoal = 1_000
 	// Rounds is how many proposals are made for one.
 	Rounds = 120
 	// Replays is how many of those are run.

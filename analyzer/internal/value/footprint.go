@@ -73,7 +73,10 @@ func (s *Space) guardFootprint(g bdd.Guard) *footprint {
 	if g &^= 1; g == bdd.False {
 		return noInputs
 	}
-	f := s.guardFootprints[g]
+	if missing := g.Index() + 1 - len(s.guardFootprints); missing > 0 {
+		s.guardFootprints = append(s.guardFootprints, make([]*footprint, missing)...)
+	}
+	f := s.guardFootprints[g.Index()]
 	if f == nil {
 		v, low, high := s.Split(g)
 		if f = joined(s.guardFootprint(low), s.guardFootprint(high)); v >= s.firstAtom {
@@ -81,7 +84,7 @@ func (s *Space) guardFootprint(g bdd.Guard) *footprint {
 		} else if !f.has(versionBit) {
 			f = joined(f, only(versionBit))
 		}
-		s.guardFootprints[g] = f
+		s.guardFootprints[g.Index()] = f
 	}
 	return f
 }

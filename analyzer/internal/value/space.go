@@ -39,8 +39,8 @@ type Space struct {
 
 // caches keep what is costly to work out again.
 type caches struct {
-	guardTraits     []Trait // by index
-	guardFootprints map[bdd.Guard]*footprint
+	guardTraits     []Trait          // by index
+	guardFootprints []*footprint     // likewise
 	tables          map[uint64]Value // results of functions of the version alone
 	decoded         map[uint64]Value // see AsDecoded
 	unwieldy        map[uint64]bool  // values whose truth was too costly to work out
@@ -53,8 +53,7 @@ type caches struct {
 // NewSpace returns a space over the versions, which are listed oldest first.
 func NewSpace(mode Mode, meter *budget.Meter, kubes []kube.Version, helms []kube.Helm) *Space {
 	s := &Space{Table: bdd.NewTable(meter), Mode: mode, caches: caches{
-		guardFootprints: map[bdd.Guard]*footprint{},
-		tables:          map[uint64]Value{}, decoded: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
+		tables: map[uint64]Value{}, decoded: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
 	}}
 	s.Versions = Versions{kubes, helms, s.NewDomain(len(kubes)), s.NewDomain(len(helms))}
 	s.atomStore = atomStore{make([]*Atom, s.Vars()), bdd.Var(s.Vars()), map[uint64]*questions{}}

@@ -93,10 +93,7 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	if s.guard == bdd.False {
 		return nil
 	}
-	limit, before := budget.Goal, f.Space.Charged()
-	if f.wasted > budget.Waste {
-		limit = budget.SmallGoal
-	}
+	limit, before := max(budget.Goal>>(f.wasted/budget.Waste*2), budget.SmallGoal), f.Space.Charged()
 	if !f.Space.Within(limit, func() { found = s.solve() }) || found == nil && s.unsure {
 		f.Space.GiveUp(budget.Search)
 	}

@@ -5,13 +5,14 @@ type Task string
 
 // The tasks.
 const (
-	Search   Task = "a search for a witness"
-	Checking Task = "applying a rule"
-	Proof    Task = "a proof of dead code"
-	Reading  Task = "reading a file's output as YAML"
-	Layout   Task = "trying a doubtful line of output"
-	Tracing  Task = "tracing random values to the output"
-	KeyUsage Task = "finding the values that nothing reads"
+	Search    Task = "a search for a witness"
+	Checking  Task = "applying a rule"
+	Proof     Task = "a proof of dead code"
+	Reading   Task = "reading a file's output as YAML"
+	Layout    Task = "trying a doubtful line of output"
+	Tracing   Task = "tracing random values to the output"
+	Iteration Task = "running a costly loop again on what a user would add"
+	KeyUsage  Task = "finding the values that nothing reads"
 )
 
 // A Ledger counts what was given up, so that "no findings" never means "did not look".

@@ -22,6 +22,8 @@ const (
 	RepeatedIteration = 20_000
 	// CheapIteration is the most for an iteration that is repeated only because a second one may not suit the layout.
 	CheapIteration = 2000
+	// LastIteration is the most for one, or later runs of its loop get no made-up elements. What it writes would multiply their work.
+	LastIteration = 40_000
 	// Bulk is the work on large data, such as a chart's CRDs, that counts against no file.
 	Bulk = 4_000_000
 	// Bulky is from how many steps on data is large.

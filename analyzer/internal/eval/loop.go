@@ -17,9 +17,10 @@ import (
 // A loop is one run of a range statement.
 type loop struct {
 	*state
-	node   *parse.BranchNode
-	branch *Branch
-	entry  bdd.Guard
+	node       *parse.BranchNode
+	branch     *Branch
+	entry      bdd.Guard
+	collection value.Value
 	// What existed before the loop, so that a change to it may carry from iteration to iteration.
 	outerVars       int
 	firstAssignment int
@@ -40,7 +41,7 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	defer s.pop(l.outerVars)
 	escapes := len(s.escapes)
 	collection := s.evalPipeline(dot, node.Pipe)
-	s.node = node.Pipe
+	s.node, l.collection = node.Pipe, collection
 	s.checkRangeable(collection, len(node.Pipe.Decl))
 	some := s.Shorten(s.Truthy(collection), budget.ConditionNodes)
 	s.watch(node, some)
@@ -149,6 +150,10 @@ func (l *loop) inventIterations(segment value.Segment) {
 	if !l.Overlap(l.entry, segment.Guard) {
 		return
 	}
+	if l.costlyLoops[l.node] {
+		l.skip(segment)
+		return
+	}
 	l.noteChanges()
 	pieces, spent := len(l.pieces), l.Spent()
 	l.inventing++
@@ -158,6 +163,7 @@ func (l *loop) inventIterations(segment value.Segment) {
 		again := l.noteChanges()
 		if l.proof == nil {
 			cost := l.Spent() - spent
+			l.costlyLoops[l.node] = cost > budget.LastIteration
 			again = number == 0 && l.inventing == 1 && (again && cost < budget.RepeatedIteration || len(l.pieces) > pieces && cost < budget.CheapIteration)
 		}
 		if !again {
@@ -165,6 +171,14 @@ func (l *loop) inventIterations(segment value.Segment) {
 		}
 	}
 	panic(budget.Exceeded{})
+}
+
+// skip leaves unknown what the iterations on made-up elements print. The loop's earlier run has shown its faults.
+func (l *loop) skip(segment value.Segment) {
+	l.Caveats++
+	l.noteHandedOn(l.collection)
+	l.GiveUp(budget.Iteration)
+	l.pieces = append(l.pieces, value.Piece{Guard: l.And(l.entry, segment.Guard), Value: l.Blind(value.String, "a loop that is over budget"), At: l.site(l.node)})
 }
 
 // noteChanges reports whether the loop has changed anything new. For a proof, it makes all that unknown.

@@ -56,19 +56,20 @@ type run struct {
 	local      []map[string]*Definition // defines of the texts that tpl is running
 	inventing  int                      // how many loops are running on invented elements
 
-	memo      map[*Definition]*heap.Memo[*summary]
-	branches  map[*parse.BranchNode]*Branch
-	operands  map[parse.Node]*Operand
-	callSites map[callSite]bool
-	tooCostly map[*Definition]bool
-	texts     map[*source.Template]*Definition
+	memo        map[*Definition]*heap.Memo[*summary]
+	branches    map[*parse.BranchNode]*Branch
+	operands    map[parse.Node]*Operand
+	callSites   map[callSite]bool
+	tooCostly   map[*Definition]bool
+	costlyLoops map[*parse.BranchNode]bool // see budget.LastIteration
+	texts       map[*source.Template]*Definition
 }
 
 func newRun(p *Program, in Inputs, facts *Facts) *run {
 	r := &run{
 		Env: funcs.Env{Space: in.Space, Heap: heap.New(in.Space), YAML: yamltree.NewReader(in.Space), Named: map[string]bool{}, Cluster: in.Cluster, Reversed: in.Reversed}, in: in, program: p, facts: facts,
 		memo: map[*Definition]*heap.Memo[*summary]{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
-		callSites: map[callSite]bool{}, tooCostly: map[*Definition]bool{}, texts: map[*source.Template]*Definition{},
+		callSites: map[callSite]bool{}, tooCostly: map[*Definition]bool{}, costlyLoops: map[*parse.BranchNode]bool{}, texts: map[*source.Template]*Definition{},
 	}
 	if r.Host = r; !p.TakesData() {
 		r.buildRoots()

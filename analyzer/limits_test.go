@@ -93,3 +93,16 @@ func TestCostlyIdiomsStayWithinBudget(t *testing.T) {
 		})
 	}
 }
+
+func TestCostlyLoopRunsOnceOnMadeUpElements(t *testing.T) {
+	const text = `{{ define "each" }}{{ range .items }}{{ range until 200 }}{{ range until 200 }}{{ end }}{{ end }}{{ if $.broken }}{{ .a.b.c | len 1 }}{{ end }}{{ end }}{{ end }}
+{{- include "each" (dict "items" .Values.first "broken" .Values.on) }}{{ include "each" (dict "items" .Values.second) }}`
+	enter(t, chartOf("first: []\nsecond: []\n\"on\": false\n", txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
+	report := reportOf(t, analyzer.Options{}, ".")
+	if !slices.ContainsFunc(report.Findings, func(f analyzer.Finding) bool { return f.Rule == "invalid-call" }) {
+		t.Errorf("the fault of the first run is not reported: %v", report.Findings)
+	}
+	if chart := report.Charts[0]; chart.Unconfirmed != 1 || len(chart.Degraded) > 0 {
+		t.Errorf("%d tasks were given up, and %v are degraded", chart.Unconfirmed, chart.Degraded)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // RepeatedKeys returns where a map can get one key twice. Keys that a user would add are not compared with the chart's own.
@@ -41,4 +42,21 @@ func (f *File) ownKey(n *yamltree.Node) (key string, own bool) {
 	preset, err := f.space.Defaults.Eval(n.Key)
 	key, _ = preset.(string)
 	return key, err == nil && key != "" && !strings.Contains(key, value.SampleText) && key != value.NoValue
+}
+
+// HasKeyOn reports whether the line of a span gives a key to a map whose path ends in the given keys.
+func (index Index) HasKeyOn(at source.Span, path ...string) bool {
+	var leads func(n *yamltree.Node, path []string) bool
+	leads = func(n *yamltree.Node, path []string) bool {
+		if n.Form != yamltree.Entry {
+			return false
+		}
+		if len(path) == 0 {
+			return n.At.Site.File == at.File && n.At.Span().Line() == at.Line()
+		}
+		return n.Key == path[0] && slices.ContainsFunc(n.Children, func(child yamltree.Edge) bool { return leads(child.Node, path[1:]) })
+	}
+	return slices.ContainsFunc(index, func(f *File) bool {
+		return slices.ContainsFunc(f.Tree.Collections, func(n *yamltree.Node) bool { return leads(n, path) })
+	})
 }

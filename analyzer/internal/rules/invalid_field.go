@@ -18,7 +18,9 @@ var _ = register(&Rule{
 	Summary:  "A built-in kind gets a field that it lacks, or a value of the wrong type.",
 	Severity: "error; warning if a key that the user is meant to supply is left empty",
 	Text: `The API server refuses a value of the wrong type. It drops an unknown field, or with strict validation refuses that too.
-The fields are those of ` + "`k8s.io/api`" + ` at each minor from 1.16 on; custom resources are not checked.
+The fields are those of ` + "`k8s.io/api`" + ` at each minor from 1.16 on; those of custom resources are not checked.
+
+A block from ` + "`toYaml`" + ` that lands beside its key, or under another, is reported in any kind, with the width that it needs.
 
 A field that is newer than a version which ` + "`kubeVersion` or `--kube-version`" + ` promises is reported too, unless the user asks for it by
 setting its value. Keys and values that a user would supply are not judged; the defaults of values.yaml are.`,

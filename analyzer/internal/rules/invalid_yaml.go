@@ -11,8 +11,8 @@ var _ = register(&Rule{
 	Name:     "invalid-yaml",
 	Summary:  "A document does not parse.",
 	Severity: "error; warning if a key that the user is meant to supply is left empty",
-	Text: `Each piece of each template is tried, alone and with its neighbours, and empty lists and maps are tried filled. The finding stands
-on the template line that most likely causes the error, and shows the broken output.
+	Text: `Each line of output is compared with all that can come before it, whatever switches lie between, and empty lists and maps are tried filled.
+The finding stands on the template line that most likely causes the error, and shows the broken output.
 
 Text that a user supplies is taken to be proper: only its layout is judged.`,
 	Example: Example{

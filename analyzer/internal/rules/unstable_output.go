@@ -62,7 +62,7 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 				if reported[t.At] = true; isCertificate {
 					certificate = len(findings)
 				}
-				findings = append(findings, describeVolatile(t, w, output.Entry))
+				findings = append(findings, p.describeVolatile(t, w, output.Entry))
 			}
 		}
 	}
@@ -96,31 +96,17 @@ func lasting(r *run.Replay, entry *eval.Definition, filler func(value.Value) str
 	return nil
 }
 
-func describeVolatile(t *value.Term, w *witness.Witness, entry *eval.Definition) Finding {
+func (p *Pass) describeVolatile(t *value.Term, w *witness.Witness, entry *eval.Definition) Finding {
 	f := Finding{
 		Severity: Warning, At: t.At.Span(), Witness: w, Emitter: entry,
 		Message: t.Op.Name + " gives a new value on each render, so every upgrade changes the cluster",
 		Help:    "keep the value that is there with lookup, or have the user supply it",
 	}
-	if isPodAnnotation(t.At) {
+	if p.Objects().HasKeyOn(f.At, "template", "metadata", "annotations") {
 		f.Severity, f.Help = Note, "annotate a checksum of the configuration, to restart only when that changes"
 		f.Message = t.Op.Name + " in a pod annotation restarts the pods on every upgrade"
 	}
 	return f
-}
-
-// isPodAnnotation reports whether a node stands directly below an "annotations:" that is too deep to be the object's own.
-func isPodAnnotation(at source.Site) bool {
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-	number := at.Span().Line()
-	depth := indent(at.File.Line(number).Text())
-	for number--; number > 0; number-- {
-		line := at.File.Line(number).Text()
-		if text := strings.TrimSpace(line); text != "" && !strings.HasPrefix(text, "{{") && text[0] != '#' && indent(line) < depth {
-			return strings.HasPrefix(text, "annotations:") && indent(line) > 2
-		}
-	}
-	return false
 }
 
 func (p *Pass) checkKeyOrders() (findings []Finding) {

@@ -33,7 +33,7 @@ func BenchmarkValuesEdit(b *testing.B) {
 
 func benchmarkEdits(b *testing.B, pattern, insertion string) {
 	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(400)) // as in the command, after its first collection
+		defer debug.SetGCPercent(debug.SetGCPercent(1600)) // as in the command
 	}
 	targets, errs := parser.Find([]string{cmp.Or(os.Getenv("CHARTS"), "../../../../testdata/example")})
 	if errs != nil {

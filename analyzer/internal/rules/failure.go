@@ -138,6 +138,7 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 				Blocked: func(obstacle *eval.Fault) { s.obstacles = append(s.obstacles, obstacle) },
 				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
 				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),
+				Unfit: func(a *value.Assignment) bool { return p.restsOnMadeUpKey(fault, a) },
 				Shown: func(r *run.Replay) (int, bool) {
 					if f.replayed = r.Again(fault); f.replayed == nil {
 						return 0, false
@@ -145,7 +146,7 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 					return f.replayed.Order, true
 				},
 			})
-			if w != nil && !p.restsOnMadeUpKey(fault, w.Assignment) {
+			if w != nil {
 				f.replayed = w.Replay.Again(fault)
 				p.completeFailure(f, s.at, w)
 				return f

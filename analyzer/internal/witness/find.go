@@ -33,6 +33,8 @@ type Goal struct {
 	Output *eval.Definition
 	// Despite says which faults may stop Helm all the same. It may be nil.
 	Despite func(*eval.Fault) bool
+	// Unfit, if set, ends the search at an assignment that no user would have.
+	Unfit func(*value.Assignment) bool
 	// Blocked, if set, learns of each fault that was in the way.
 	Blocked func(*eval.Fault)
 	// Shown finds the goal in a replay. It returns its order among the faults, if it has a Place.
@@ -58,7 +60,10 @@ type Finder struct {
 	// Supported holds on the versions that proofs cover.
 	Supported bdd.Guard
 
-	wasted       int
+	// proposing pays for the first assignment that meets a goal, and finishing for getting that past the chart's obstacles.
+	proposing, finishing allowance
+	// obstacles are the faults that have been in the way of some search, and so are likely to be again.
+	obstacles    []*eval.Fault
 	samples      inputs.Sampler
 	realisations map[realisation]value.Setting
 	priceLists   map[uint64]*bdd.Search
@@ -93,14 +98,28 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 	if s.guard == bdd.False {
 		return nil
 	}
-	limit, before := max(budget.Goal>>(f.wasted/budget.Waste*2), budget.SmallGoal), f.Space.Charged()
-	if !f.Space.Within(limit, func() { found = s.solve() }) || found == nil && s.unsure {
-		f.Space.GiveUp(budget.Search)
+	var first *value.Assignment
+	finished := f.proposing.pay(s.Meter, func() bool { first = s.next(); return first != nil })
+	if first != nil {
+		finished = f.finishing.pay(s.Meter, func() bool { found = s.solve(first); return found != nil })
 	}
-	if found == nil {
-		f.wasted += f.Space.Charged() - before
+	if found == nil && (s.unsure || !finished) {
+		s.GiveUp(budget.Search)
 	}
 	return found
+}
+
+// An allowance is what one search may spend. It shrinks as fruitless ones add up.
+type allowance struct{ wasted int }
+
+// pay runs a search, and reports whether that came to its end.
+func (a *allowance) pay(meter *budget.Meter, search func() (fruitful bool)) (finished bool) {
+	before, fruitful := meter.Charged(), false
+	finished = meter.Within(max(budget.Goal>>(a.wasted/budget.Waste*2), budget.SmallGoal), func() { fruitful = search() })
+	if !fruitful {
+		a.wasted += meter.Charged() - before
+	}
+	return finished
 }
 
 // AnyInput returns the witness for a fault that every input shows: the defaults, on the newest searched version.
@@ -128,12 +147,13 @@ type search struct {
 
 	demanded            []value.Setting // by the goal or the schema
 	banned              []value.Setting // by the schema
+	roundsLeft          int
 	unsure              bool
 	despiteDependencies bool
 }
 
 func newSearch(f *Finder, goal Goal) *search {
-	s := &search{Finder: f, Space: f.Space, goal: goal, demanded: slices.Clone(goal.Seeds)}
+	s := &search{Finder: f, Space: f.Space, goal: goal, demanded: slices.Clone(goal.Seeds), roundsLeft: budget.Rounds}
 	if goal.Blocked == nil {
 		s.goal.Blocked = func(*eval.Fault) {}
 	}
@@ -141,14 +161,24 @@ func newSearch(f *Finder, goal Goal) *search {
 	return s
 }
 
-func (s *search) solve() *Witness {
-	replays := 0
-	for range budget.Rounds {
-		assignment, possible := s.propose()
-		switch {
-		case !possible:
+// next returns the cheapest assignment for the guard as it is now, or nil.
+func (s *search) next() *value.Assignment {
+	for ; s.roundsLeft > 0; s.roundsLeft-- {
+		if assignment, possible := s.propose(); assignment != nil || !possible {
+			s.roundsLeft--
+			return assignment
+		}
+	}
+	s.unsure = true
+	return nil
+}
+
+func (s *search) solve(assignment *value.Assignment) *Witness {
+	for replays := 0; assignment != nil; assignment = s.next() {
+		if s.goal.Unfit != nil && s.goal.Unfit(assignment) {
 			return nil
-		case assignment == nil, s.avoidObstacles(assignment):
+		}
+		if s.avoidObstacles(assignment) {
 			continue
 		}
 		if valid, hopeless := s.meetSchemas(assignment); hopeless {
@@ -164,10 +194,10 @@ func (s *search) solve() *Witness {
 			return found
 		}
 		if replays++; stop == nil || replays == budget.Replays || !s.avoidSite(stop) {
+			s.unsure = true
 			break
 		}
 	}
-	s.unsure = true
 	return nil
 }
 
@@ -190,24 +220,30 @@ func (s *search) tolerates(fault *eval.Fault) bool {
 	return fault.FromDependency && s.despiteDependencies || s.goal.Despite != nil && s.goal.Despite(fault)
 }
 
-// avoidObstacles rules out the first fault that is in the way in an assignment, and reports whether there was one.
+// avoidObstacles rules out a fault that is in the way in an assignment, and reports whether there was one.
 // Taking them on one at a time keeps the guard small: most faults never are in the way.
 func (s *search) avoidObstacles(assignment *value.Assignment) bool {
 	order := 0
 	if s.goal.Place != nil {
 		order = s.goal.Place.Order
 	}
-	s.Count(len(s.Facts.Faults))
-	for _, fault := range s.Facts.Faults {
+	inTheWay := func(fault *eval.Fault) bool {
 		if !s.matters(fault, order) || s.tolerates(fault) || s.isGoalItself(fault) {
-			continue
+			return false
 		}
-		if holds, _ := assignment.Holds(fault.Guard); holds {
-			s.avoid(fault)
-			return true
-		}
+		holds, _ := assignment.Holds(fault.Guard)
+		return holds
 	}
-	return false
+	s.Count(len(s.Facts.Faults))
+	i := slices.IndexFunc(s.obstacles, inTheWay)
+	if i < 0 {
+		if i = slices.IndexFunc(s.Facts.Faults, inTheWay); i < 0 {
+			return false
+		}
+		i, s.obstacles = len(s.obstacles), append(s.obstacles, s.Facts.Faults[i])
+	}
+	s.avoid(s.obstacles[i])
+	return true
 }
 
 func (s *search) avoid(fault *eval.Fault) {

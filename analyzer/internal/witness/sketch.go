@@ -22,14 +22,12 @@ func (f *Finder) NewSketcher() *Sketcher {
 // Sketch returns a small assignment that meets a guard, or nil if it finds none.
 func (k *Sketcher) Sketch(g bdd.Guard) *value.Assignment {
 	s := k.search
-	s.guard = s.And(g, s.Searched)
-	for range budget.SketchRounds {
-		if assignment, possible := s.propose(); assignment != nil || !possible {
-			return assignment
-		}
+	s.guard, s.roundsLeft = s.And(g, s.Searched), budget.SketchRounds
+	assignment := s.next()
+	if assignment == nil && s.roundsLeft == 0 {
+		s.GiveUp(budget.Layout)
 	}
-	s.GiveUp(budget.Layout)
-	return nil
+	return assignment
 }
 
 // Versions returns the defaults on the versions that suit a guard best, or nil if none does.

@@ -8,6 +8,8 @@ const (
 	Evaluation = 10_000_000
 	// File is for one file with its helpers. The calls that come after it has run out are not followed.
 	File = 2_000_000
+	// Transparent is the most for a file whose writes later files can reason about. Those of a costlier one are opaque.
+	Transparent = 300_000
 	// Activation is for one run of a file or a helper, without the helpers that it calls.
 	Activation = 400_000
 	// Replay is for a whole run on fixed inputs, where the only work is Helm's own.
@@ -23,7 +25,9 @@ const (
 	// CheapIteration is the most for an iteration that is repeated only because a second one may not suit the layout.
 	CheapIteration = 2000
 	// LastIteration is the most for one, or later runs of its loop get no made-up elements. What it writes would multiply their work.
-	LastIteration = 40_000
+	LastIteration = 25_000
+	// HugeIteration is the same for one on an element of the defaults.
+	HugeIteration = 150_000
 	// Bulk is the work on large data, such as a chart's CRDs, that counts against no file.
 	Bulk = 4_000_000
 	// Bulky is from how many steps on data is large.
@@ -143,7 +147,7 @@ const (
 	// Goal is the steps for one, and for all faults at one node.
 	Goal = 20_000
 	// Waste is how much the searches that find nothing may spend on a chart before Goal shrinks to a quarter, each time.
-	Waste = 60_000
+	Waste = 40_000
 	// SmallGoal is the least that Goal comes down to.
 	SmallGoal = 1_000
 	// Rounds is how many proposals are made for one.

@@ -53,10 +53,18 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	open := bdd.False // for a proof: where iterations that are not modelled may print
 	for segment := range s.Segments(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
 		pieces := len(s.pieces)
-		if segment.Invent == nil {
+		switch spent := s.Spent(); {
+		case !s.Overlap(l.entry, segment.Guard):
+		case s.costlyLoops[node] && (segment.IsMadeUp || segment.Invent != nil):
+			l.skip(segment)
+		case segment.Invent == nil:
 			l.iterate(segment.Iteration, bdd.True)
-		} else if l.inventIterations(segment); s.proof != nil && len(s.pieces) > pieces {
-			open = s.Either(open, segment.Guard)
+			l.noteCost(spent, budget.HugeIteration)
+		default:
+			l.inventIterations(segment)
+			if l.noteCost(spent, budget.LastIteration); s.proof != nil && len(s.pieces) > pieces {
+				open = s.Either(open, segment.Guard)
+			}
 		}
 	}
 	s.loops--
@@ -147,13 +155,6 @@ func (l *loop) iterate(t value.Iteration, within bdd.Guard) {
 // or printed something outside any other such loop, since a layout that suits one element may not suit two.
 // For proofs, whatever the body changes is unknown before the last iteration, which so stands for all later ones.
 func (l *loop) inventIterations(segment value.Segment) {
-	if !l.Overlap(l.entry, segment.Guard) {
-		return
-	}
-	if l.costlyLoops[l.node] {
-		l.skip(segment)
-		return
-	}
 	l.noteChanges()
 	pieces, spent := len(l.pieces), l.Spent()
 	l.inventing++
@@ -163,7 +164,6 @@ func (l *loop) inventIterations(segment value.Segment) {
 		again := l.noteChanges()
 		if l.proof == nil {
 			cost := l.Spent() - spent
-			l.costlyLoops[l.node] = cost > budget.LastIteration
 			again = number == 0 && l.inventing == 1 && (again && cost < budget.RepeatedIteration || len(l.pieces) > pieces && cost < budget.CheapIteration)
 		}
 		if !again {
@@ -171,6 +171,13 @@ func (l *loop) inventIterations(segment value.Segment) {
 		}
 	}
 	panic(budget.Exceeded{})
+}
+
+// noteCost keeps the loop from running on made-up elements again, if more than a limit has been spent since some point.
+func (l *loop) noteCost(since, limit int) {
+	if l.Mode == value.Reasonable && l.Spent()-since > limit {
+		l.costlyLoops[l.node] = true
+	}
 }
 
 // skip leaves unknown what the iterations on made-up elements print. The loop's earlier run has shown its faults.

@@ -129,6 +129,9 @@ func (r *run) runEntry(entry *Definition) {
 	faults, caveats := len(r.facts.Faults), r.Caveats
 	changes := r.Heap.Try(func() { result = r.activate(entry, dot, guard) })
 	r.Heap.Join(guard, changes, nil)
+	if r.Mode == value.Reasonable && r.Charged()-r.entryStart > budget.Transparent {
+		r.Heap.Obscure(changes)
+	}
 	r.collect(result, guard, nil)
 	if result.text != nil {
 		r.facts.Outputs = append(r.facts.Outputs, Output{

@@ -152,3 +152,14 @@ func (h *Heap) Join(g bdd.Guard, then, otherwise Changes) {
 	}
 	h.Apply(joined)
 }
+
+// Obscure makes the maps that were written opaque, so that whatever reads them later does not work through how they were built.
+func (h *Heap) Obscure(changes Changes) {
+	for _, w := range changes {
+		if entry := w.state().entry; !w.isLayer && h.space.Kinds(entry.Value)&value.Map != 0 {
+			if frozen := h.space.Freeze(entry.Value); !value.IsPlain(frozen) {
+				w.table.store(w.key, value.Entry{Present: entry.Present, Value: h.Thaw(h.space.Opaque(frozen))})
+			}
+		}
+	}
+}

@@ -125,7 +125,7 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 	start := p.Charged()
 	for _, withSet := range []bool{false, true} {
 		for _, fault := range s.faults {
-			if p.Charged()-start > budget.Goal {
+			if p.Charged()-start > p.Finder.Allowance() {
 				p.GiveUp(budget.Search)
 				return nil
 			}

@@ -20,6 +20,8 @@ type Segment struct {
 	Iteration
 	// Invent, if set, returns the first or the second of those iterations. For proofs each stands for any of them.
 	Invent func(number int) Iteration
+	// IsMadeUp marks a known iteration on an element that the user would add. That is known once the chart has written to it.
+	IsMadeUp bool
 	// lookIn, if set, is a frozen map that must also have the iteration's key.
 	lookIn Value
 }
@@ -139,7 +141,11 @@ func (s *Space) mapSegments(v Value, loop Loop) (all []Segment) {
 	}
 	keys, open := s.Keys(outline)
 	for _, key := range keys {
-		all = append(all, Segment{Iteration: Iteration{bdd.True, key, s.Field(v, key)}, lookIn: outline})
+		madeUp := slices.ContainsFunc(open, func(source Alt) bool {
+			slot := SlotOf(source.Value)
+			return slot != nil && slot.children[key] != nil && slices.Contains(slot.extras[:], slot.children[key])
+		})
+		all = append(all, Segment{Iteration: Iteration{bdd.True, key, s.Field(v, key)}, IsMadeUp: madeUp, lookIn: outline})
 	}
 	var slots []*Slot
 	someSlot := bdd.False

@@ -64,6 +64,22 @@ func (t *Text) write(b *strings.Builder) bool {
 	return true
 }
 
+// HasMoreGuards reports whether the pieces, with those of the texts inside, have more different guards than limit.
+func (t *Text) HasMoreGuards(limit int) bool {
+	guards, seen := map[bdd.Guard]bool{}, map[*Text]bool{}
+	var exceeds func(Piece) bool
+	exceeds = func(piece Piece) bool {
+		guards[piece.Guard] = true
+		inner, isText := piece.Value.(*Text)
+		if !isText || seen[inner] {
+			return len(guards) > limit
+		}
+		seen[inner] = true
+		return slices.ContainsFunc(inner.Pieces, exceeds)
+	}
+	return slices.ContainsFunc(t.Pieces, exceeds)
+}
+
 // Concat returns the frozen values printed one after the other.
 func (s *Space) Concat(parts ...Value) Value {
 	t := &Text{Pieces: make([]Piece, len(parts))}
@@ -115,6 +131,9 @@ func (s *Space) Survives(v Value, op *Op) bdd.Guard {
 func (s *Space) unfoldText(t *Text) Value {
 	if flat, ok := t.Flat(); ok {
 		return flat
+	}
+	if t.HasMoreGuards(budget.Cases) {
+		return &Term{Op: opLongText, Args: []Value{t}}
 	}
 	type prefix struct {
 		guard bdd.Guard

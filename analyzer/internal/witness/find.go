@@ -112,10 +112,15 @@ func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
 // An allowance is what one search may spend. It shrinks as fruitless ones add up.
 type allowance struct{ wasted int }
 
+func (a *allowance) limit() int { return max(budget.Goal>>(a.wasted/budget.Waste*2), budget.SmallGoal) }
+
+// Allowance returns how many steps the searches for one finding are still worth.
+func (f *Finder) Allowance() int { return f.proposing.limit() + f.finishing.limit() }
+
 // pay runs a search, and reports whether that came to its end.
 func (a *allowance) pay(meter *budget.Meter, search func() (fruitful bool)) (finished bool) {
 	before, fruitful := meter.Charged(), false
-	finished = meter.Within(max(budget.Goal>>(a.wasted/budget.Waste*2), budget.SmallGoal), func() { fruitful = search() })
+	finished = meter.Within(a.limit(), func() { fruitful = search() })
 	if !fruitful {
 		a.wasted += meter.Charged() - before
 	}

@@ -133,7 +133,7 @@ const (
 	// Trials is the steps for a chart.
 	Trials = 1_000_000
 	// FileTrials is the steps for one file.
-	FileTrials = 150_000
+	FileTrials = 70_000
 	// TrialsPerPlace is how many are made for one line.
 	TrialsPerPlace = 3
 	// BrokenLines is how many lines of one file are followed up as syntax errors. Each hides the rest of its document.
@@ -147,7 +147,7 @@ const (
 	// Goal is the steps for one, and for all faults at one node.
 	Goal = 20_000
 	// Waste is how much the searches that find nothing may spend on a chart before Goal shrinks to a quarter, each time.
-	Waste = 40_000
+	Waste = 30_000
 	// SmallGoal is the least that Goal comes down to.
 	SmallGoal = 1_000
 	// Rounds is how many proposals are made for one.

@@ -10,12 +10,19 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/internal/ahead"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// Dead returns the arms of the chart's own branches that no input takes on a supported version. Only those that are wanted are tried.
-// inputs is called if there is something to prove, for a space of any input.
-func Dead(program *eval.Program, facts *eval.Facts, wanted func(*eval.Branch, eval.ArmID) bool, inputs func() eval.Inputs) map[eval.ArmID]eval.Verdict {
+// A Result lists the arms that no input takes on a supported version, and counts the definitions whose proof was too costly.
+type Result struct {
+	Dead    map[eval.ArmID]eval.Verdict
+	GivenUp int
+}
+
+// Start begins the proofs for the arms that are wanted, on another core, and returns a function that waits for them.
+// inputs is called if there is something to prove, for a space of any input that shares nothing with another.
+func Start(program *eval.Program, facts *eval.Facts, wanted func(*eval.Branch, eval.ArmID) bool, inputs func() eval.Inputs) func() Result {
 	var definitions []*eval.Definition
 	suspects := map[*eval.Definition][]eval.ArmID{}
 	for _, b := range facts.Branches {
@@ -29,12 +36,17 @@ func Dead(program *eval.Program, facts *eval.Facts, wanted func(*eval.Branch, ev
 		}
 	}
 	if definitions == nil {
-		return nil
+		return func() Result { return Result{} }
 	}
-	in, code := inputs(), readCode(program)
+	in := inputs()
+	return ahead.Start(func() Result { return judgeAll(program, facts, in, definitions, suspects) })
+}
+
+func judgeAll(program *eval.Program, facts *eval.Facts, in eval.Inputs, definitions []*eval.Definition, suspects map[*eval.Definition][]eval.ArmID) Result {
+	code := readCode(program)
 	in.RootWrites = eval.RootWrites{Keys: code.setKeys, Any: facts.RootWrites.Any}
 	maps.Copy(in.RootWrites.Keys, facts.RootWrites.Keys)
-	p := prover{eval.NewProver(program, in), in.Space.Meter, in.Space.Spent()}
+	p := prover{eval.NewProver(program, in), in.Space.Meter}
 	dead := map[eval.ArmID]eval.Verdict{}
 	for _, def := range definitions {
 		shapes := facts.Shapes[def]
@@ -50,13 +62,12 @@ func Dead(program *eval.Program, facts *eval.Facts, wanted func(*eval.Branch, ev
 			}
 		}
 	}
-	return dead
+	return Result{dead, p.meter.Abandoned[budget.Proof]}
 }
 
 type prover struct {
 	eval.Prover
 	meter *budget.Meter
-	start int
 }
 
 // judge follows the calls of a definition if it can afford to. It returns no verdicts if even the definition alone is too costly.
@@ -65,7 +76,7 @@ func (p prover) judge(def *eval.Definition, shapes []eval.Shape, arms []eval.Arm
 		limit := budget.OneProof
 		if isolated {
 			limit = budget.LoneProof
-		} else if p.meter.Spent()-p.start > budget.Proofs {
+		} else if p.meter.Spent() > budget.Proofs {
 			continue
 		}
 		verdicts := map[eval.ArmID]*eval.Verdict{}

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/prove"
 	"github.com/chartvet/chartvet/internal/source"
@@ -44,16 +46,25 @@ func bodyOf(arm eval.ArmID) *parse.ListNode {
 	return arm.Node.List
 }
 
-// proveDead returns the dead arms that are worth a finding.
-func (p *Pass) proveDead() (dead []deadArm) {
+// startProofs returns a function that waits for the dead arms that are worth a finding.
+func (p *Pass) startProofs() func() []deadArm {
 	explained, byNode := map[*eval.Branch]bool{}, map[*parse.BranchNode]*eval.Branch{}
 	for _, operand := range p.Facts.Operands {
 		explained[operand.Branch] = explained[operand.Branch] || constantCause(operand) != nil
 	}
-	verdicts := prove.Dead(p.Program, p.Facts, func(b *eval.Branch, arm eval.ArmID) bool {
+	proofs := prove.Start(p.Program, p.Facts, func(b *eval.Branch, arm eval.ArmID) bool {
 		byNode[b.Node] = b
 		return !isBlank(bodyOf(arm)) && p.isOwn(b.In) && !explained[b] && !isSwitchedByHand(b.Node.Pipe)
 	}, func() eval.Inputs { return p.Finder.AnyInputs(p.Finder.Supported) })
+	return sync.OnceValue(func() []deadArm {
+		for range proofs().GivenUp {
+			p.GiveUp(budget.Proof)
+		}
+		return p.missedArms(proofs().Dead, byNode)
+	})
+}
+
+func (p *Pass) missedArms(verdicts map[eval.ArmID]eval.Verdict, byNode map[*parse.BranchNode]*eval.Branch) (dead []deadArm) {
 	for _, b := range p.Facts.Branches {
 		for _, arm := range []eval.ArmID{{Node: b.Node}, {Node: b.Node, Else: true}} {
 			d := deadArm{b, verdicts[arm], arm.Else, bodyOf(arm)}

@@ -52,7 +52,7 @@ const largeValues = 32 << 10
 // NewPass returns the pass for some facts of a finder.
 func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey, kubes kube.Range, promised bdd.Guard) *Pass {
 	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: surveyed}
-	p.Objects, p.dead = sync.OnceValue(p.readObjects), sync.OnceValue(p.proveDead)
+	p.Objects, p.dead = sync.OnceValue(p.readObjects), p.startProofs()
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
 	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues && facts == finder.Facts {

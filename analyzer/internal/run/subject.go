@@ -3,6 +3,7 @@ package run
 
 import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/inputs"
@@ -74,9 +75,10 @@ func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
 
 // AnyInputs returns what proofs run on: nothing is given, and no default counts.
 func (sub *Subject) AnyInputs(supported bdd.Guard) eval.Inputs {
-	s := value.NewSpace(value.AnyInput, sub.Space.Meter, sub.Space.Kubes, sub.Space.Helms)
+	s := value.NewSpace(value.AnyInput, budget.NewMeter(), sub.Space.Kubes, sub.Space.Helms)
+	s.Poll = sub.Space.Poll
 	return eval.Inputs{
-		Space: s, Cluster: funcs.AnyCluster(s, nil, nil), Texts: sub.texts,
+		Space: s, Cluster: funcs.AnyCluster(s, nil, nil), Texts: map[string]*source.Template{},
 		Supported: s.Kube.Where(func(i int) bool { return sub.Space.Kube.Fix(supported, i) != bdd.False }),
 		Upgrade:   value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
 		Values:    value.NewSlot(value.ValuesKey, ".Values", map[string]any{}, nil).Term(),

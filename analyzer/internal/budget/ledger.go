@@ -10,6 +10,7 @@ const (
 	Proof     Task = "a proof of dead code"
 	Reading   Task = "reading a file's output as YAML"
 	Layout    Task = "trying a doubtful line of output"
+	Parsing   Task = "parsing a large file that the defaults leave alone"
 	Tracing   Task = "tracing random values to the output"
 	Iteration Task = "running a costly loop again on what a user would add"
 	KeyUsage  Task = "finding the values that nothing reads"

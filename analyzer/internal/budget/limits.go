@@ -78,7 +78,7 @@ const (
 	Text = 16 << 20
 	// Parts bounds a plain list or map.
 	Parts = 500_000
-	// SlowText, in bytes, keeps a search from parsing large files, such as CRDs, that Helm would not have touched.
+	// SlowText, in bytes, keeps a search or a branch from parsing large files, such as CRDs, that Helm would not have touched.
 	SlowText = 64 << 10
 	// MapDepth stops the merging of a map that contains itself.
 	MapDepth = 64

@@ -54,8 +54,8 @@ type Output struct {
 	Faults []*Fault
 	// FaultsComplete is set if no others can happen in it.
 	FaultsComplete bool
-	// Writes is set if it may change what later files read.
-	Writes bool
+	// Writes holds where it may change what later files read.
+	Writes bdd.Guard
 }
 
 // A Place is a node together with the way to it.

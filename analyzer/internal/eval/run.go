@@ -136,7 +136,7 @@ func (r *run) runEntry(entry *Definition) {
 	if result.text != nil {
 		r.facts.Outputs = append(r.facts.Outputs, Output{
 			Entry: entry, Guard: guard, Text: result.text, Faults: slices.Clone(r.facts.Faults[faults:]),
-			FaultsComplete: r.Caveats == caveats && r.in.Supported != bdd.False, Writes: changes != nil,
+			FaultsComplete: r.Caveats == caveats && r.in.Supported != bdd.False, Writes: r.And(guard, r.Heap.Where(changes)),
 		})
 	}
 }

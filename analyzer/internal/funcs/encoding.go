@@ -23,18 +23,30 @@ func addEncodings(r registry) {
 // modelDecode reads symbolic text as a guarded tree. Of JSON, which must not pass for YAML, it follows only what toJson has written.
 func modelDecode(c *Call) value.Value {
 	text := c.Freeze(c.Args[0])
-	if value.IsPlain(text) || c.Func.fallible {
+	postponed := c.isOptionalBulk(text)
+	if value.IsPlain(text) && !postponed || c.Func.fallible {
 		return c.lift()
 	}
 	whole := value.Sealed(c.Func.op, text)
 	decoded := value.Value(whole)
-	if strings.Contains(c.Func.Name, "Yaml") || c.isEncodedJSON(text) {
+	if postponed {
+		c.GiveUp(budget.Parsing)
+	} else if strings.Contains(c.Func.Name, "Yaml") || c.isEncodedJSON(text) {
 		c.Within(budget.Decoding, func() { decoded = c.YAML.Decode(whole) })
 	}
 	if c.Func.op.Kinds == value.Map {
 		return c.Heap.ThawMap(decoded)
 	}
 	return c.Heap.Thaw(decoded)
+}
+
+// isOptionalBulk reports whether a text is a large file, such as a CRD, that Helm does not parse with the defaults.
+func (c *Call) isOptionalBulk(text value.Value) bool {
+	if plain, _ := text.(string); len(plain) <= budget.SlowText || c.Mode != value.Reasonable {
+		return false
+	}
+	byDefault, known := c.Defaults.Holds(c.Path)
+	return known && !byDefault
 }
 
 func (c *Call) isEncodedJSON(text value.Value) bool {

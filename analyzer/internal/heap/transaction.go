@@ -21,6 +21,8 @@ type write struct {
 	entry value.Entry
 	own   bool // the table has the entry, and does not leave the key to its layer
 	rest  *layer
+	// spared holds only where the write leaves the cell as it was, since it stands in an arm that is not taken.
+	spared bdd.Guard
 }
 
 func (c Cell) state() write {
@@ -42,7 +44,9 @@ func (t *table) setRest(rest *layer) {
 func (h *Heap) write(w write) {
 	t := w.table
 	if t.note(oneKey, w.key); t.age < h.journalled {
-		h.journal = append(h.journal, w.state())
+		old := w.state()
+		old.spared = w.spared
+		h.journal = append(h.journal, old)
 	}
 	if h.put(w); t.first != nil {
 		t.first.holder.markChanged(t.first.key)
@@ -80,20 +84,35 @@ func (h *Heap) rewind(start int) (changes Changes) {
 	if len(undo) == 0 {
 		return nil
 	}
-	seen := make(map[Cell]bool, len(undo))
+	spared := make(map[Cell]bdd.Guard, len(undo))
 	for _, old := range undo {
-		if !seen[old.Cell] {
-			seen[old.Cell] = true
+		if g, seen := spared[old.Cell]; seen {
+			spared[old.Cell] = h.space.And(g, old.spared)
+		} else {
+			spared[old.Cell] = old.spared
 			if now := old.state(); now.own != old.own || now.rest != old.rest || now.entry.Present != old.entry.Present || !value.Identical(now.entry.Value, old.entry.Value) {
 				changes = append(changes, now)
 			}
 		}
+	}
+	for i, w := range changes {
+		changes[i].spared = spared[w.Cell]
 	}
 	for _, old := range slices.Backward(undo) {
 		h.put(old)
 	}
 	h.journal = h.journal[:start]
 	return changes
+}
+
+// Where returns a guard that holds wherever some changes have an effect, and maybe elsewhere.
+func (h *Heap) Where(changes Changes) (g bdd.Guard) {
+	for _, w := range changes {
+		if g = h.space.Or(g, w.spared.Not()); h.space.Exceeds(g, budget.ValueNodes) {
+			return bdd.True
+		}
+	}
+	return g
 }
 
 // Apply makes changes that Try has returned.
@@ -132,12 +151,17 @@ func (h *Heap) Join(g bdd.Guard, then, otherwise Changes) {
 		if w, changed := sides[side][c]; changed {
 			return w
 		}
-		return c.state()
+		kept := c.state()
+		kept.spared = bdd.True
+		return kept
 	}
 	joined := make(Changes, len(cells))
 	for i, c := range cells {
 		s.Spend(1)
 		a, b := stateIn(0, c), stateIn(1, c)
+		if spared := s.If(g, a.spared, b.spared); !s.Exceeds(spared, budget.ValueNodes) {
+			joined[i].spared = spared
+		}
 		if joined[i].Cell = c; c.isLayer {
 			joined[i].rest = h.pickLayer(g, a.rest, b.rest)
 			continue

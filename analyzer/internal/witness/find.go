@@ -309,7 +309,7 @@ func (s *search) bystanders(assignment *value.Assignment) map[string]bool {
 	}
 	skip, runsLater := map[string]bool{}, s.Facts.Degraded != nil
 	for _, output := range slices.Backward(s.Facts.Outputs) {
-		runs := !output.FaultsComplete || output.Entry == wanted || output.Writes && runsLater ||
+		runs := !output.FaultsComplete || output.Entry == wanted || runsLater && !assignment.RulesOut(output.Writes) ||
 			slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool { return !fault.Legacy && !assignment.RulesOut(fault.Guard) })
 		skip[output.Entry.Name], runsLater = !runs, runsLater || runs
 	}

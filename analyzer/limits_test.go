@@ -106,3 +106,15 @@ func TestCostlyLoopRunsOnceOnMadeUpElements(t *testing.T) {
 		t.Errorf("%d tasks were given up, and %v are degraded", chart.Unconfirmed, chart.Degraded)
 	}
 }
+
+func TestLargeFileIsParsedOnlyIfTheDefaultsParseIt(t *testing.T) {
+	const text = `{{ if .Values.upgrade }}# {{ (.Files.Get "large.yaml" | fromYaml).absent.name }}{{ end }}`
+	large := txtar.File{Name: "large.yaml", Data: []byte("items:\n" + strings.Repeat("- 0123456789\n", 6000))}
+	for values, parsed := range map[string]bool{"upgrade: true\n": true, "upgrade: false\n": false} {
+		enter(t, chartOf(values, large, txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
+		report := reportOf(t, analyzer.Options{}, ".")
+		if givenUp := report.Charts[0].GivenUp["parsing a large file that the defaults leave alone"]; (givenUp == 0) != parsed || parsed && len(report.Findings) != 1 {
+			t.Errorf("with %q: parsing was given up %d times, and the findings are %v", values, givenUp, report.Findings)
+		}
+	}
+}

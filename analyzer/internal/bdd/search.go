@@ -25,34 +25,53 @@ func (t *Table) Guard(literals ...Literal) Guard {
 
 // Decide evaluates g where value knows some variables. known is false if the answer rests on another.
 func (t *Table) Decide(g Guard, value func(Var) (truth, known bool)) (truth, known bool) {
-	var undecided map[Guard]Guard // remembers forks, to keep the walk linear
-	const open = True + 1
-	var walk func(Guard) Guard
-	walk = func(g Guard) Guard {
-		for !g.Constant() {
-			v, low, high := t.Split(g)
-			if truth, known := value(v); known {
-				if g = low; truth {
-					g = high
-				}
-				continue
+	d := Decider{table: t, value: value}
+	return d.Decide(g)
+}
+
+// A Decider is for deciding many guards under the same values, as those share most of their nodes.
+type Decider struct {
+	table *Table
+	value func(Var) (truth, known bool)
+	forks map[Guard]Guard // what the nodes of unknown variables come to, which keeps the walk linear
+}
+
+// NewDecider returns a Decider for the variables that value knows.
+func (t *Table) NewDecider(value func(Var) (truth, known bool)) *Decider {
+	return &Decider{table: t, value: value}
+}
+
+// undecided is what a guard comes to that rests on an unknown variable.
+const undecided = True + 1
+
+// Decide is as Table.Decide.
+func (d *Decider) Decide(g Guard) (truth, known bool) {
+	answer := d.walk(g)
+	return answer == True, answer != undecided
+}
+
+func (d *Decider) walk(g Guard) Guard {
+	for !g.Constant() {
+		v, low, high := d.table.Split(g)
+		if truth, known := d.value(v); known {
+			if g = low; truth {
+				g = high
 			}
-			answer, seen := undecided[g]
-			if !seen {
-				if answer = walk(low); answer != open && answer != walk(high) {
-					answer = open
-				}
-				if undecided == nil {
-					undecided = map[Guard]Guard{}
-				}
-				undecided[g] = answer
-			}
-			return answer
+			continue
 		}
-		return g
+		answer, seen := d.forks[g]
+		if !seen {
+			if answer = d.walk(low); answer != undecided && answer != d.walk(high) {
+				answer = undecided
+			}
+			if d.forks == nil {
+				d.forks = map[Guard]Guard{}
+			}
+			d.forks[g] = answer
+		}
+		return answer
 	}
-	answer := walk(g)
-	return answer == True, answer != open
+	return g
 }
 
 // Support calls visit for the variable of each node of g that is not in seen, and adds the nodes to seen.
@@ -136,23 +155,36 @@ func (t *Table) ForAll(g Guard, chosen func(Var) bool) Guard {
 type Search struct {
 	table *Table
 	price func(Literal) int
-	costs map[Guard]int
+	// prices has one more than the price of each literal that has been asked for.
+	prices [][2]uint32
+	costs  map[Guard]int32
 }
 
-// NewSearch returns a Search in which each literal costs what price says.
+// NewSearch returns a Search in which each literal costs what price says when it is first asked.
 func (t *Table) NewSearch(price func(Literal) int) *Search {
-	return &Search{t, price, map[Guard]int{True: 0, False: Impossible}}
+	return &Search{table: t, price: price, costs: map[Guard]int32{True: 0, False: Impossible}}
 }
 
 // Cost returns the lowest total price of literals that make g true, or Impossible.
 func (s *Search) Cost(g Guard) int {
-	cost, seen := s.costs[g]
-	if !seen {
-		s.table.Spend(1)
-		_, _, cost = s.step(g)
-		s.costs[g] = cost
+	if cost, seen := s.costs[g]; seen {
+		return int(cost)
 	}
+	s.table.Spend(1)
+	_, _, cost := s.step(g)
+	s.costs[g] = int32(cost)
 	return cost
+}
+
+func (s *Search) priceOf(l Literal) int {
+	if int(l.Var) >= len(s.prices) {
+		s.prices = append(s.prices, make([][2]uint32, s.table.Vars()-len(s.prices))...)
+	}
+	if s.prices[l.Var][Of(l.Value)] == 0 {
+		price := s.price(l) // it may search too, and move the slice
+		s.prices[l.Var][Of(l.Value)] = uint32(price) + 1
+	}
+	return int(s.prices[l.Var][Of(l.Value)] - 1)
 }
 
 // Cheapest returns the literals that Cost priced, oldest first. g must not be impossible.
@@ -173,7 +205,7 @@ func (s *Search) step(g Guard) (best Literal, rest Guard, cost int) {
 		if next == False {
 			return
 		}
-		if price := s.price(l); price < cost {
+		if price := s.priceOf(l); price < cost {
 			if after := s.Cost(next); after < cost-price {
 				best, rest, cost = l, next, price+after
 			}

@@ -9,7 +9,11 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
+// branchAt returns the record of a branch. A run on fixed inputs keeps none.
 func (s *state) branchAt(node *parse.BranchNode) *Branch {
+	if s.Mode == value.Fixed {
+		return nil
+	}
 	b := s.branches[node]
 	if b == nil {
 		b = &Branch{Node: node, In: s.def}

@@ -39,8 +39,8 @@ type Program struct {
 	shadowed map[string]bool // names that more than one chart defines
 }
 
-func newProgram(release *chart.Release) *Program {
-	return &Program{Release: release, Definitions: map[string]*Definition{}, shadowed: map[string]bool{}}
+func newProgram(release *chart.Release, definitions int) *Program {
+	return &Program{Release: release, Definitions: make(map[string]*Definition, definitions), shadowed: map[string]bool{}}
 }
 
 // TakesData reports whether the entries are given unknown data in place of Helm's root.
@@ -48,7 +48,7 @@ func (p *Program) TakesData() bool { return p.Release == nil || p.Release.Root.L
 
 // PlainProgram returns the program for a template outside any chart.
 func PlainProgram(t *source.Template) *Program {
-	p := newProgram(nil)
+	p := newProgram(nil, 1+len(t.Defines))
 	p.Entries = []*Definition{p.add(t.Path, t, nil)}
 	return p
 }
@@ -60,15 +60,16 @@ func ChartProgram(release *chart.Release) *Program {
 		owner *chart.Chart
 	}
 	var files []file
+	definitions := 0
 	release.Root.Walk(func(c *chart.Chart, _ []string) {
 		for _, t := range c.Templates {
-			files = append(files, file{t, c})
+			files, definitions = append(files, file{t, c}), definitions+1+len(t.Defines)
 		}
 	})
 	slices.SortFunc(files, func(a, b file) int {
 		return cmp.Or(strings.Count(b.Name, "/")-strings.Count(a.Name, "/"), strings.Compare(b.Name, a.Name))
 	})
-	p := newProgram(release)
+	p := newProgram(release, definitions)
 	for _, f := range files {
 		if whole := p.add(f.Name, f.Template.Template, f.owner); !p.TakesData() && !strings.HasPrefix(path.Base(f.Name), "_") {
 			p.Entries = append(p.Entries, whole)

@@ -37,6 +37,11 @@ func (k Version) Plain() string {
 	return "v" + strconv.Itoa(k.Major) + "." + strconv.Itoa(k.Minor) + "." + strconv.Itoa(k.Patch)
 }
 
+// SameNumber reports whether two versions differ at most in their suffixes.
+func (k Version) SameNumber(other Version) bool {
+	return k.Major == other.Major && k.Minor == other.Minor && k.Patch == other.Patch
+}
+
 // Vendor returns "EKS", "GKE" or "".
 func (k Version) Vendor() string {
 	switch {

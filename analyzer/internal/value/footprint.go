@@ -91,13 +91,20 @@ func (s *Space) guardFootprint(g bdd.Guard) *footprint {
 
 // RulesOut reports whether a guard is false because of what the assignment leaves at its default, whatever its settings and its cluster.
 func (a *Assignment) RulesOut(g bdd.Guard) bool {
-	truth, known := a.space.Decide(g, func(v bdd.Var) (truth, known bool) {
-		if a.indexAll(); a.space.Kube.Owns(v) || v >= a.space.firstAtom && a.space.footprintOf(a.space.atoms[v].Subject).meets(&a.changes) {
-			return false, false
-		}
-		return a.Atom(v)
-	})
+	if a.byDefaults == nil {
+		a.indexAll()
+		a.byDefaults = a.space.NewDecider(a.untouchedAtom)
+	}
+	truth, known := a.byDefaults.Decide(g)
 	return known && !truth
+}
+
+// untouchedAtom evaluates a variable unless the cluster or a setting may bear on it.
+func (a *Assignment) untouchedAtom(v bdd.Var) (truth, known bool) {
+	if s := a.space; s.Kube.Owns(v) || v >= s.firstAtom && s.footprintOf(s.atoms[v].Subject).meets(&a.changes) {
+		return false, false
+	}
+	return a.Atom(v)
 }
 
 // isDefaultFor reports whether a value that is not plain is sure to be what it is with the defaults.

@@ -63,7 +63,7 @@ func Hash(v Value) uint64 {
 		}
 	case *Record:
 		for _, key := range v.keys {
-			h = Combine(h, hashPlain(key))
+			h = Combine(h, maphash.String(seed, key))
 		}
 	}
 	Parts(v, func(g bdd.Guard, part Value) { h = Combine(Combine(h, uint64(g)), Hash(part)) })
@@ -88,7 +88,7 @@ func hashPlain(v any) uint64 {
 	case map[string]any:
 		h := uint64(3)
 		for key, item := range v {
-			h += Combine(hashPlain(key), hashPlain(item))
+			h += Combine(maphash.String(seed, key), hashPlain(item))
 		}
 		return h
 	case Files:
@@ -180,9 +180,7 @@ func (s *Space) Blindspot(g bdd.Guard) (name string) {
 func plainTraits(v any) (traits Trait) {
 	switch v := v.(type) {
 	case string:
-		if strings.Contains(v, "{{") {
-			return Templated
-		}
+		return textTraits(v)
 	case int, int64:
 		return Integers
 	case Files:
@@ -195,8 +193,15 @@ func plainTraits(v any) (traits Trait) {
 		}
 	case map[string]any:
 		for key, item := range v {
-			traits |= plainTraits(key) | plainTraits(item)
+			traits |= textTraits(key) | plainTraits(item)
 		}
 	}
 	return traits
+}
+
+func textTraits(text string) Trait {
+	if strings.Contains(text, "{{") {
+		return Templated
+	}
+	return 0
 }

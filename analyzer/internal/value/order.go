@@ -115,25 +115,51 @@ type askVersion string
 // Satisfies returns the guard under which a term that is a version meets a constraint.
 func (s *Space) Satisfies(t *Term, text string, constraint *semver.Constraints) bdd.Guard {
 	return s.once(t, askVersion(text), func(q *questions) bdd.Guard {
-		atom := &Atom{Subject: t, Asks: MeetsConstraint, About: text, Holds: func(v any) bool {
-			version, ok := v.(*semver.Version) // a sample
-			if text, isText := v.(string); isText {
-				var err error
-				version, err = semver.NewVersion(text)
-				ok = err == nil
-			}
-			return ok && constraint.Check(version)
-		}}
-		var samples []any
-		for _, edge := range append(kube.Edges(text), kube.Edges("0")...) {
-			samples = append(samples, edge)
-			if edge.Prerelease() == "" {
-				atom.Hints = append(atom.Hints, edge.String())
-			}
+		if s.versionTests[text] == nil {
+			s.versionTests[text] = newVersionTest(text, constraint)
 		}
+		test := s.versionTests[text]
+		atom := &Atom{Subject: t, Asks: MeetsConstraint, About: text, Holds: test.holds, Hints: test.hints}
 		if !kube.HasEdges(text) {
 			return s.newAtom(atom)
 		}
-		return s.join(&q.version, atom, samples)
+		return s.join(&q.version, atom, test.samples)
 	})
+}
+
+// A versionTest is a constraint with its answers so far. Charts put the same one to many terms, and semver words an error for each "no".
+type versionTest struct {
+	constraint     *semver.Constraints
+	samples, hints []any
+	answers        map[any]bool
+}
+
+func newVersionTest(text string, constraint *semver.Constraints) *versionTest {
+	test := &versionTest{constraint: constraint, answers: map[any]bool{}}
+	for _, edge := range append(kube.Edges(text), kube.Edges("0")...) {
+		test.samples = append(test.samples, edge)
+		if edge.Prerelease() == "" {
+			test.hints = append(test.hints, edge.String())
+		}
+	}
+	test.hints = slices.Clip(test.hints)
+	return test
+}
+
+// holds takes a sample or a plain value.
+func (t *versionTest) holds(v any) bool {
+	version, isSample := v.(*semver.Version)
+	text, isText := v.(string)
+	if !isSample && !isText {
+		return false
+	}
+	answer, known := t.answers[v]
+	if !known {
+		if isText {
+			version, _ = semver.NewVersion(text)
+		}
+		answer = version != nil && t.constraint.Check(version)
+		t.answers[v] = answer
+	}
+	return answer
 }

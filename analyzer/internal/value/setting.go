@@ -37,7 +37,7 @@ func (a *Assignment) Without(slot *Slot) *Assignment {
 // indexAll readies touched and changes.
 func (a *Assignment) indexAll() {
 	if a.touched == nil && len(a.Settings) > 0 {
-		a.touched = map[*Slot]touch{}
+		a.touched = make(map[*Slot]touch, 3*len(a.Settings)) // with their parents
 		for i := range a.Settings {
 			a.index(i)
 		}

@@ -46,7 +46,8 @@ type caches struct {
 	unwieldy        map[uint64]bool  // values whose truth was too costly to work out
 	sizes           map[address]measured
 	slow            map[uint64]result
-	bulk            int // see spendOnBulk
+	versionTests    map[string]*versionTest // by constraint
+	bulk            int                     // see spendOnBulk
 	walks           uint32
 }
 
@@ -54,6 +55,7 @@ type caches struct {
 func NewSpace(mode Mode, meter *budget.Meter, kubes []kube.Version, helms []kube.Helm) *Space {
 	s := &Space{Table: bdd.NewTable(meter), Mode: mode, caches: caches{
 		tables: map[uint64]Value{}, decoded: map[uint64]Value{}, slow: map[uint64]result{}, sizes: map[address]measured{}, unwieldy: map[uint64]bool{},
+		versionTests: map[string]*versionTest{},
 	}}
 	s.Versions = Versions{kubes, helms, s.NewDomain(len(kubes)), s.NewDomain(len(helms))}
 	s.atomStore = atomStore{make([]*Atom, s.Vars()), bdd.Var(s.Vars()), map[uint64]*questions{}}

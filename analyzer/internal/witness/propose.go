@@ -177,7 +177,7 @@ func (s *search) bestVersions(guard bdd.Guard) (kube, helm int, rest bdd.Guard) 
 				}
 				g := s.Helm.Fix(s.Kube.Fix(guard, i), helm)
 				// EKS sorts before GKE; it is the one whose Minor always has a plus.
-				if cost := s.prices.Cost(g); cost < cheapest || cost == cheapest && rest != bdd.False && k.Plain() == s.Kubes[kube].Plain() {
+				if cost := s.prices.Cost(g); cost < cheapest || cost == cheapest && rest != bdd.False && k.SameNumber(s.Kubes[kube]) {
 					cheapest, kube, rest = cost, i, g
 				}
 			}

@@ -116,6 +116,8 @@ type Fault struct {
 	Name string
 	// FromDependency is set if a missing dependency would prevent the fault.
 	FromDependency bool
+	// Refutation is of its guard, and serves all searches for witnesses.
+	Refutation value.Refutation
 }
 
 // A Rebinding is a with or a range that gave the dot a new meaning.

@@ -35,7 +35,7 @@ type Part struct {
 
 // Lay evaluates the text of a file, which is run where g holds.
 func Lay(s *value.Space, a *value.Assignment, text *value.Text, g bdd.Guard) *Layout {
-	l := layer{Space: s, assignment: a}
+	l := layer{Space: s, assignment: a, leaves: make([]*Part, 0, len(text.Pieces))}
 	l.write(&Part{Guard: g}, text, "")
 	s.Spend(l.out.Len() / budget.BytesPerStep)
 	return &Layout{l.out.String(), l.leaves}

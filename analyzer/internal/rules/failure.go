@@ -75,7 +75,8 @@ func (p *Pass) refusesOldHelm() bool {
 		}
 		return n
 	}
-	return refusals(kube.LastStrictAboutNil) > refusals(kube.NewestHelm)
+	old := refusals(kube.LastStrictAboutNil)
+	return old > 0 && old > refusals(kube.NewestHelm)
 }
 
 // findFailures confirms first the faults that Helm can be led to, and then those that always lie behind one of these.

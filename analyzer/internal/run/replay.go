@@ -1,7 +1,6 @@
 package run
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -110,7 +109,7 @@ func Overlay(base, changes map[string]any) map[string]any {
 
 // Replay runs the program on one input. It returns nil if Helm would not get as far as the templates, or if they are too costly.
 func (sub *Subject) Replay(in Input) *Replay {
-	key := fmt.Sprintf("%#v %v", in, typesOf(in.Changes))
+	key := in.identity()
 	replay, known := sub.replays[key]
 	if !known {
 		replay = sub.replay(in)
@@ -119,19 +118,15 @@ func (sub *Subject) Replay(in Input) *Replay {
 	return replay
 }
 
-// typesOf tells an int64 from a float64, which print alike.
-func typesOf(v any) (types []string) {
-	switch v := v.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			types = append(types, typesOf(v[key])...)
-		}
-	case []any:
-		for _, item := range v {
-			types = append(types, typesOf(item)...)
+// identity is equal for inputs that render alike.
+func (in Input) identity() uint64 {
+	id := value.Hash([]any{in.Kube.String(), in.Helm.String(), in.Changes, strings.Join(in.APIVersions, ","), in.Upgrade, in.Data, in.Offline, in.Reversed.Node})
+	for name, skipped := range in.Skip {
+		if skipped {
+			id += value.Hash(name)
 		}
 	}
-	return append(types, fmt.Sprintf("%T", v))
+	return id
 }
 
 func (sub *Subject) replay(in Input) *Replay {
@@ -170,7 +165,7 @@ func (sub *Subject) replay(in Input) *Replay {
 
 // programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
 func (sub *Subject) programFor(in Input) *eval.Program {
-	key := fmt.Sprintf("%#v %v %v", in.Changes, typesOf(in.Changes), in.Helm.KeepsNullDefaults())
+	key := value.Hash([]any{in.Changes, in.Helm.KeepsNullDefaults()})
 	if key != sub.last.key {
 		sub.last.key, sub.last.program = key, nil
 		if sub.Space != nil {
@@ -180,7 +175,11 @@ func (sub *Subject) programFor(in Input) *eval.Program {
 			if in.Helm.KeepsNullDefaults() {
 				release.Values = withNulls(release.Values, release.Root.Defaults)
 			}
-			sub.last.program = eval.ChartProgram(release)
+			if sub.programs[release.Root] == nil {
+				sub.programs[release.Root] = eval.ChartProgram(release)
+			}
+			program := *sub.programs[release.Root]
+			program.Release, sub.last.program = release, &program
 		}
 	}
 	return sub.last.program

@@ -28,10 +28,11 @@ type Subject struct {
 	data       map[string]*value.Slot // by entry
 	texts      map[string]*source.Template
 	validators map[*chart.Chart]func() *valueschema.Validator
-	replays    map[string]*Replay
+	replays    map[uint64]*Replay
+	programs   map[*chart.Chart]*eval.Program // by root, which releases with the same subcharts share
 	// last is the program of the last replay. The next often differs only in its cluster.
 	last struct {
-		key     string
+		key     uint64
 		program *eval.Program
 	}
 }
@@ -40,7 +41,7 @@ type Subject struct {
 func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
 	sub := &Subject{
 		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
-		validators: map[*chart.Chart]func() *valueschema.Validator{}, replays: map[string]*Replay{},
+		validators: map[*chart.Chart]func() *valueschema.Validator{}, replays: map[uint64]*Replay{}, programs: map[*chart.Chart]*eval.Program{},
 	}
 	if plain := input.Plain(); plain != nil {
 		sub.Program = eval.PlainProgram(plain)

@@ -120,3 +120,29 @@ func (a *Assignment) isDefaultFor(v Value) bool {
 	f := a.space.footprintOf(v)
 	return !f.meets(&a.changes) && (!f.has(versionBit) || a.Kube == defaults.Kube && a.Helm == defaults.Helm)
 }
+
+// A Refutation remembers which inputs make one guard false with the defaults, on any cluster.
+// Most assignments change none of them, and so need not look at the guard. The zero value is ready for use.
+type Refutation struct {
+	inputs        footprint
+	sought, found bool
+}
+
+// Keeps reports whether g is false in the assignment for the reason that it is with the defaults. r must serve no other guard.
+func (a *Assignment) Keeps(r *Refutation, g bdd.Guard) bool {
+	s := a.space
+	if !r.sought {
+		inputs := noInputs
+		truth, known := s.Decide(g, func(v bdd.Var) (truth, known bool) {
+			if v >= s.firstAtom {
+				inputs = joined(inputs, s.footprintOf(s.atoms[v].Subject))
+			} else if s.Kube.Owns(v) {
+				return false, false
+			}
+			return s.Defaults.Atom(v)
+		})
+		*r = Refutation{*inputs, true, known && !truth}
+	}
+	a.indexAll()
+	return r.found && a.Helm == s.Defaults.Helm && !r.inputs.meets(&a.changes) && (!r.inputs.has(versionBit) || a.Kube == s.Defaults.Kube)
+}

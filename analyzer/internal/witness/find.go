@@ -139,7 +139,7 @@ func (f *Finder) AnyInput(h kube.Helm) *Witness {
 
 // AnyInputOn does the same for a fault that stops Helm before it runs any template on one version.
 func (f *Finder) AnyInputOn(k kube.Version, h kube.Helm) *Witness {
-	return &Witness{Assignment: f.Space.Defaults, Replay: &run.Replay{Input: run.Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
+	return &Witness{Assignment: f.Space.Defaults, Replay: &run.Replay{Input: run.Input{Kube: k, Helm: h, Changes: map[string]any{}, APIVersions: f.Given.APIVersions}}}
 }
 
 // A search narrows a goal's guard until its cheapest solution is one that the chart accepts.
@@ -233,7 +233,7 @@ func (s *search) avoidObstacles(assignment *value.Assignment) bool {
 		order = s.goal.Place.Order
 	}
 	inTheWay := func(fault *eval.Fault) bool {
-		if !s.matters(fault, order) || s.tolerates(fault) || s.isGoalItself(fault) {
+		if !s.matters(fault, order) || s.tolerates(fault) || s.isGoalItself(fault) || assignment.Keeps(&fault.Refutation, fault.Guard) {
 			return false
 		}
 		holds, _ := assignment.Holds(fault.Guard)
@@ -307,10 +307,13 @@ func (s *search) bystanders(assignment *value.Assignment) map[string]bool {
 	if wanted == nil || len(assignment.Settings) == 0 { // the replay of the defaults serves many goals
 		return nil
 	}
+	mayHappen := func(fault *eval.Fault) bool {
+		return !fault.Legacy && !assignment.Keeps(&fault.Refutation, fault.Guard) && !assignment.RulesOut(fault.Guard)
+	}
 	skip, runsLater := map[string]bool{}, s.Facts.Degraded != nil
 	for _, output := range slices.Backward(s.Facts.Outputs) {
 		runs := !output.FaultsComplete || output.Entry == wanted || runsLater && !assignment.RulesOut(output.Writes) ||
-			slices.ContainsFunc(output.Faults, func(fault *eval.Fault) bool { return !fault.Legacy && !assignment.RulesOut(fault.Guard) })
+			slices.ContainsFunc(output.Faults, mayHappen)
 		skip[output.Entry.Name], runsLater = !runs, runsLater || runs
 	}
 	return skip

@@ -82,9 +82,6 @@ func (t *Table) NewVar() (Var, Guard) {
 	return t.vars - 1, t.make(t.vars-1, False, True)
 }
 
-// Index numbers the guards densely. One and its negation share a number.
-func (g Guard) Index() int { return int(g >> 1) }
-
 // Vars returns how many variables there are.
 func (t *Table) Vars() int { return int(t.vars) }
 

@@ -155,36 +155,34 @@ func (t *Table) ForAll(g Guard, chosen func(Var) bool) Guard {
 type Search struct {
 	table *Table
 	price func(Literal) int
-	// prices has one more than the price of each literal that has been asked for.
-	prices [][2]uint32
-	costs  map[Guard]int32
+	// These hold one more than the amount, and 0 where that has not been asked for.
+	prices, costs Notes[uint32]
 }
 
 // NewSearch returns a Search in which each literal costs what price says when it is first asked.
 func (t *Table) NewSearch(price func(Literal) int) *Search {
-	return &Search{table: t, price: price, costs: map[Guard]int32{True: 0, False: Impossible}}
+	s := &Search{table: t, price: price}
+	*s.costs.At(True), *s.costs.At(False) = 1, Impossible+1
+	return s
 }
 
 // Cost returns the lowest total price of literals that make g true, or Impossible.
 func (s *Search) Cost(g Guard) int {
-	if cost, seen := s.costs[g]; seen {
-		return int(cost)
+	known := s.costs.At(g)
+	if *known == 0 {
+		s.table.Spend(1)
+		_, _, cost := s.step(g)
+		*known = uint32(cost) + 1
 	}
-	s.table.Spend(1)
-	_, _, cost := s.step(g)
-	s.costs[g] = int32(cost)
-	return cost
+	return int(*known - 1)
 }
 
 func (s *Search) priceOf(l Literal) int {
-	if int(l.Var) >= len(s.prices) {
-		s.prices = append(s.prices, make([][2]uint32, s.table.Vars()-len(s.prices))...)
+	known := s.prices.at(2*int(l.Var) + int(Of(l.Value)))
+	if *known == 0 {
+		*known = uint32(s.price(l)) + 1
 	}
-	if s.prices[l.Var][Of(l.Value)] == 0 {
-		price := s.price(l) // it may search too, and move the slice
-		s.prices[l.Var][Of(l.Value)] = uint32(price) + 1
-	}
-	return int(s.prices[l.Var][Of(l.Value)] - 1)
+	return int(*known - 1)
 }
 
 // Cheapest returns the literals that Cost priced, oldest first. g must not be impossible.

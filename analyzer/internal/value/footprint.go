@@ -73,10 +73,7 @@ func (s *Space) guardFootprint(g bdd.Guard) *footprint {
 	if g &^= 1; g == bdd.False {
 		return noInputs
 	}
-	if missing := g.Index() + 1 - len(s.guardFootprints); missing > 0 {
-		s.guardFootprints = append(s.guardFootprints, make([]*footprint, missing)...)
-	}
-	f := s.guardFootprints[g.Index()]
+	f := *s.guardFootprints.AtNode(g)
 	if f == nil {
 		v, low, high := s.Split(g)
 		if f = joined(s.guardFootprint(low), s.guardFootprint(high)); v >= s.firstAtom {
@@ -84,7 +81,7 @@ func (s *Space) guardFootprint(g bdd.Guard) *footprint {
 		} else if !f.has(versionBit) {
 			f = joined(f, only(versionBit))
 		}
-		s.guardFootprints[g.Index()] = f
+		*s.guardFootprints.AtNode(g) = f
 	}
 	return f
 }

@@ -133,17 +133,14 @@ func (s *Space) GuardTraits(g bdd.Guard) Trait {
 	if g.Constant() {
 		return 0
 	}
-	if missing := g.Index() + 1 - len(s.guardTraits); missing > 0 {
-		s.guardTraits = append(s.guardTraits, make([]Trait, missing)...)
-	}
-	traits := s.guardTraits[g.Index()]
+	traits := *s.guardTraits.AtNode(g)
 	if traits == 0 {
 		v, low, high := s.Split(g)
 		traits = Free | s.GuardTraits(low) | s.GuardTraits(high)
 		if atom := s.atoms[v]; atom != nil {
 			traits |= s.TraitsOf(atom.Subject) & (Unknown | Opaque | Lookup)
 		}
-		s.guardTraits[g.Index()] = traits
+		*s.guardTraits.AtNode(g) = traits
 	}
 	return traits
 }

@@ -39,8 +39,8 @@ type Space struct {
 
 // caches keep what is costly to work out again.
 type caches struct {
-	guardTraits     []Trait          // by index
-	guardFootprints []*footprint     // likewise
+	guardTraits     bdd.Notes[Trait]
+	guardFootprints bdd.Notes[*footprint]
 	tables          map[uint64]Value // results of functions of the version alone
 	decoded         map[uint64]Value // see AsDecoded
 	unwieldy        map[uint64]bool  // values whose truth was too costly to work out

@@ -134,3 +134,22 @@ func TestUnknownSpreadsOnlyWhereItIsUsed(t *testing.T) {
 		}
 	}
 }
+
+func TestRefutationsAreKeptOnlyWhereTheGuardIsFalse(t *testing.T) {
+	forAll(t, func(w world) {
+		g := w.Truthy(w.draw(3).Value)
+		var refutation value.Refutation
+		byDefault, _ := w.Defaults.Holds(g)
+		if kept := w.Defaults.Keeps(&refutation, g); kept == byDefault {
+			w.t.Fatalf("the guard is %v with the defaults, and Keeps is %v", byDefault, kept)
+		}
+		for _, in := range w.assignments {
+			for _, setting := range in.Settings {
+				one := w.Defaults.With(setting)
+				if holds, _ := one.Holds(g); one.Keeps(&refutation, g) && (holds || !one.RulesOut(g)) {
+					w.t.Fatalf("the refutation is kept with %v set to %v", setting.Slot, setting.Value)
+				}
+			}
+		}
+	})
+}

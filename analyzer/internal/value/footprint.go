@@ -98,10 +98,18 @@ func (a *Assignment) RulesOut(g bdd.Guard) bool {
 
 // untouchedAtom evaluates a variable unless the cluster or a setting may bear on it.
 func (a *Assignment) untouchedAtom(v bdd.Var) (truth, known bool) {
-	if s := a.space; s.Kube.Owns(v) || v >= s.firstAtom && s.footprintOf(s.atoms[v].Subject).meets(&a.changes) {
+	if s := a.space; s.Kube.Owns(v) || v >= s.firstAtom && a.bearsOn(s.atoms[v].Subject) {
 		return false, false
 	}
 	return a.Atom(v)
+}
+
+// bearsOn reports whether a setting may change a term. For an input itself, the answer is exact.
+func (a *Assignment) bearsOn(t *Term) bool {
+	if t.Slot != nil {
+		return a.Changes(t.Slot)
+	}
+	return a.space.footprintOf(t).meets(&a.changes)
 }
 
 // isDefaultFor reports whether a value that is not plain is sure to be what it is with the defaults.

@@ -168,14 +168,18 @@ func named(assignment *value.Assignment, guard bdd.Guard) *value.Assignment {
 
 // bestVersions prefers the newest Helm, then a cluster without a vendor's suffix, then few settings, then a new cluster.
 func (s *search) bestVersions(guard bdd.Guard) (kube, helm int, rest bdd.Guard) {
+	onKube := make([]bdd.Guard, len(s.Kubes))
+	for i := range onKube {
+		onKube[i] = s.Kube.Fix(guard, i)
+	}
 	for helm = len(s.Helms) - 1; helm >= 0; helm-- {
 		for _, suffixed := range []bool{false, true} {
 			cheapest := bdd.Impossible
 			for i, k := range slices.Backward(s.Kubes) {
-				if (k.Suffix != "") != suffixed {
+				if (k.Suffix != "") != suffixed || onKube[i] == bdd.False {
 					continue
 				}
-				g := s.Helm.Fix(s.Kube.Fix(guard, i), helm)
+				g := s.Helm.Fix(onKube[i], helm)
 				// EKS sorts before GKE; it is the one whose Minor always has a plus.
 				if cost := s.prices.Cost(g); cost < cheapest || cost == cheapest && rest != bdd.False && k.SameNumber(s.Kubes[kube]) {
 					cheapest, kube, rest = cost, i, g

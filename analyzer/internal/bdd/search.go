@@ -25,32 +25,21 @@ func (t *Table) Guard(literals ...Literal) Guard {
 
 // Decide evaluates g where value knows some variables. known is false if the answer rests on another.
 func (t *Table) Decide(g Guard, value func(Var) (truth, known bool)) (truth, known bool) {
-	d := Decider{table: t, value: value}
-	return d.Decide(g)
-}
-
-// A Decider is for deciding many guards under the same values, as those share most of their nodes.
-type Decider struct {
-	table *Table
-	value func(Var) (truth, known bool)
-	forks map[Guard]Guard // what the nodes of unknown variables come to, which keeps the walk linear
-}
-
-// NewDecider returns a Decider for the variables that value knows.
-func (t *Table) NewDecider(value func(Var) (truth, known bool)) *Decider {
-	return &Decider{table: t, value: value}
+	d := decider{table: t, value: value}
+	answer := d.walk(g)
+	return answer == True, answer != undecided
 }
 
 // undecided is what a guard comes to that rests on an unknown variable.
 const undecided = True + 1
 
-// Decide is as Table.Decide.
-func (d *Decider) Decide(g Guard) (truth, known bool) {
-	answer := d.walk(g)
-	return answer == True, answer != undecided
+type decider struct {
+	table *Table
+	value func(Var) (truth, known bool)
+	forks map[Guard]Guard // what the nodes of unknown variables come to, which keeps the walk linear
 }
 
-func (d *Decider) walk(g Guard) Guard {
+func (d *decider) walk(g Guard) Guard {
 	for !g.Constant() {
 		v, low, high := d.table.Split(g)
 		if truth, known := d.value(v); known {

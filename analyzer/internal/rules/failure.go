@@ -76,7 +76,7 @@ func (p *Pass) refusesOldHelm() bool {
 		return n
 	}
 	old := refusals(kube.LastStrictAboutNil)
-	return old > 0 && old > refusals(kube.NewestHelm)
+	return old > 0 && old > refusals(kube.NewestHelm) // the first test spares most charts a replay
 }
 
 // findFailures confirms first the faults that Helm can be led to, and then those that always lie behind one of these.

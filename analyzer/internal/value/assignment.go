@@ -18,8 +18,6 @@ type Assignment struct {
 	results map[Value]result
 	answers map[*Atom]answer
 	changes footprint // of touched
-
-	byDefaults *bdd.Decider // see RulesOut
 }
 
 type result struct {

@@ -88,42 +88,30 @@ func (s *Space) guardFootprint(g bdd.Guard) *footprint {
 
 // RulesOut reports whether a guard is false because of what the assignment leaves at its default, whatever its settings and its cluster.
 func (a *Assignment) RulesOut(g bdd.Guard) bool {
-	if a.byDefaults == nil {
-		a.indexAll()
-		a.byDefaults = a.space.NewDecider(a.untouchedAtom)
-	}
-	truth, known := a.byDefaults.Decide(g)
+	s := a.space
+	truth, known := s.Decide(g, func(v bdd.Var) (truth, known bool) {
+		if s.Kube.Owns(v) || v >= s.firstAtom && a.bearsOn(s.atoms[v].Subject) {
+			return false, false
+		}
+		return a.Atom(v)
+	})
 	return known && !truth
 }
 
-// untouchedAtom evaluates a variable unless the cluster or a setting may bear on it.
-func (a *Assignment) untouchedAtom(v bdd.Var) (truth, known bool) {
-	if s := a.space; s.Kube.Owns(v) || v >= s.firstAtom && a.bearsOn(s.atoms[v].Subject) {
-		return false, false
-	}
-	return a.Atom(v)
-}
-
-// bearsOn reports whether a setting may change a term. For an input itself, the answer is exact.
-func (a *Assignment) bearsOn(t *Term) bool {
-	if t.Slot != nil {
+// bearsOn reports whether a setting may change a value that is not plain. For an input itself, the answer is exact.
+func (a *Assignment) bearsOn(v Value) bool {
+	if t, ok := v.(*Term); ok && t.Slot != nil {
 		return a.Changes(t.Slot)
 	}
-	return a.space.footprintOf(t).meets(&a.changes)
+	a.indexAll()
+	return a.space.footprintOf(v).meets(&a.changes)
 }
 
 // isDefaultFor reports whether a value that is not plain is sure to be what it is with the defaults.
 func (a *Assignment) isDefaultFor(v Value) bool {
 	defaults := a.space.Defaults
-	if a == defaults {
-		return true
-	}
-	if t, ok := v.(*Term); ok && t.Slot != nil {
-		return !a.Changes(t.Slot)
-	}
-	a.indexAll()
-	f := a.space.footprintOf(v)
-	return !f.meets(&a.changes) && (!f.has(versionBit) || a.Kube == defaults.Kube && a.Helm == defaults.Helm)
+	sameVersions := a.Kube == defaults.Kube && a.Helm == defaults.Helm
+	return a == defaults || !a.bearsOn(v) && (sameVersions || !a.space.footprintOf(v).has(versionBit))
 }
 
 // A Refutation remembers which inputs make one guard false with the defaults, on any cluster.

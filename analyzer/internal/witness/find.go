@@ -139,7 +139,7 @@ func (f *Finder) AnyInput(h kube.Helm) *Witness {
 
 // AnyInputOn does the same for a fault that stops Helm before it runs any template on one version.
 func (f *Finder) AnyInputOn(k kube.Version, h kube.Helm) *Witness {
-	return &Witness{Assignment: f.Space.Defaults, Replay: &run.Replay{Input: run.Input{Kube: k, Helm: h, Changes: map[string]any{}, APIVersions: f.Given.APIVersions}}}
+	return &Witness{Assignment: f.Space.Defaults, Replay: &run.Replay{Input: run.Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
 }
 
 // A search narrows a goal's guard until its cheapest solution is one that the chart accepts.

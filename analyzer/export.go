@@ -45,7 +45,7 @@ func (a *Analyzer) export(input *parser.Input, subject *run.Subject, f rules.Fin
 }
 
 func exportFix(fix rules.Fix) Fix {
-	out := Fix{Title: fix.Title}
+	out := Fix{Title: fix.Title, Unsafe: fix.Unsafe}
 	for _, edit := range fix.Edits {
 		out.Edits = append(out.Edits, Edit{locate(edit.At), edit.NewText})
 	}

@@ -66,6 +66,8 @@ type Location struct {
 type Fix struct {
 	Title string // a verb phrase
 	Edits []Edit // they do not overlap, and each is located in the text as it was before any of them
+	// Unsafe is set if it may remove what the author wanted, or make an input fail that rendered. Someone should read it first.
+	Unsafe bool
 }
 
 // An Edit replaces a range of text. An empty range makes it an insertion. A byte order mark is no part of the text.

@@ -54,8 +54,7 @@ for bad usage or an input that could not be analysed.`,
 	flags.BoolVar(&f.noConfig, "no-config", false, "read no configuration file")
 	flags.StringVar(&f.baseline.read, "baseline", "", "report only the findings that this `file` does not list")
 	flags.StringVar(&f.baseline.write, "write-baseline", "", "accept today's findings, and list them in this `file`")
-	flags.BoolVar(&f.fix.write, "fix", false, "apply the safe fixes to the files, and report what is left")
-	flags.BoolVar(&f.fix.diff, "diff", false, "print what --fix would change in place of the report, and change nothing")
+	f.fix.addTo(cmd)
 	return cmd
 }
 

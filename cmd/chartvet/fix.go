@@ -17,6 +17,11 @@ import (
 // fixFlags say what to do with the fixes.
 type fixFlags struct{ write, diff bool }
 
+func (f *fixFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.write, "fix", false, "apply the safe fixes to the files, and report what is left")
+	cmd.Flags().BoolVar(&f.diff, "diff", false, "print what --fix would change in place of the report, and change nothing")
+}
+
 func (f fixFlags) validate(cmd *cobra.Command, paths []string) error {
 	switch {
 	case f.write && f.diff:

@@ -10,6 +10,8 @@ import (
 type Fix struct {
 	Title string // a verb phrase
 	Edits []Edit
+	// Unsafe is set if it may remove what the author wanted, or make an input fail that rendered.
+	Unsafe bool
 }
 
 // An Edit replaces a span.
@@ -21,7 +23,7 @@ type Edit struct {
 // propose adds a fix, unless it has no edits or one lies in text that no file holds.
 func (f *Finding) propose(title string, edits ...Edit) {
 	if len(edits) > 0 && !slices.ContainsFunc(edits, func(e Edit) bool { return e.At.File.Path == "" }) {
-		f.Fixes = append(f.Fixes, Fix{title, edits})
+		f.Fixes = append(f.Fixes, Fix{Title: title, Edits: edits})
 	}
 }
 

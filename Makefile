@@ -57,6 +57,7 @@ dist:
 integration:
 	go mod download
 	HELM3="$(HELM3)" HELM4="$(HELM4)" go test -tags integration ./integration -count=1 -timeout 30m
+	HELM3="$(HELM3)" go test -tags integration ./analyzer/internal/oracle -run Helm3 -count=1
 
 clean:
 	rm -rf bin dist

@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -83,7 +84,7 @@ func (a *Analyzer) exportWitness(input *parser.Input, subject *run.Subject, f ru
 	if subject.Program.TakesData() {
 		return w // Helm renders no library
 	}
-	values := run.Overlay(a.given.Values, replay.Changes)
+	values := chart.Overlay(a.given.Values, replay.Changes)
 	if len(values) > 0 {
 		w.Values = values
 	}
@@ -124,11 +125,14 @@ func (a *Analyzer) command(input *parser.Input, f rules.Finding) []string {
 	}
 	add("--api-versions", replay.FlagAPIs()...)
 	add("--values", a.valuesFiles...)
-	for _, flag := range witness.Flags(run.Overlay(a.inline, replay.Changes)) {
+	for _, flag := range witness.Flags(chart.Overlay(a.inline, replay.Changes)) {
 		add(flag.Name, flag.String())
 	}
 	if replay.Upgrade {
 		words = append(words, "--is-upgrade")
+	}
+	if f.Emitter != nil && f.Emitter.IsCRD {
+		words = append(words, "--include-crds")
 	}
 	if f.Emitter != nil && !f.ShowsAll {
 		_, inChart, _ := strings.Cut(f.Emitter.Name, "/")

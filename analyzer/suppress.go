@@ -60,6 +60,9 @@ func commentedFiles(input *parser.Input, release *chart.Release) (files []commen
 		for _, t := range c.Templates {
 			files = append(files, commented{directive.InTemplate(t.File), !c.ThirdParty, alone})
 		}
+		for _, t := range c.CRDs {
+			files = append(files, commented{directive.InYAML(t.File), !c.ThirdParty, alone})
+		}
 		for _, file := range []*source.File{c.Manifest, c.Requirements, c.ValuesFile} {
 			if file != nil {
 				files = append(files, commented{directive.InYAML(file), !c.ThirdParty, alone})

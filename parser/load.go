@@ -35,10 +35,11 @@ type Input struct {
 
 // An origin is what Helm's loader does not keep about a chart.
 type origin struct {
-	dir                            string
-	packaged                       bool
-	manifest, requirements, values *source.File
-	defaults                       map[string]any
+	dir                                    string
+	packaged, unbuilt                      bool
+	manifest, requirements, values, schema *source.File
+	defaults                               map[string]any
+	crds                                   map[string]*source.Template // by their names in the chart
 }
 
 func (in *Input) originOf(c *helmchart.Chart) *origin { return in.origins[rawFile(c, manifestName)] }
@@ -143,15 +144,21 @@ func (t *intake) adopt(c *helmchart.Chart, l *layout, dir string, packaged bool,
 	if l.isArchive {
 		dir, packaged = path.Join(dir, c.Name()), true
 	}
-	yamlSource := func(name string) *source.File {
+	textOf := func(name string) *source.File {
 		if f := rawFile(c, name); f != nil {
 			return &source.File{Path: path.Join(dir, name), Text: source.Decode(f.Data)}
 		}
 		return nil
 	}
-	t.origins[rawFile(c, manifestName)] = &origin{
-		dir: dir, packaged: packaged, defaults: c.Values,
-		manifest: yamlSource(manifestName), requirements: yamlSource("requirements.yaml"), values: yamlSource("values.yaml"),
+	from := &origin{
+		dir: dir, packaged: packaged, defaults: c.Values, crds: map[string]*source.Template{},
+		manifest: textOf(manifestName), requirements: textOf("requirements.yaml"), values: textOf("values.yaml"), schema: textOf("values.schema.json"),
+	}
+	t.origins[rawFile(c, manifestName)] = from
+	for _, f := range c.Files {
+		if isCRDFile(f.Name) {
+			from.crds[f.Name] = headsOf(textOf(f.Name))
+		}
 	}
 	for _, f := range c.Templates {
 		if !runs(c, f) {

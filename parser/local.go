@@ -54,6 +54,7 @@ func (t *intake) addLocalDependencies(c *helmchart.Chart, dir string, depth int)
 		if t.links = outer; err != nil {
 			return fmt.Errorf("%s: dependency %s: %w", dir, dependency.Repository, err)
 		}
+		t.originOf(sub).unbuilt = true
 		c.AddDependency(sub)
 	}
 	return nil

@@ -82,16 +82,22 @@ func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.C
 	from := in.originOf(c)
 	out := &chart.Chart{
 		Name: c.Name(), Metadata: accessor.MetadataAsMap(), Library: accessor.IsLibraryChart(), ThirdParty: thirdParty,
-		Files: map[string][]byte{}, Schema: c.Schema, Defaults: from.defaults,
+		Files: map[string][]byte{}, Schema: from.schema, Defaults: from.defaults, Unbuilt: from.unbuilt,
 		Manifest: from.manifest, Requirements: from.requirements, ValuesFile: from.values,
 		KubeVersion: c.Metadata.KubeVersion, BasePath: path.Join(c.ChartFullPath(), "templates"),
 	}
 	out.Metadata["IsRoot"] = c.IsRoot()
+	out.Struct = struct {
+		helmchart.Metadata
+		IsRoot bool
+	}{*c.Metadata, c.IsRoot()}
 	if out.KubeVersion != "" {
 		out.KubeVersionAt = chart.KeyLine(from.manifest, "kubeVersion")
 	}
 	for _, f := range c.Files {
-		out.Files[f.Name] = f.Data
+		if out.Files[f.Name] = f.Data; from.crds[f.Name] != nil {
+			out.CRDs = append(out.CRDs, chart.Template{Name: path.Join(c.ChartFullPath(), f.Name), Template: from.crds[f.Name]})
+		}
 	}
 	for _, f := range c.Templates {
 		if parsed := in.templates[f]; parsed != nil {
@@ -129,7 +135,21 @@ func (in *Input) describeSubchart(sub, loadedParent *helmchart.Chart, thirdParty
 	if err != nil {
 		return nil, err
 	}
-	out.Tags = declared.Tags
+	out.Tags, out.Imports = declared.Tags, importsOf(declared, sub.Values)
 	out.Conditions = strings.FieldsFunc(strings.TrimSpace(declared.Condition), func(r rune) bool { return r == ',' })
 	return out, nil
+}
+
+// importsOf returns the tables that a parent takes from the values of a dependency.
+func importsOf(d *helmchart.Dependency, values map[string]any) (tables []map[string]any) {
+	for _, entry := range d.ImportValues {
+		child, parent := fmt.Sprint("exports.", entry), ""
+		if pair, ok := entry.(map[string]any); ok {
+			child, parent = fmt.Sprint(pair["child"]), fmt.Sprint(pair["parent"])
+		}
+		if table, ok := chart.At(values, strings.Split(child, ".")...); ok {
+			tables = append(tables, chart.Nest(strings.FieldsFunc(parent, func(r rune) bool { return r == '.' }), table))
+		}
+	}
+	return tables
 }

@@ -13,15 +13,20 @@ type Release struct {
 type Chart struct {
 	Name      string // the alias, if it has one
 	BasePath  string // of its templates, as Helm names them
-	Metadata  map[string]any
 	Library   bool
 	Templates []Template
-	Files     map[string][]byte
-	Schema    []byte
+	// CRDs are the files below crds/, of which only the lines that give each document's type are read.
+	CRDs  []Template
+	Files map[string][]byte
+
+	// Metadata is .Chart as Helm 4 has it, and Struct as Helm 3 does.
+	Metadata map[string]any
+	Struct   any
 
 	Manifest     *source.File   // Chart.yaml
 	Requirements *source.File   // requirements.yaml; nil if there is none
 	ValuesFile   *source.File   // nil if there is none
+	Schema       *source.File   // values.schema.json; nil if there is none
 	Defaults     map[string]any // its own values.yaml, nulls included
 
 	KubeVersion   string
@@ -34,6 +39,10 @@ type Chart struct {
 	ThirdParty bool
 	Conditions []string
 	Tags       []string
+	// Imports are the keys that the parent takes from it through import-values, at their places among the parent's.
+	Imports []map[string]any
+	// Unbuilt is set if it is a file:// dependency that is not in charts/, where Helm needs it.
+	Unbuilt bool
 
 	commented map[string]bool // the dotted paths that comments show; made on first use
 }
@@ -58,15 +67,4 @@ func (c *Chart) walk(path []string, visit func(*Chart, []string)) {
 	for _, sub := range c.Subcharts {
 		sub.walk(append(path[:len(path):len(path)], sub.Name), visit)
 	}
-}
-
-// At returns what lies at a path in a tree of values.
-func At(values any, path ...string) (value any, present bool) {
-	for _, key := range path {
-		table, _ := values.(map[string]any)
-		if values, present = table[key]; !present {
-			return nil, false
-		}
-	}
-	return values, true
 }

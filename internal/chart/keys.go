@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -23,12 +24,31 @@ type Key struct {
 
 // Keys returns the root of the keys of values.yaml, which has no name. It is empty if the file cannot be read.
 func (c *Chart) Keys() *Key {
-	root := &Key{}
-	var document yaml.Node
-	if c.ValuesFile != nil && yaml.Unmarshal([]byte(c.ValuesFile.Text), &document) == nil && len(document.Content) > 0 {
-		root.read(c.ValuesFile, document.Content[0], false)
+	root := &Key{Below: map[string]*Key{}}
+	if c.ValuesFile == nil {
+		return root
 	}
-	return root
+	// Helm 4 merges all the documents of the file.
+	for decoder := yaml.NewDecoder(strings.NewReader(c.ValuesFile.Text)); ; {
+		var document yaml.Node
+		if decoder.Decode(&document) != nil {
+			return root
+		}
+		next := &Key{}
+		next.read(c.ValuesFile, document.Content[0], false)
+		root.merge(next)
+	}
+}
+
+func (k *Key) merge(later *Key) {
+	k.Shared = k.Shared || later.Shared
+	for name, key := range later.Below {
+		if earlier := k.Below[name]; earlier != nil && earlier.Below != nil && key.Below != nil {
+			earlier.merge(key)
+		} else {
+			k.Below[name] = key
+		}
+	}
 }
 
 func (k *Key) read(file *source.File, n *yaml.Node, anchored bool) {
@@ -55,12 +75,12 @@ func (k *Key) Compare(other *Key) int {
 	return cmp.Or(k.node.Line-other.node.Line, k.node.Column-other.node.Column)
 }
 
-// At returns where the key is written. The root is nowhere.
+// At returns where the key is written. The root, and nil, are nowhere.
 func (k *Key) At() source.Span {
-	key := k.node
-	if key == nil {
+	if k == nil || k.node == nil {
 		return source.Span{}
 	}
+	key := k.node
 	at := k.file.Line(key.Line)
 	line := []rune(at.Text()[:min(at.End-at.Start, utf8.UTFMax*key.Column)])
 	at.Start += len(string(line[:min(key.Column-1, len(line))]))

@@ -20,10 +20,13 @@ func lineWith(file *source.File, first int, key, value string) source.Span {
 	number := 0
 	for line := range strings.Lines(file.Text) {
 		number++
-		left, right, _ := strings.Cut(line, ":")
-		right, _, _ = strings.Cut(right, " #")
-		if number >= first && strings.Trim(left, " -\"'") == key && (value == "" || strings.Trim(right, " \t\r\n\"'") == value) {
-			return file.Line(number).Trimmed()
+		text, _, _ := strings.Cut(line, " #")
+		// A line in flow style has several entries.
+		for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("[{,}]", r) }) {
+			left, right, _ := strings.Cut(entry, ":")
+			if number >= first && strings.Trim(left, " -\"'") == key && (value == "" || strings.Trim(right, " \t\r\n\"'") == value) {
+				return file.Line(number).Trimmed()
+			}
 		}
 	}
 	return file.Line(1)

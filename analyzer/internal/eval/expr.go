@@ -130,13 +130,10 @@ func (s *state) evalField(dot binding, g bdd.Guard, receiver binding, name strin
 		return result
 	}
 	events := len(s.events)
-	if lacksChartField(receiver.value, name) {
-		s.Fault(funcs.Fault{
-			Guard: s.And(g, s.WhereHelm(func(h kube.Helm) bool { return h.Major == 3 })), Class: funcs.NilDereference,
-			Message: "can't evaluate field " + name + " in type interface {}",
-		})
-	}
 	result = s.ReadField(g, receiver.value, name, receiver.boxed)
+	if c := s.chartOf(receiver.value); c != nil {
+		result = s.chartField(g, c, name, result)
+	}
 	for _, e := range s.events[events:] {
 		e.fault.Name = name
 	}
@@ -219,17 +216,16 @@ func (s *state) evalCall(dot binding, f *funcs.Func, args []value.Value, cmd com
 	call := funcs.Call{Env: &s.Env, Func: f, At: s.site(cmd.node), Args: append(make([]value.Value, 0, len(args)+given), args...)}
 	for _, arg := range cmd.args {
 		call.HasLiteralNil = call.HasLiteralNil || arg.Type() == parse.NodeNil
-		call.Args = append(call.Args, s.evalArg(dot, funcs.ParamType(f.Signature, len(call.Args)), arg))
+		call.Args = append(call.Args, s.evalArg(dot, f, funcs.ParamType(f.Signature, len(call.Args)), arg))
 	}
 	s.node, call.Path = cmd.node, s.path
 	if cmd.piped {
-		s.CheckArgument(cmd.final, funcs.ParamType(f.Signature, len(call.Args)), bdd.True)
-		call.Args = append(call.Args, cmd.final)
+		call.Args = append(call.Args, s.pass(f, funcs.ParamType(f.Signature, len(call.Args)), cmd.final, bdd.True))
 	}
 	return call.Do()
 }
 
-func (s *state) evalArg(dot binding, param reflect.Type, node parse.Node) value.Value {
+func (s *state) evalArg(dot binding, f *funcs.Func, param reflect.Type, node parse.Node) value.Value {
 	s.node = node
 	if param.Kind() != reflect.Interface {
 		switch node.(type) {
@@ -243,6 +239,14 @@ func (s *state) evalArg(dot binding, param reflect.Type, node parse.Node) value.
 	}
 	v, nilFits := s.evalWord(dot, node, command{node: node})
 	s.node = node
+	return s.pass(f, param, v, nilFits)
+}
+
+// pass checks an argument, and returns it as the function gets it.
+func (s *state) pass(f *funcs.Func, param reflect.Type, v value.Value, nilFits bdd.Guard) value.Value {
+	if !f.HandsOn || param.Kind() != reflect.Interface {
+		v = s.asHelmHasIt(v)
+	}
 	s.CheckArgument(v, param, nilFits)
 	return v
 }

@@ -80,6 +80,10 @@ func (s *state) include(name string, dot value.Value) value.Value {
 		s.escape(dot)
 		return s.Blind(value.String, "a helper that does not parse")
 	}
+	if s.proof != nil && def.IsHook() {
+		s.handOn(dot)
+		return s.Unknown(value.String)
+	}
 	return s.call(def, dot)
 }
 

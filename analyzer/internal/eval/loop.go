@@ -40,7 +40,7 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	l := loop{state: s, node: node, branch: s.branchAt(node), entry: s.path, outerVars: len(s.vars)}
 	defer s.pop(l.outerVars)
 	escapes := len(s.escapes)
-	collection := s.evalPipeline(dot, node.Pipe)
+	collection := s.asHelmHasIt(s.evalPipeline(dot, node.Pipe))
 	s.node, l.collection = node.Pipe, collection
 	s.checkRangeable(collection, len(node.Pipe.Decl))
 	some := s.Shorten(s.Truthy(collection), budget.ConditionNodes)

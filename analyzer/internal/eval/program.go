@@ -21,13 +21,20 @@ type Definition struct {
 	File  *source.File
 	Body  *parse.ListNode // nil if its file does not parse
 	Chart *chart.Chart    // nil outside a chart
+	// IsCRD marks a file below crds/, which Helm installs without running it.
+	IsCRD bool
 }
 
 // IsNotes reports whether Helm leaves the file's output out of the manifests.
 func (d *Definition) IsNotes() bool { return strings.HasSuffix(d.Name, "NOTES.txt") }
 
 // IsHelper reports whether it is made by a define, and not a whole file.
-func (d *Definition) IsHelper() bool { return !strings.Contains(d.Name, "/templates/") }
+func (d *Definition) IsHelper() bool { return !d.IsCRD && !strings.Contains(d.Name, "/templates/") }
+
+// IsHook reports whether it is an empty helper, which is there for a parent chart to define anew.
+func (d *Definition) IsHook() bool {
+	return d.Chart != nil && d.Body != nil && parse.IsEmptyTree(d.Body) && d.IsHelper()
+}
 
 // A Program is a set of definitions, resolved as Helm resolves them.
 type Program struct {
@@ -70,6 +77,13 @@ func ChartProgram(release *chart.Release) *Program {
 		return cmp.Or(strings.Count(b.Name, "/")-strings.Count(a.Name, "/"), strings.Compare(b.Name, a.Name))
 	})
 	p := newProgram(release, definitions)
+	release.Root.Walk(func(c *chart.Chart, _ []string) {
+		for _, t := range c.CRDs {
+			if !p.TakesData() {
+				p.Entries = append(p.Entries, &Definition{Name: t.Name, File: t.File, Body: t.Body, Chart: c, IsCRD: true})
+			}
+		}
+	})
 	for _, f := range files {
 		if whole := p.add(f.Name, f.Template.Template, f.owner); !p.TakesData() && !strings.HasPrefix(path.Base(f.Name), "_") {
 			p.Entries = append(p.Entries, whole)
@@ -88,7 +102,7 @@ func ChartProgram(release *chart.Release) *Program {
 func (p *Program) add(name string, t *source.Template, owner *chart.Chart) *Definition {
 	if t.Err != nil {
 		for _, intended := range t.IntendedDefines() {
-			p.Definitions[intended] = &Definition{intended, t.File, nil, owner}
+			p.Definitions[intended] = &Definition{Name: intended, File: t.File, Chart: owner}
 		}
 	}
 	for _, define := range t.Defines {
@@ -97,10 +111,10 @@ func (p *Program) add(name string, t *source.Template, owner *chart.Chart) *Defi
 			p.shadowed[define.Name] = true
 		}
 		if earlier == nil || !parse.IsEmptyTree(define.Root) {
-			p.Definitions[define.Name] = &Definition{define.Name, t.File, define.Root, owner}
+			p.Definitions[define.Name] = &Definition{Name: define.Name, File: t.File, Body: define.Root, Chart: owner}
 		}
 	}
-	p.Definitions[name] = &Definition{name, t.File, t.Body, owner}
+	p.Definitions[name] = &Definition{Name: name, File: t.File, Body: t.Body, Chart: owner}
 	return p.Definitions[name]
 }
 
@@ -110,14 +124,15 @@ func (p *Program) mayComeFromDependency(name string) (may bool) {
 		return true // the program that runs a plain template may add others
 	}
 	prefix, _, _ := strings.Cut(name, ".")
-	named := false
+	named, local := false, prefix == "" // as in ".Values.name"
 	p.Release.Root.Walk(func(c *chart.Chart, _ []string) {
+		local = local || strings.HasPrefix(name, c.BasePath)
 		for _, missing := range c.Missing {
 			may, named = true, named || prefix == missing.Name || prefix == missing.Key
 		}
 	})
-	if p.TakesData() || named || !may {
-		return p.TakesData() || named
+	if p.TakesData() || local || named || !may {
+		return p.TakesData() || named && !local
 	}
 	for other, d := range p.Definitions {
 		if d.Chart == p.Release.Root && strings.HasPrefix(other, prefix+".") {

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/heap"
@@ -34,26 +33,17 @@ func (r *run) buildRoots() {
 		"IsInstall": value.Boolean(upgrade.Not()),
 	}))
 	shared := map[string]value.Value{"Release": release, "Capabilities": r.Cluster.Capabilities}
-	r.buildRoot(r.program.Release.Root, r.Heap.Thaw(r.in.Values).(*heap.Map), bdd.True, shared)
+	top := r.program.Release.Root
+	r.buildRoot(member{Chart: top, values: r.Heap.Thaw(r.in.Values).(*heap.Map), enabled: bdd.True, written: r.in.Given}, shared)
 }
 
-func (r *run) buildRoot(c *chart.Chart, values *heap.Map, enabled bdd.Guard, shared map[string]value.Value) *heap.Map {
-	root, subcharts := &root{chart: c, enabled: enabled}, map[string]value.Entry{}
+func (r *run) buildRoot(m member, shared map[string]value.Value) *heap.Map {
+	c, values := m.Chart, m.values
+	root, subcharts := &root{chart: c, enabled: m.enabled}, map[string]value.Entry{}
 	r.roots = append(r.roots, root)
 	label := len(r.roots)
-	for _, sub := range c.Subcharts {
-		own, ok := r.Field(values, sub.Name).(*heap.Map)
-		if !ok {
-			own = r.Heap.NewMap(map[string]value.Entry{})
-		}
-		on := bdd.True
-		if r.Mode != value.Fixed && !sub.Library { // Helm has dropped those that are off, and nobody switches off a library
-			on = r.switchedOn(sub, values)
-		}
-		if !value.IsPlain(r.in.Values) { // else Helm has copied the globals
-			r.shareGlobals(sub, values, own)
-		}
-		subcharts[sub.Name] = value.Entry{Present: on, Value: r.Pick(on, r.buildRoot(sub, own, r.And(enabled, on), shared).AsMap(), nil)}
+	for sub, on := range r.subchartsOf(m) {
+		subcharts[sub.Name] = value.Entry{Present: on, Value: r.Pick(on, r.buildRoot(sub, shared).AsMap(), nil)}
 	}
 	for _, missing := range c.Missing {
 		if r.Mode != value.Fixed {
@@ -73,9 +63,9 @@ func (r *run) buildRoot(c *chart.Chart, values *heap.Map, enabled bdd.Guard, sha
 		fields[name] = value.Entry{Present: bdd.True, Value: v}
 	}
 	root.dot = r.Heap.NewMap(fields).AsHelmValues()
-	root.dot.Label, chartFields.Label = label, metadataLabel
+	root.dot.Label, chartFields.Label = label, -label
 	if _, known := r.facts.Enabled[c]; !known {
-		r.facts.Enabled[c] = enabled
+		r.facts.Enabled[c] = m.enabled
 	}
 	return root.dot
 }
@@ -103,35 +93,6 @@ func (r *run) files(c *chart.Chart) value.Value {
 	return r.AnyFiles()
 }
 
-// switchedOn follows Helm: the first condition that is a boolean decides, and failing that the tags do.
-func (r *run) switchedOn(sub *chart.Chart, parentValues *heap.Map) bdd.Guard {
-	flag := func(from value.Value, path string) (is, on bdd.Guard) {
-		for key := range strings.SplitSeq(path, ".") {
-			from = r.Field(from, key)
-		}
-		r.Want(from, value.Bool)
-		return r.Is(from, value.Bool), r.Truthy(from)
-	}
-	someOn, someOff := bdd.False, bdd.False
-	for _, tag := range sub.Tags {
-		is, on := flag(r.Field(r.in.Values, "tags"), tag)
-		someOn, someOff = r.Or(someOn, r.And(is, on)), r.Or(someOff, r.And(is, on.Not()))
-	}
-	enabled := r.Or(someOn, someOff.Not())
-	for _, condition := range slices.Backward(sub.Conditions) {
-		is, on := flag(parentValues, condition)
-		enabled = r.If(is, on, enabled)
-	}
-	return enabled
-}
-
-func (r *run) shareGlobals(sub *chart.Chart, parentValues, own *heap.Map) {
-	if !sub.Library {
-		globals := r.Merged(r.Freeze(r.Field(own, "global")), r.Freeze(r.Field(parentValues, "global")), true)
-		own.Link("global", r.Heap.Thaw(globals))
-	}
-}
-
 // enter readies the root for a file, and returns it with the guard under which Helm runs the file.
 func (r *run) enter(file *Definition) (bdd.Guard, value.Value) {
 	root := r.rootFor(file.Chart)
@@ -139,10 +100,7 @@ func (r *run) enter(file *Definition) (bdd.Guard, value.Value) {
 	return root.enabled, root.dot
 }
 
-// metadataLabel is the label of each .Chart. That of a root is its place among the roots, counted from 1.
-const metadataLabel = -1
-
-// rootOf returns the root that a value is, or nil.
+// rootOf returns the root that a value is, or nil. Its label is its place among the roots, counted from 1, and that of its .Chart the negative.
 func (r *run) rootOf(v value.Value) *root {
 	if m, ok := v.(*heap.Map); ok && m.Label > 0 {
 		return r.roots[m.Label-1]
@@ -156,10 +114,4 @@ func (r *run) rootFor(c *chart.Chart) *root {
 		return r.roots[i]
 	}
 	return nil
-}
-
-// lacksChartField reports whether v is .Chart and has no such field. Helm 3, where it is a struct, then fails.
-func lacksChartField(v value.Value, name string) bool {
-	m, ok := v.(*heap.Map)
-	return ok && m.Label == metadataLabel && name[0] >= 'a' // the struct's fields and methods are all capitalised
 }

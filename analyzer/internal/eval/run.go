@@ -21,6 +21,8 @@ type Inputs struct {
 	Cluster *funcs.Cluster
 	// Values is frozen: a term, or the release's own values.
 	Values value.Value
+	// Given are the values that the user has given, if Values is a term.
+	Given map[string]any
 	// Upgrade is a boolean or a term.
 	Upgrade value.Value
 	// Data gives the frozen dot of each entry, for a program that takes data.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -27,6 +28,7 @@ var (
 // Tpl implements funcs.Host.
 func (r *run) Tpl(text, dot value.Value) value.Value {
 	s := r.current
+	s.checkTplContext(dot)
 	text = s.Freeze(text)
 	if plain, ok := text.(string); ok {
 		return s.runText(plain, dot)
@@ -49,6 +51,17 @@ func (r *run) Tpl(text, dot value.Value) value.Value {
 			})
 			return result
 		})
+	})
+}
+
+// checkTplContext reports where Helm before 3.14 finds no template's name in the dot.
+func (s *state) checkTplContext(dot value.Value) {
+	if s.Helms[0].AtLeast(3, 14) || s.proof != nil || s.program.TakesData() {
+		return
+	}
+	s.Fault(funcs.Fault{
+		Guard: s.And(s.WhereHelm(func(h kube.Helm) bool { return !h.AtLeast(3, 14) }), s.Has(dot, "Template").Not()), Class: funcs.InvalidCall,
+		Message: "error calling tpl: cannot retrieve Template.Basepath from values inside tpl function",
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/heap"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/source"
@@ -226,7 +227,15 @@ func TypeName(leaf value.Value) string {
 	return "interface {}"
 }
 
-var helmTypeNames = strings.NewReplacer("kube.BuildInfo", "version.BuildInfo", "kube.", "common.", "value.Files", "engine.files")
+var helmTypeNames = strings.NewReplacer("kube.BuildInfo", "version.BuildInfo", "kube.", "common.", "value.Files", "engine.files", "v2.Metadata", "chart.Metadata")
+
+// inHelm returns the name that one release gives a type, from that in Helm 4.
+func inHelm(h kube.Helm, typeName string) string {
+	if h.IsHelm3() {
+		return strings.Replace(typeName, "common.", "chartutil.", 1)
+	}
+	return typeName
+}
 
 // helmTypeName names the types that stand in for Helm's as Helm's are named.
 func helmTypeName(t reflect.Type) string {

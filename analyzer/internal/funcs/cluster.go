@@ -50,13 +50,12 @@ func AnyCluster(s *value.Space, given []string, lifetimes kube.CustomAPIs) *Clus
 	c := &Cluster{
 		version: s.ByKube(full), given: given, lifetimes: lifetimes, custom: map[string]*value.Slot{},
 		members: map[string]func(kube.Version) value.Value{
-			"Version": full, "GitVersion": full,
-			"String": func(k kube.Version) value.Value { return k.Plain() },
-			"Major":  func(k kube.Version) value.Value { return strconv.Itoa(k.Major) },
-			"Minor":  func(k kube.Version) value.Value { return k.MinorText() },
+			"Version": full, "GitVersion": full, "String": full,
+			"Major": func(k kube.Version) value.Value { return strconv.Itoa(k.Major) },
+			"Minor": func(k kube.Version) value.Value { return k.MinorText() },
 		},
 	}
-	c.tables = map[string]value.Value{"Version": c.version, "GitVersion": c.version}
+	c.tables = map[string]value.Value{"Version": c.version, "GitVersion": c.version, "String": c.version}
 	helm := s.ByHelm(func(h kube.Helm) value.Value { return h })
 	c.Capabilities = &value.Term{Op: opCapabilities, Args: []value.Value{c.version, helm}}
 	return c

@@ -25,6 +25,8 @@ type Func struct {
 	Signature reflect.Type
 	// Since is the first Helm that has it.
 	Since kube.Helm
+	// HandsOn marks functions that only store or pass on the arguments that may have any type.
+	HandsOn bool
 
 	op    *value.Op
 	model func(*Call) value.Value // nil to lift the real function
@@ -58,6 +60,7 @@ var library = sync.OnceValue(func() registry {
 		install(r)
 	}
 	r.each("append prepend concat without compact has first last dig get pluck index hasKey pick", func(f *Func) { f.mayGiveUp = true })
+	r.each("dict list tuple set include tpl default", func(f *Func) { f.HandsOn = true })
 	return r
 })
 

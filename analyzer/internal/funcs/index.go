@@ -50,12 +50,15 @@ func addIndexing(r registry) {
 			return c.lift()
 		}
 		at, found := c.Args[n-1], bdd.True
-		if d, ok := at.(*heap.Map); ok && d.HelmValues {
-			c.reject(bdd.True, "interface conversion: interface {} is common.Values, not map[string]interface {}")
-		}
+
 		for _, key := range c.Args[:n-2] {
 			c.Expect(bdd.True, key, value.String, InvalidCall, c.notA("string"))
 			c.Expect(found, at, value.Map, InvalidCall, c.notA("map[string]interface {}"))
+			for _, alt := range value.Alts(at) {
+				if name := TypeName(alt.Value); c.Kinds(alt.Value) == value.Map && name != "map[string]interface {}" && name != "interface {}" {
+					c.reject(c.And(found, alt.Guard), "interface conversion: interface {} is "+name+", not map[string]interface {}")
+				}
+			}
 			found, at = c.And(found, has(c, at, key)), get(c, at, key)
 		}
 		return c.Pick(found, at, c.Args[n-2])

@@ -3,9 +3,11 @@ package funcs
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/heap"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -76,11 +78,11 @@ func addKinds(r registry) {
 		}
 		r.model(tests, func(c *Call) value.Value {
 			if name, ok := c.Freeze(c.Args[0]).(string); ok {
-				if o, ok := c.Args[1].(*heap.Map); ok && o.HelmValues && tests == "typeIs" {
-					return name == TypeName(o)
-				}
 				if name == "string" { // a chart that asks takes one
 					c.Want(c.Args[1], value.String)
+				}
+				if tests == "typeIs" {
+					return value.Boolean(c.Equals(c.typeOf(describe, c.Args[1]), name))
 				}
 				return value.Boolean(c.Equals(c.Defer(describe, c.specimen(c.Args[1])), name))
 			}
@@ -88,16 +90,19 @@ func addKinds(r registry) {
 		})
 	}
 	r["typeOf"].op.Run = func(args []any) (any, error) { return helmTypeNames.Replace(fmt.Sprintf("%T", args[0])), nil }
-	r.model("typeOf", func(c *Call) value.Value {
-		if o, ok := c.Args[0].(*heap.Map); ok && o.HelmValues {
-			return TypeName(o)
-		}
-		return c.Defer(c.Func.op, c.specimen(c.Args[0]))
-	})
+	r.model("typeOf", func(c *Call) value.Value { return c.typeOf(c.Func.op, c.Args[0]) })
 	r.model("kindOf", func(c *Call) value.Value { return c.Defer(c.Func.op, c.specimen(c.Args[0])) })
 	const scalar = value.Nil | value.Bool | value.String | value.Float
 	add(r["kindOf"].op, "kindIs", kindsByKindName, scalar|value.Slice|value.Map)
 	add(r["typeOf"].op, "typeIs", kindsByTypeName, scalar)
+}
+
+// typeOf applies describe, but for Helm's own types, whose package has another name in each major.
+func (c *Call) typeOf(describe *value.Op, v value.Value) value.Value {
+	if m, ok := v.(*heap.Map); (ok && m.HelmValues || staticType(v) != nil) && strings.Contains(TypeName(v), "common.") {
+		return c.ByHelm(func(h kube.Helm) value.Value { return inHelm(h, TypeName(v)) })
+	}
+	return c.Defer(describe, c.specimen(v))
 }
 
 // specimen returns a frozen value of the same type, without reading what a collection holds.

@@ -39,6 +39,12 @@ func (e *Env) ReadField(g bdd.Guard, receiver value.Value, name string, boxed bo
 		e.Named[name] = true
 	}
 	if t := staticType(receiver); kinds == value.Other && t != nil {
+		if name == "HelmVersion" {
+			e.Host.Fault(Fault{
+				Guard: e.And(g, e.WhereHelm(func(h kube.Helm) bool { return !h.AtLeast(3, 3) })), Class: NilDereference,
+				Message: "can't evaluate field HelmVersion in type interface {}",
+			})
+		}
 		if op := memberOf(t, name).field; op != nil {
 			return e.Run(op, []value.Value{receiver})
 		}

@@ -44,9 +44,15 @@ func (h *Heap) merge(dst *Map, src value.Value, overwrite bool, depth int) {
 			offered = h.gather(s.Field(src, key), nil, "")
 		}
 		if deeper != bdd.False {
-			for _, alt := range value.Alts(dst.Field(key)) {
+			// A map of another Go type, such as split gives, is not on the heap until it takes part in a merge.
+			own, from := dst.Field(key), h.onHeap(offered)
+			if moved := h.onHeap(own); !value.Identical(moved, own) {
+				own = moved
+				dst.store(key, value.Entry{Present: dst.Has(key), Value: own})
+			}
+			for _, alt := range value.Alts(own) {
 				if inner, ok := alt.Value.(*Map); ok {
-					h.Under(s.Shorten(s.And(deeper, alt.Guard), budget.PickNodes), func() { h.merge(inner, offered, overwrite, depth+1) })
+					h.Under(s.Shorten(s.And(deeper, alt.Guard), budget.PickNodes), func() { h.merge(inner, from, overwrite, depth+1) })
 				}
 			}
 		}
@@ -64,6 +70,13 @@ func (h *Heap) merge(dst *Map, src value.Value, overwrite bool, depth int) {
 	if lent || dst.isInput() {
 		h.havocInputs(dst.table)
 	}
+}
+
+func (h *Heap) onHeap(v value.Value) value.Value {
+	if _, there := v.(*Map); there || value.HoldsMutable(v) || h.space.Kinds(v) != value.Map {
+		return v
+	}
+	return h.ThawMap(v)
 }
 
 // unlessSame returns a value, or nil if it is the table itself or an unchanged copy, so that merging it in would change nothing.

@@ -56,19 +56,19 @@ func policy(top *chart.Chart, given Given) value.Policy {
 		if slot.Parent == nil {
 			slot.Schema, slot.Fixed = valueschema.Read(top.Schema), given.Exact
 			scopes[slot] = scope{owner: top, root: true, defaults: top.Defaults, given: given.Values}
+			slot.Nulls = scopes[slot].nulls(slot)
 			return
 		}
 		outer := scopes[slot.Parent]
 		here := scope{owner: outer.owner}
-		var isDefault, isGiven bool
-		here.defaults, isDefault = chart.At(outer.defaults, slot.Key)
+		var isGiven bool
+		here.defaults, _ = chart.At(outer.defaults, slot.Key)
 		here.given, isGiven = chart.At(outer.given, slot.Key)
 		for _, named := range outer.named {
 			if v, ok := chart.At(named, slot.Key); ok {
 				here.named = append(here.named, v)
 			}
 		}
-		slot.NullByDefault = isDefault && here.defaults == nil
 		slot.Misplaced = slot.Misplaced || slot.Default == nil && slices.Contains(funcs.RootFields, slot.Key)
 		if outer.root {
 			here = enterDependency(slot, outer.owner, here)
@@ -76,8 +76,24 @@ func policy(top *chart.Chart, given Given) value.Policy {
 		// A third party's switches are not this maintainer's to fix, unless the maintainer's chart names them.
 		unnamed := !given.Loose && here.owner.ThirdParty && !here.root && here.named == nil && !slot.Invented && !leadsToSwitch(top, slot)
 		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isSwitchOfOthers(slot) || isGiven && !given.Loose && value.KindOf(here.given) != value.Map
-		scopes[slot] = here
+		scopes[slot], slot.Nulls = here, here.nulls(slot)
 	}
+}
+
+// nulls returns the keys of a map that are null in values.yaml and that nothing else gives.
+func (s scope) nulls(slot *value.Slot) (keys []string) {
+	defaults, _ := s.defaults.(map[string]any)
+	for key, preset := range defaults {
+		if preset != nil || value.KindOf(slot.Default) != value.Map {
+			continue
+		}
+		_, merged := chart.At(slot.Default, key)
+		if _, given := chart.At(s.given, key); !merged && !given {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 // isSwitchOfOthers reports whether a loop over all of .Values tries, on one section, a switch that only others have.

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -35,7 +36,18 @@ type BuildInfo struct {
 
 // NewCapabilities describes a cluster that serves the named APIs.
 func NewCapabilities(k Version, h Helm, served []string) *Capabilities {
-	return &Capabilities{KubeVersion{k.String(), k.Plain(), strconv.Itoa(k.Major), k.MinorText()}, served, h.BuildInfo()}
+	return &Capabilities{KubeVersion{k.String(), "", strconv.Itoa(k.Major), k.MinorText()}, served, h.BuildInfo()}
+}
+
+// FromFlag returns what 'helm template' makes of --kube-version. Unlike a cluster, it loses some of a vendor's marks.
+func FromFlag(k Version, h Helm) KubeVersion {
+	v := KubeVersion{k.String(), k.Plain(), strconv.Itoa(k.Major), strconv.Itoa(k.Minor)}
+	if !h.AtLeast(3, 19) {
+		v.plain = ""
+	} else if !h.AtLeast(4, 1) {
+		v.Version = k.Plain()
+	}
+	return v
 }
 
 // BuildInfo returns what templates see of the release.
@@ -46,7 +58,7 @@ func (h Helm) BuildInfo() BuildInfo {
 // Copy is callable from templates.
 func (c *Capabilities) Copy() *Capabilities { return c }
 
-func (v *KubeVersion) String() string { return v.plain }
+func (v *KubeVersion) String() string { return cmp.Or(v.plain, v.Version) }
 
 // GitVersion is callable from templates.
 func (v *KubeVersion) GitVersion() string { return v.Version }

@@ -34,8 +34,14 @@ const (
 	GoRangeOverInt      = 24
 )
 
+// IsHelm3 reports whether templates get the Go types of Helm 3.
+func (h Helm) IsHelm3() bool { return h.Major == 3 }
+
 // KeepsNullDefaults reports whether a null in values.yaml stays as a key.
 func (h Helm) KeepsNullDefaults() bool { return !h.AtLeast(4, 2) }
+
+// NullRemovesSubchartDefault reports whether a null in a parent's values.yaml does.
+func (h Helm) NullRemovesSubchartDefault() bool { return h.AtLeast(3, 14) && !h.AtLeast(4, 2) }
 
 // StrictAboutPrereleases reports whether its constraints answer as AdmitsStrictly does.
 func (h Helm) StrictAboutPrereleases() bool { return !h.AtLeast(3, 19) }

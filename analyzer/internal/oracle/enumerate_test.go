@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 const generatedDefaults = "a: true\nb: false\nmode: x\ncount: 1\nitems: []\n" + mapDefaults
@@ -50,7 +51,7 @@ func (p program) points() []point {
 		for _, base := range all {
 			for _, o := range options[key] {
 				next := point{base.Input, base.reasonable && strings.Contains(text, o.testedBy)}
-				next.Changes = run.Overlay(base.Changes, map[string]any{key: o.value})
+				next.Changes = chart.Overlay(base.Changes, map[string]any{key: o.value})
 				all = append(all, next)
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 // TestGeneratedFindings holds the findings on generated charts to what Helm does on every input.
@@ -154,7 +155,7 @@ func inputOf(tr tester, w *analyzer.Witness) run.Input {
 	version, err := semver.NewVersion(w.KubeVersion)
 	check(tr, err)
 	in := run.Input{Kube: kube.VersionOf(version), Helm: kube.NewestHelm, APIVersions: w.APIVersions, Upgrade: w.Upgrade}
-	data, err := json.Marshal(run.Overlay(nil, w.Values))
+	data, err := json.Marshal(chart.Overlay(nil, w.Values))
 	check(tr, err)
 	check(tr, json.Unmarshal(data, &in.Changes))
 	for _, assignment := range w.Set {

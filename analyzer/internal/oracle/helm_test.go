@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template"
 
@@ -57,16 +58,12 @@ func lacksDependency(c *helmchart.Chart) bool {
 
 // render runs Helm's engine, with extra functions. Helm prunes subcharts in place, so a chart that has any serves only once.
 func render(c *helmchart.Chart, in run.Input, extra template.FuncMap) (outcome, error) {
-	capabilities, err := capabilitiesOf(in)
-	if err != nil {
-		return outcome{}, err
-	}
 	if err := chartutil.ProcessDependencies(c, in.Changes); err != nil {
 		return outcome{}, err
 	}
 	release := common.ReleaseOptions{Name: "release-name", Namespace: "default", Revision: 1, IsInstall: !in.Upgrade, IsUpgrade: in.Upgrade}
 	const skipSchema = true // it is no part of rendering, and Helm would download what it refers to
-	root, err := valuesutil.ToRenderValuesWithSchemaValidation(c, in.Changes, release, capabilities, skipSchema)
+	root, err := valuesutil.ToRenderValuesWithSchemaValidation(c, in.Changes, release, capabilitiesOf(in), skipSchema)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -79,16 +76,12 @@ func render(c *helmchart.Chart, in run.Input, extra template.FuncMap) (outcome, 
 	return outcome{output: output}, nil
 }
 
-func capabilitiesOf(in run.Input) (*common.Capabilities, error) {
-	reported, err := common.ParseKubeVersion(in.Kube.String())
-	if err != nil {
-		return nil, err
-	}
-	reported.Minor = in.Kube.MinorText()
-	c := &common.Capabilities{KubeVersion: *reported, APIVersions: slices.Concat(kube.Discovery(in.Kube.Release()), in.APIVersions)}
+func capabilitiesOf(in run.Input) *common.Capabilities {
+	reported := common.KubeVersion{Version: in.Kube.String(), Major: strconv.Itoa(in.Kube.Major), Minor: in.Kube.MinorText()}
+	c := &common.Capabilities{KubeVersion: reported, APIVersions: slices.Concat(kube.Discovery(in.Kube.Release()), in.APIVersions)}
 	build := in.Helm.BuildInfo()
 	c.HelmVersion.Version, c.HelmVersion.GitTreeState, c.HelmVersion.GoVersion = build.Version, build.GitTreeState, build.GoVersion
-	return c, nil
+	return c
 }
 
 // sortedKeys and sortedValues pick one of the orders that sprig leaves to chance, so that outputs can be compared.

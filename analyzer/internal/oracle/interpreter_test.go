@@ -46,7 +46,9 @@ func interpret(input *parser.Input, in run.Input) (_ outcome, err error) {
 	}
 	output := map[string]string{}
 	for _, file := range replay.Facts.Outputs {
-		output[file.Entry.Name] = manifest.Finished(file.Text, unknown)
+		if !file.Entry.IsCRD {
+			output[file.Entry.Name] = manifest.Finished(file.Text, unknown)
+		}
 	}
 	return outcome{output: output}, nil
 }

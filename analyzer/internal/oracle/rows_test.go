@@ -14,34 +14,44 @@ import (
 //
 // A row that starts with "! " must stop Helm and any other must not, so that a slip in a row cannot hide the rest of it.
 // One that starts with "~ " may leave text unknown. A ¶ is a line break, and a § starts a file that is rendered later.
-func TestRows(t *testing.T) {
+func TestRows(t *testing.T) { eachRow(t, testRow) }
+
+type row struct {
+	text            string
+	stops, mayGuess bool
+}
+
+func eachRow(t *testing.T, test func(*testing.T, files, row)) {
 	base := readFiles(t, "testdata/chart")
 	for name, text := range readFiles(t, "testdata/rows") {
-		for i, row := range strings.Split(text, "\n") {
-			if row != "" && !strings.HasPrefix(row, "# ") {
-				t.Run(fmt.Sprintf("%s:%d", name, i+1), func(t *testing.T) { testRow(t, maps.Clone(base), row) })
+		for i, line := range strings.Split(text, "\n") {
+			if line == "" || strings.HasPrefix(line, "# ") {
+				continue
 			}
+			var r row
+			line, r.stops = strings.CutPrefix(line, "! ")
+			r.text, r.mayGuess = strings.CutPrefix(line, "~ ")
+			c := maps.Clone(base)
+			for i, file := range strings.Split(strings.ReplaceAll(r.text, "¶", "\n"), "§") {
+				c[fmt.Sprintf("templates/%c.yaml", 'z'-i)] = file // Helm goes backwards through the alphabet
+			}
+			t.Run(fmt.Sprintf("%s:%d", name, i+1), func(t *testing.T) { test(t, c, r) })
 		}
 	}
 }
 
-func testRow(t *testing.T, c files, row string) {
-	text, stops := strings.CutPrefix(row, "! ")
-	text, mayGuess := strings.CutPrefix(text, "~ ")
-	for i, file := range strings.Split(strings.ReplaceAll(text, "¶", "\n"), "§") {
-		c[fmt.Sprintf("templates/%c.yaml", 'z'-i)] = file // Helm goes backwards through the alphabet
-	}
+func testRow(t *testing.T, c files, r row) {
 	in := on(30)
 	in.Changes = map[string]any{"set": int64(3)}
 	helm, ours, err := runBoth(c.write(t, t.TempDir()), in)
 	if err != nil {
-		t.Fatalf("%s\n%v", row, err)
+		t.Fatalf("%s\n%v", r.text, err)
 	}
-	if stops != (helm.stop != nil) || stops && helm.stop.class == syntax {
-		t.Fatalf("%s\nthe row is at fault; Helm gives %v", row, helm.stop)
+	if r.stops != (helm.stop != nil) || r.stops && helm.stop.class == syntax {
+		t.Fatalf("%s\nthe row is at fault; Helm gives %v", r.text, helm.stop)
 	}
-	if diff := difference(helm, ours, func(string) bool { return mayGuess }); diff != "" {
-		t.Errorf("%s\n%s", row, diff)
+	if diff := difference(helm, ours, func(string) bool { return r.mayGuess }); diff != "" {
+		t.Errorf("%s\n%s", r.text, diff)
 	}
 }
 

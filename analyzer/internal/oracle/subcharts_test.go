@@ -41,6 +41,17 @@ var subchartCases = []struct {
 	stops  bool     // with the defaults
 }{
 	{name: "undeclared", values: []string{"db: {conn: {port: null}, disk: {enabled: 7}}"}},
+	{name: "nulls", files: files{
+		"values.yaml": "own: {none: null}\ndb: {conn: {port: null}, absent: null, disk: {enabled: null}}\n", "charts/db/values.yaml": "conn: {port: 5}\nblank: {none: null}\n",
+	}},
+	{
+		name: "tags of a subchart",
+		files: files{
+			"Chart.yaml": needs("top", "{name: db, version: 1.2.3}"), "charts/db/values.yaml": "tags: {storage: false}\n",
+			"charts/db/Chart.yaml": needs("db", "{name: disk, version: 1.2.3, tags: [storage]}"),
+		},
+		values: []string{"tags: {storage: true}"},
+	},
 	{name: "globals", values: []string{"global: {env: test, net: {b: 9}}", "db: {global: {own: 1}}", "global: {env: null}"}},
 	{
 		name: "alias",

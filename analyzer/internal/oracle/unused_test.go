@@ -8,7 +8,6 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/internal/chart"
 )
 
@@ -121,7 +120,7 @@ func changedFile(t *testing.T, dir string, values, changes map[string]any) (file
 		return render(c, in, nil)
 	}
 	before, _ := renderWith(values)
-	after, refusal := renderWith(run.Overlay(values, changes))
+	after, refusal := renderWith(chart.Overlay(values, changes))
 	if before.output == nil || refusal != nil { // the schema may turn a change down
 		return "", false
 	}

@@ -3,12 +3,15 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -29,7 +32,7 @@ A key counts as meant to be supplied if values.yaml gives it as null or ` + "`\"
 	check: func(p *Pass) []Finding { return p.failuresOf(funcs.NilDereference, describeNilDereference) },
 })
 
-func describeNilDereference(_ *Pass, f *failure, out *Finding) {
+func describeNilDereference(p *Pass, f *failure, out *Finding) {
 	fault := f.fault
 	expression := fault.At.Node.String()
 	receiver := strings.TrimSuffix(expression[:strings.LastIndex(expression+".", "."+f.replayed.Name+".")+1], ".")
@@ -39,9 +42,12 @@ func describeNilDereference(_ *Pass, f *failure, out *Finding) {
 	}
 	switch slot := fault.Subject; {
 	case describeLostRoot(fault, out):
+	case f.replayed.Operands == nil && fault.Name == "HelmVersion":
+		out.Message, out.Help = expression+" fails before Helm 3.3", `pass --helm-version '>=3.3' if older Helm need not work`
 	case f.replayed.Operands == nil:
-		out.Message = fmt.Sprintf("%s fails in Helm 3, where the fields of .Chart start with a capital", expression)
-		out.Help = "write ." + strings.ToUpper(fault.Name[:1]) + fault.Name[1:]
+		out.Message, out.Help = fmt.Sprintf("%s fails in Helm 3, where .Chart has no field %s", expression, fault.Name), "the fields of .Chart start with a capital"
+		out.suggest(fault.Name, slices.Sorted(maps.Keys(p.root().Metadata)))
+	case p.describeWithdrawn(f, expression, receiver, out):
 	case slot != nil && slot.Role == value.ValuesKey && !slot.Misplaced:
 		out.Message = fmt.Sprintf("%s fails: %s is %s", expression, slot, strings.Replace(state, "nil", "not set", 1))
 		out.Help = fmt.Sprintf("give %s a default in values.yaml, or read it as (%s).%s", slot, receiver, f.replayed.Name)
@@ -56,6 +62,28 @@ func describeNilDereference(_ *Pass, f *failure, out *Finding) {
 		out.Help = fmt.Sprintf("read .%s only where %s is a map", f.replayed.Name, cmp.Or(receiver, "the dot"))
 		out.suggest(receiver[strings.LastIndex(receiver, ".")+1:], funcs.RootFields)
 	}
+}
+
+// describeWithdrawn words a read of a subchart's default that Helm has taken away, and reports whether it is one.
+func (p *Pass) describeWithdrawn(f *failure, expression, receiver string, out *Finding) (is bool) {
+	if p.Program.TakesData() || f.fault.Subject != nil || f.fault.Operands[0] != nil {
+		return false
+	}
+	p.root().Walk(func(c *chart.Chart, _ []string) {
+		if !p.Overlap(f.fault.Guard, p.Facts.Enabled[c]) {
+			is, out.Message = true, fmt.Sprintf("%s fails: the subchart %s is off, and so gives %s no default", expression, c.Name, receiver)
+			out.Help = "read it only under the subchart's condition, or give the default in this chart's values.yaml too"
+		}
+		_, nulled := c.Nulls()
+		for _, path := range nulled {
+			if !is && f.Witness.Replay.Helm.NullRemovesSubchartDefault() && strings.HasSuffix(receiver, "."+path[len(path)-1]) {
+				is, out.Message = true, fmt.Sprintf("%s fails: the null in the values of %s removes the default of %s", expression, c.Name, receiver)
+				out.Help = fmt.Sprintf("remove the null, or read it as (%s).%s", receiver, f.replayed.Name)
+				out.relate(c.Keys().Find(path...).At(), "this removes it")
+			}
+		}
+	})
+	return is
 }
 
 // describeLostRoot words a fault that comes from a wrong dot, and reports whether it is one.

@@ -64,10 +64,7 @@ func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey,
 
 // defaultAt returns the key of the chart's own values.yaml that gives a slot its default, or nowhere.
 func (p *Pass) defaultAt(slot *value.Slot) source.Span {
-	if key := p.keys().Find(slot.Path()...); key != nil {
-		return key.At()
-	}
-	return source.Span{}
+	return p.keys().Find(slot.Path()...).At()
 }
 
 // root returns the chart that was asked for, or nil for a plain template.
@@ -83,8 +80,9 @@ func (p *Pass) isOwn(d *eval.Definition) bool { return d.File.Path != "" && d.Ch
 
 // isEditable reports whether a file belongs to a chart of the maintainer.
 func (p *Pass) isEditable(file *source.File) (editable bool) {
+	isFile := func(t chart.Template) bool { return t.File == file }
 	p.root().Walk(func(c *chart.Chart, _ []string) {
-		editable = editable || !c.ThirdParty && slices.ContainsFunc(c.Templates, func(t chart.Template) bool { return t.File == file })
+		editable = editable || !c.ThirdParty && (slices.ContainsFunc(c.Templates, isFile) || slices.ContainsFunc(c.CRDs, isFile))
 	})
 	return editable
 }

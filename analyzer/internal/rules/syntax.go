@@ -13,7 +13,7 @@ var _ = register(&Rule{
 	Summary:  "A file does not parse, or names an unknown function.",
 	Severity: "error",
 	Text: `Helm parses every file before it renders any, so one such slip stops the whole chart, even in a helper that nothing calls.
-The other files are still checked.
+So does a values.schema.json that is not JSON, and in Helm 4 an unknown apiVersion in Chart.yaml. The other files are still checked.
 
 With ` + "`--helm-version`" + `, the rule also reports syntax and functions that one of the selected releases lacks.
 A plain template may be run with functions of its own, so there an unknown name is reported only if it is close to a known one.`,
@@ -30,6 +30,11 @@ func checkSyntax(p *Pass) (findings []Finding) {
 		findings = append(findings, Finding{
 			Severity: Error, At: err.At, Message: "the template does not parse: " + err.Message, Witness: p.Finder.AnyInput(newest),
 		})
+	}
+	for _, fault := range p.Survey.Unloadable {
+		if newest.Major >= fault.Since {
+			findings = append(findings, Finding{Severity: Error, At: fault.At, Message: fault.Message, Help: fault.Help, Witness: p.Finder.AnyInput(newest)})
+		}
 	}
 	for _, site := range p.Survey.Unknown {
 		f := Finding{Severity: Error, At: site.Span(), Message: fmt.Sprintf("function %q is not defined", site.Node), Witness: p.Finder.AnyInput(newest)}

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func (sub *Subject) InputOf(assignment *value.Assignment) Input {
 					slot = above // it may start as a copy of another entry
 				}
 			}
-			in.Changes = Overlay(in.Changes, nest(slot.Path(), assignment.ValueOf(slot)))
+			in.Changes = chart.Overlay(in.Changes, chart.Nest(slot.Path(), assignment.ValueOf(slot)))
 		case value.CustomAPI:
 			if setting.Value == true {
 				in.APIVersions = append(in.APIVersions, slot.Key)
@@ -83,28 +82,6 @@ func (sub *Subject) InputOf(assignment *value.Assignment) Input {
 		}
 	}
 	return in
-}
-
-func nest(path []string, v any) map[string]any {
-	for _, key := range slices.Backward(path) {
-		v = map[string]any{key: v}
-	}
-	table, _ := v.(map[string]any)
-	return table
-}
-
-// Overlay returns base with the changes merged in. It alters neither.
-func Overlay(base, changes map[string]any) map[string]any {
-	merged := map[string]any{}
-	maps.Copy(merged, base)
-	for key, v := range changes {
-		inner, isMap := v.(map[string]any)
-		if old, wasMap := merged[key].(map[string]any); isMap && wasMap {
-			v = Overlay(old, inner)
-		}
-		merged[key] = v
-	}
-	return merged
 }
 
 // Replay runs the program on one input. It returns nil if Helm would not get as far as the templates, or if they are too costly.
@@ -136,7 +113,7 @@ func (sub *Subject) replay(in Input) *Replay {
 	}
 	capabilities := kube.NewCapabilities(in.Kube, in.Helm, slices.Concat(served, in.APIVersions))
 	if in.Offline {
-		capabilities.KubeVersion.Minor = strings.TrimSuffix(capabilities.KubeVersion.Minor, "+")
+		capabilities.KubeVersion = kube.FromFlag(in.Kube, in.Helm)
 	}
 	fixed := eval.Inputs{
 		Space: value.NewSpace(value.Fixed, budget.NewMeter(), []kube.Version{in.Kube}, []kube.Helm{in.Helm}), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed, Skip: in.Skip,
@@ -165,15 +142,16 @@ func (sub *Subject) replay(in Input) *Replay {
 
 // programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
 func (sub *Subject) programFor(in Input) *eval.Program {
-	key := value.Hash([]any{in.Changes, in.Helm.KeepsNullDefaults()})
+	key := value.Hash([]any{in.Changes, in.Helm.KeepsNullDefaults(), in.Helm.NullRemovesSubchartDefault()})
 	if key != sub.last.key {
 		sub.last.key, sub.last.program = key, nil
 		if sub.Space != nil {
 			sub.Space.Count(budget.StepsPerMergedValue * (sub.Space.SizeOf(sub.Program.Release.Values) + len(sub.Program.Definitions)))
 		}
-		if release, err := sub.releaser.Release(Overlay(sub.Given.Values, in.Changes)); err == nil {
+		given := chart.Overlay(sub.Given.Values, in.Changes)
+		if release, err := sub.releaser.Release(given); err == nil {
 			if in.Helm.KeepsNullDefaults() {
-				release.Values = withNulls(release.Values, release.Root.Defaults)
+				release.Values = withNulls(release, given, in.Helm)
 			}
 			if sub.programs[release.Root] == nil {
 				sub.programs[release.Root] = eval.ChartProgram(release)
@@ -185,17 +163,28 @@ func (sub *Subject) programFor(in Input) *eval.Program {
 	return sub.last.program
 }
 
-// withNulls returns values with the nulls of the defaults, which the newest Helm drops.
-func withNulls(values, defaults map[string]any) map[string]any {
-	values = maps.Clone(values)
-	for key, preset := range defaults {
-		inner, _ := preset.(map[string]any)
-		if v, present := chart.At(values, key); !present && preset == nil {
-			values[key] = nil
-		} else if table, ok := v.(map[string]any); ok {
-			values[key] = withNulls(table, inner)
+// withNulls returns the values as an older Helm merges them, for which a null in values.yaml has a meaning.
+func withNulls(release *chart.Release, given map[string]any, h kube.Helm) map[string]any {
+	values := release.Values
+	release.Root.Walk(func(c *chart.Chart, prefix []string) {
+		each := func(paths [][]string, change func(table map[string]any, key string)) {
+			for _, path := range paths {
+				path = slices.Concat(prefix, path)
+				if _, isGiven := chart.At(given, path...); !isGiven {
+					values = chart.Edit(values, path[:len(path)-1], func(table map[string]any) { change(table, path[len(path)-1]) })
+				}
+			}
 		}
-	}
+		own, overSubcharts := c.Nulls()
+		each(own, func(table map[string]any, key string) {
+			if _, present := table[key]; !present {
+				table[key] = nil
+			}
+		})
+		if h.NullRemovesSubchartDefault() {
+			each(overSubcharts, func(table map[string]any, key string) { delete(table, key) })
+		}
+	})
 	return values
 }
 

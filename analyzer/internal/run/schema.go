@@ -51,10 +51,10 @@ func (sub *Subject) prepareValidator(c *chart.Chart, _ []string) {
 		if c.Schema == nil {
 			return nil
 		}
-		v, _ := valueschema.Compile(c.Schema) // Helm rejects every input then; findings are still worth having
+		v, _ := valueschema.Compile([]byte(c.Schema.Text)) // Helm rejects every input then; findings are still worth having
 		return v
 	}
-	if sub.validators[c] = sync.OnceValue(compile); len(c.Schema) >= largeSchema && c == sub.Program.Release.Root {
+	if sub.validators[c] = sync.OnceValue(compile); c.Schema != nil && len(c.Schema.Text) >= largeSchema && c == sub.Program.Release.Root {
 		sub.validators[c] = ahead.Start(compile)
 	}
 }

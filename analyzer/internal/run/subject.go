@@ -69,7 +69,7 @@ func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
 		},
 	}
 	if sub.Values != nil {
-		in.Values = sub.Values.Term()
+		in.Values, in.Given = sub.Values.Term(), sub.Given.Values
 	}
 	return eval.Run(sub.Program, in)
 }

@@ -22,6 +22,8 @@ type Survey struct {
 
 	Unparsed []*source.SyntaxError
 	Unknown  []source.Site // functions that no Helm has
+	// Unloadable lists what is wrong with the files that Helm reads before any template.
+	Unloadable []Unloadable
 	// TooNew lists what the oldest Helm lacks.
 	TooNew []Novelty
 }
@@ -45,7 +47,9 @@ func Of(p *eval.Program, plain *source.Template, oldest kube.Helm) *Survey {
 	}
 	seen := map[*source.Template]bool{}
 	s.Constraints = []string{p.Release.Root.KubeVersion}
+	s.checkManifest(p.Release.Root)
 	p.Release.Root.Walk(func(c *chart.Chart, _ []string) {
+		s.checkSchema(c.Schema)
 		for _, t := range c.Templates {
 			if !seen[t.Template] {
 				seen[t.Template] = true

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -138,10 +139,17 @@ func (s *Space) termTruthy(t *Term) bdd.Guard {
 	case kinds&^Number == 0:
 		return s.sizeIs(t, 0).Not()
 	}
-	if s.Mode != AnyInput && t.Slot != nil && t.Slot.Kinds == Map && IsTrue(t.Slot.Default) {
+	if s.Mode == AnyInput || t.Slot == nil {
+		return s.newAtom(&Atom{Subject: t, Holds: IsTrue})
+	}
+	if t.Slot.Tested = true; t.Slot.Kinds == Map && IsTrue(t.Slot.Default) {
 		return bdd.True // Helm merges maps, so only null would empty it
 	}
-	return s.newAtom(&Atom{Subject: t, Holds: IsTrue})
+	g := s.newAtom(&Atom{Subject: t, Holds: IsTrue})
+	if t.Slot.Nulls != nil {
+		g = s.Or(g, s.WhereHelm(kube.Helm.KeepsNullDefaults))
+	}
+	return g
 }
 
 // Fails returns the guard under which evaluating the term is an error.

@@ -116,7 +116,9 @@ func (s *Space) Keys(v Value) (keys []string, open []Alt) {
 		case parts != Value(v):
 			add(bdd.True, parts)
 		default:
-			keys, open = plainKeys(s.preset(v)), []Alt{{bdd.True, v}}
+			if keys, open = plainKeys(s.preset(v)), []Alt{{bdd.True, v}}; v.Slot != nil {
+				keys = append(keys, v.Slot.Nulls...)
+			}
 		}
 	}
 	slices.Sort(keys)

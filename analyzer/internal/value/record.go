@@ -232,7 +232,7 @@ func (s *Space) termHas(t *Term, key string) bdd.Guard {
 func (s *Space) slotHas(t *Term, key string) bdd.Guard {
 	child, null := t.Slot.Child(key), bdd.False
 	switch field, present := plainField(t.Slot.Default, key); {
-	case child.Invented && child == t.Slot.extras[0] && !IsTrue(t.Slot.Default):
+	case child.Invented && child == t.Slot.extras[0] && !IsTrue(t.Slot.Default) && t.Slot.Nulls == nil:
 		return s.Truthy(t)
 	case child.Invented && child == t.Slot.extras[0]:
 		return s.hasElement(t, child)
@@ -240,7 +240,7 @@ func (s *Space) slotHas(t *Term, key string) bdd.Guard {
 		return s.And(s.Has(t, t.Slot.Extra(0).Key), s.And(s.hasElement(t, t.Slot.Extra(0)), s.hasElement(t, child)))
 	case present && field == nil:
 		null = bdd.True
-	case child.NullByDefault:
+	case slices.Contains(t.Slot.Nulls, key):
 		null = s.WhereHelm(kube.Helm.KeepsNullDefaults)
 	}
 	return s.Or(s.Is(s.Field(t, key), Nil).Not(), null)

@@ -38,12 +38,14 @@ type Slot struct {
 	Invented         bool // it is, or lies in, an element that the user would add
 	Foreign          bool // a dependency that is missing may give it a default
 	Misplaced        bool // it is read from the wrong dot, so nobody would supply it
-	NullByDefault    bool // values.yaml gives it as null, which older Helm keeps as a key
+	// Nulls are the keys below it that values.yaml gives as null, which only older Helm keeps.
+	Nulls []string
 
 	// How templates use it, as a guide to what a proper value looks like.
 	Wants    Kind
 	Literals []any
 	Looped   bool // a loop runs over its keys
+	Tested   bool // something asks whether it is empty
 
 	// ReadAt is the node that first read it.
 	ReadAt source.Site

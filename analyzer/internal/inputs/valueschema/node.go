@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A Node is what a schema says about one value. All methods accept nil, which says nothing.
@@ -18,9 +19,9 @@ type Node struct {
 }
 
 // Read returns the root of a schema, or nil if there is none or it is not JSON.
-func Read(data []byte) *Node {
+func Read(file *source.File) *Node {
 	var root map[string]any
-	if json.Unmarshal(data, &root) != nil {
+	if file == nil || json.Unmarshal([]byte(file.Text), &root) != nil {
 		return nil
 	}
 	return (&Node{root: root}).of([]any{root})

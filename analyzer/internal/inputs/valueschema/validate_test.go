@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 func compile(t *testing.T, schema string) *Validator {
@@ -57,7 +58,7 @@ func TestRecursiveSchema(t *testing.T) {
 	if compile(t, circle).Violations(values) == nil {
 		t.Error("a circle is accepted, which Helm refuses")
 	}
-	if types := Read([]byte(circle)).Types(); len(types) == 0 || len(types) > budget.SchemaParts {
+	if types := Read(&source.File{Text: circle}).Types(); len(types) == 0 || len(types) > budget.SchemaParts {
 		t.Errorf("the types of a circle are %q", types)
 	}
 }

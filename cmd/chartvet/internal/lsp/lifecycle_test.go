@@ -1,6 +1,8 @@
 package lsp_test
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"os/exec"
 	"slices"
@@ -57,6 +59,25 @@ func TestLeavingWithoutShutdown(t *testing.T) {
 	}
 }
 
+func TestClientProcessID(t *testing.T) {
+	name, err := program()
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := exec.Command(name, "lsp")
+	in, err := client.StdinPipe()
+	if err := errors.Join(err, client.Start()); err != nil {
+		t.Fatal(err)
+	}
+	p := launch(t, "", fmt.Sprint("--clientProcessId=", client.Process.Pid))
+	p.expectError(p.request("textDocument/hover", object{}), "", -32002) // it serves, and has had no initialize to name a process
+	in.Close()
+	_ = client.Wait() // it had no shutdown
+	if status := p.status(); status != 1 {
+		t.Errorf("status %d, want 1", status)
+	}
+}
+
 func TestMalformedMessages(t *testing.T) {
 	e := start(t, "-- templates/a.yaml --\n{{ oops }}\n")
 	for _, c := range []struct {
@@ -69,6 +90,8 @@ func TestMalformedMessages(t *testing.T) {
 		{`[{"id": 1, "method": "shutdown"}]`, "null", -32600},
 		{`{"id": "x"}`, `"x"`, -32600},
 		{`{"id": {}, "method": "shutdown"}`, "null", -32600},
+		{`{"id": -3}`, "-3", -32600},
+		{`{"id": -4, "method": "unknown"}`, "-4", -32601},
 		{`{"id": 7, "method": "textDocument/hover"}`, "7", -32602},
 		{`{"id": 8, "method": "textDocument/hover", "params": {"position": {"line": -1}}}`, "8", -32602},
 	} {
@@ -113,6 +136,9 @@ func TestCancellation(t *testing.T) {
 	e.notify("$/cancelRequest", object{"id": "first"})
 	e.expectError(e.reply(), `"first"`, -32800)
 	e.notify("$/cancelRequest", object{"id": "first"}) // gets no second reply
+	hover(-1)
+	e.notify("$/cancelRequest", object{"id": -1})
+	e.expectError(e.reply(), "-1", -32800)
 
 	hover(100)
 	e.retype("templates/a.yaml", "\n{{ fresh }}")

@@ -47,11 +47,11 @@ func (s *server) ask(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Reque
 }
 
 func (s *server) cancelRequest(r *jsonrpc2.Request) error {
-	var params struct{ ID jsonrpc2.ID }
+	var params struct{ ID signedID }
 	if err := decode(r, &params); err != nil {
 		return err
 	}
-	if cancel, ok := s.pending.Load(params.ID); ok {
+	if cancel, ok := s.pending.Load(jsonrpc2.ID(params.ID)); ok {
 		cancel.(context.CancelFunc)()
 	}
 	return nil

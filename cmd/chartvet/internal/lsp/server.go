@@ -25,6 +25,8 @@ type Options struct {
 	Version  string
 	Debounce time.Duration // from an edit to its analysis
 	Log      io.Writer
+	// ClientProcess, if not 0, is the id of a process with which the server ends.
+	ClientProcess int
 }
 
 type server struct {
@@ -44,6 +46,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	ctx, stop := context.WithCancelCause(ctx)
 	s := &server{Options: options, log: log.New(options.Log, "chartvet: ", 0), stop: stop}
 	conn := jsonrpc2.NewConn(ctx, &stream{in: bufio.NewReader(in), out: out}, s, jsonrpc2.SetLogger(s.log))
+	watchProcess(ctx, options.ClientProcess, s.orphaned)
 	<-conn.DisconnectNotify()
 	s.leave("the editor closed the connection without a shutdown")
 	if err := context.Cause(ctx); !errors.Is(err, errShutDown) {
@@ -58,6 +61,8 @@ func (s *server) leave(complaint string) {
 	}
 	s.stop(errors.New(complaint))
 }
+
+func (s *server) orphaned() { s.leave("the editor's process is gone") }
 
 // Handle implements jsonrpc2.Handler.
 func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Request) {
@@ -119,7 +124,7 @@ func (s *server) initialize(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc
 		return err
 	}
 	s.workspace = newWorkspace(ctx, &client{params.Capabilities, conn, s.log}, s.Debounce)
-	watchProcess(ctx, params.ProcessID, func() { s.leave("the editor's process is gone") })
+	watchProcess(ctx, params.ProcessID, s.orphaned)
 	s.reply(ctx, conn, r, object{
 		"serverInfo": object{"name": "chartvet", "version": s.Version},
 		"capabilities": object{

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"reflect"
 	"strconv"
@@ -65,17 +66,27 @@ func (s *stream) refuse(body []byte, cause error) error {
 	if json.Valid(body) {
 		code = jsonrpc2.CodeInvalidRequest
 	}
-	var known struct{ ID *jsonrpc2.ID }
+	var known struct{ ID *signedID }
 	if json.Unmarshal(body, &known) != nil {
 		known.ID = nil
 	}
-	return s.WriteObject(object{"jsonrpc": "2.0", "id": known.ID, "error": &jsonrpc2.Error{Code: code, Message: cause.Error()}})
+	return s.WriteObject(struct {
+		ID      *jsonrpc2.ID   `json:"id"`
+		Error   jsonrpc2.Error `json:"error"`
+		Version string         `json:"jsonrpc"`
+	}{(*jsonrpc2.ID)(known.ID), jsonrpc2.Error{Code: code, Message: cause.Error()}, "2.0"})
 }
 
 func (s *stream) WriteObject(message any) error {
+	body, err := json.Marshal(message)
+	if err != nil {
+		return err
+	}
+	body = restoreSign(body)
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	return jsonrpc2.VSCodeObjectCodec{}.WriteObject(s.out, message)
+	_, err = fmt.Fprintf(s.out, "Content-Length: %d\r\n\r\n%s", len(body), body)
+	return err
 }
 
 func (*stream) Close() error { return nil }

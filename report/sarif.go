@@ -64,11 +64,11 @@ func sarifRules() (rules []sarifRule) {
 	for _, r := range analyzer.Rules() {
 		level, _, _ := strings.Cut(r.Severity, ";")
 		opening, _, _ := strings.Cut(r.Doc, "\n\n")
-		help := r.Summary + "\n\nSeverity: " + r.Severity + ".\n\n" + r.Doc
+		help := doubleBraces(r.Summary + "\n\nSeverity: " + r.Severity + ".\n\n" + r.Doc)
 		rules = append(rules, sarifRule{
 			ID: r.Name, Name: r.Name, Help: sarifText{help, help},
-			ShortDescription:     sarifText{Text: shorten(r.Summary, maxDescription)},
-			FullDescription:      sarifText{Text: shorten(r.Summary+" "+strings.Join(strings.Fields(opening), " "), maxDescription)},
+			ShortDescription:     sarifText{Text: description(r.Summary)},
+			FullDescription:      sarifText{Text: description(r.Summary + " " + strings.Join(strings.Fields(opening), " "))},
 			DefaultConfiguration: map[string]string{"level": level},
 			// No security-severity: it would turn results into security alerts.
 			Properties: map[string]any{
@@ -77,4 +77,13 @@ func sarifRules() (rules []sarifRule) {
 		})
 	}
 	return rules
+}
+
+// description shortens before it escapes, so that the cut cannot part a doubled brace.
+func description(text string) string {
+	for limit := maxDescription; ; limit-- {
+		if escaped := doubleBraces(shorten(text, limit)); len(escaped) <= maxDescription {
+			return escaped
+		}
+	}
 }

@@ -82,6 +82,10 @@ func prose(text string) string {
 
 // literal keeps text from becoming a link, markup or one of SARIF's placeholders.
 func literal(text string) string {
-	text = markup().ReplaceAllString(terminal.Safe(text), `\$0`)
+	return doubleBraces(markup().ReplaceAllString(terminal.Safe(text), `\$0`))
+}
+
+// doubleBraces is what section 3.11.5 asks of every message string, plain or Markdown.
+func doubleBraces(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")
 }

@@ -119,3 +119,31 @@ func TestSARIFFitsTheCompressedSize(t *testing.T) {
 		t.Errorf("kept %d results that do not compress", kept)
 	}
 }
+
+func TestSARIFDoublesEveryBrace(t *testing.T) {
+	run, _ := sarifOf(t, quoting("{0} {{ x }} }"))
+	messages := []string{text(run.Results[0].Message.Text), text(run.Results[0].RelatedLocations[0].Message.Text)}
+	for _, rule := range run.Tool.Driver.Rules {
+		messages = append(messages, text(rule.ShortDescription.Text), text(rule.FullDescription.Text), text(rule.Help.Text), text(rule.Help.Markdown))
+	}
+	for _, message := range messages {
+		if strings.ContainsAny(strings.NewReplacer("{{", "", "}}", "").Replace(message), "{}") {
+			t.Errorf("a lone brace in %q", message)
+		}
+	}
+	shown := strings.NewReplacer("{{", "{", "}}", "}")
+	for _, rule := range analyzer.Rules() {
+		if !slices.ContainsFunc(messages, func(m string) bool { return strings.HasSuffix(shown.Replace(m), rule.Doc) }) {
+			t.Errorf("a viewer would not show the help of %s as it is written", rule.Name)
+		}
+	}
+}
+
+func TestSARIFDescriptionIsNotCutInsideABrace(t *testing.T) {
+	for _, lead := range []string{"", "a"} {
+		got := description(lead + strings.Repeat("{", maxDescription))
+		if len(got) > maxDescription || strings.Count(got, "{")%2 != 0 {
+			t.Errorf("%d bytes with %d braces", len(got), strings.Count(got, "{"))
+		}
+	}
+}

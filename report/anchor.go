@@ -31,16 +31,19 @@ func anchorAll(findings []analyzer.Finding) []anchored {
 		}
 		all[i].Finding = f
 	}
-	slices.SortStableFunc(all, func(a, b anchored) int {
-		switch {
-		case a.Severity == b.Severity:
-			return 0
-		case a.Severity.AtLeast(b.Severity):
-			return -1
-		}
-		return 1
-	})
+	slices.SortStableFunc(all, func(a, b anchored) int { return byGravity(b.Finding, a.Finding) })
 	return all
+}
+
+// byGravity puts notes first and errors last.
+func byGravity(a, b analyzer.Finding) int {
+	switch {
+	case a.Severity == b.Severity:
+		return 0
+	case a.Severity.AtLeast(b.Severity):
+		return 1
+	}
+	return -1
 }
 
 // An anchor is what stands for a file in the repository.

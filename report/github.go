@@ -16,12 +16,15 @@ const maxAnnotation = 4096
 
 // GitHub writes one workflow command for each finding, and then a total. GitHub annotates only the first ten of each level.
 // It looks at the file system to name files from the root of their repository.
-func GitHub(w io.Writer, r analyzer.Report) error {
+func GitHub(w io.Writer, r analyzer.Report) error { return View{Report: r}.GitHub(w) }
+
+// GitHub is like the function [GitHub].
+func (v View) GitHub(w io.Writer) error {
 	levels := map[analyzer.Severity]string{analyzer.Error: "error", analyzer.Warning: "warning", analyzer.Note: "notice"}
 	message := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	p := printer{Writer: bufio.NewWriter(w)}
-	for _, f := range anchorAll(r.Findings) {
+	for _, f := range anchorAll(v.Findings) {
 		l := f.Location
 		span := fmt.Sprintf("line=%d,endLine=%d", l.Line, l.EndLine)
 		if l.Line == l.EndLine { // GitHub drops the columns otherwise
@@ -30,7 +33,7 @@ func GitHub(w io.Writer, r analyzer.Report) error {
 		p.printf("::%s file=%s,%s,title=%s::%s\n", levels[f.Severity], property.Replace(terminal.Safe(l.File)), span,
 			property.Replace("chartvet "+f.Rule), message.Replace(shorten(annotation(f.Finding), maxAnnotation)))
 	}
-	p.summary(r)
+	p.summary(v)
 	return p.Flush()
 }
 

@@ -17,12 +17,16 @@ const (
 )
 
 // GitHubSummary writes Markdown for the file that GITHUB_STEP_SUMMARY names. It also lists the findings that get no annotation.
-func GitHubSummary(w io.Writer, r analyzer.Report) error {
+func GitHubSummary(w io.Writer, r analyzer.Report) error { return View{Report: r}.GitHubSummary(w) }
+
+// GitHubSummary is like the function [GitHubSummary].
+func (v View) GitHubSummary(w io.Writer) error {
 	var b strings.Builder
-	fmt.Fprintf(&b, "### chartvet: %s in %s\n\n", printer{}.tally(r.Findings), count(len(r.Charts), "input"))
-	for i, f := range anchorAll(r.Findings) {
+	found, gaps := printer{}.verdict(v)
+	fmt.Fprintf(&b, "### chartvet: %s in %s%s\n\n", found, count(len(v.Charts), "input"), gaps)
+	for i, f := range anchorAll(v.Findings) {
 		if b.Len() > maxSummary {
-			fmt.Fprintf(&b, "- and %s, in the job's log\n", count(len(r.Findings)-i, "more finding"))
+			fmt.Fprintf(&b, "- and %s, in the job's log\n", count(len(v.Findings)-i, "more finding"))
 			break
 		}
 		fmt.Fprintf(&b, "- **%s** %s in %s: %s\n", f.Severity, f.Rule, codeSpan(place(f.Location)), codeSpan(f.Message))

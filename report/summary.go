@@ -35,24 +35,50 @@ func (p printer) tally(findings []analyzer.Finding) string {
 	return cmp.Or(strings.Join(counts, ", "), "no findings")
 }
 
-func (p printer) summary(r analyzer.Report) {
-	if len(r.Charts) == 0 {
+// verdict says what was found, and apart from that what may be missing from it, so that "no findings" never stands alone then.
+func (p printer) verdict(v View) (found, gaps string) {
+	found = p.tally(v.Findings)
+	if len(v.Hidden) > 0 {
+		found += " shown (" + printer{}.tally(v.Hidden) + " hidden)"
+	}
+	var unconfirmed, degraded, unread int
+	for _, c := range v.Charts {
+		unconfirmed, degraded, unread = unconfirmed+c.Unconfirmed, degraded+len(c.Degraded), unread+c.Documents-c.DocumentsRead
+	}
+	var parts []string
+	add := func(n int, noun, fate string) {
+		if n > 0 {
+			parts = append(parts, count(n, noun)+" "+fate)
+		}
+	}
+	add(v.Failed, "input", "not analysed")
+	add(unconfirmed, "suspicion", "left unreported")
+	add(degraded, "file", "checked with default values only")
+	add(unread, "document", "not fully read")
+	switch {
+	case parts == nil:
+		return found, ""
+	case len(v.Findings) == 0:
+		return found, ", but " + strings.Join(parts, ", ")
+	}
+	return found, "; " + strings.Join(parts, ", ")
+}
+
+func (p printer) summary(v View) {
+	if len(v.Charts) == 0 {
 		return
 	}
-	where := r.Charts[0].Path
-	if len(r.Charts) > 1 {
-		where = count(len(r.Charts), "input")
+	where := v.Charts[0].Path
+	if len(v.Charts) > 1 {
+		where = count(len(v.Charts), "input")
 	}
-	var conditions, undecided, degraded int
-	for _, c := range r.Charts {
-		conditions, undecided, degraded = conditions+c.Conditions, undecided+c.Undecided, degraded+len(c.Degraded)
+	var conditions, undecided int
+	for _, c := range v.Charts {
+		conditions, undecided = conditions+c.Conditions, undecided+c.Undecided
 	}
-	p.printf("%s %s; %d of %s undecided (%.1f%%)", terminal.Safe(where+":"), p.tally(r.Findings),
+	found, gaps := p.verdict(v)
+	p.printf("%s %s%s; %d of %s undecided (%.1f%%)\n", terminal.Safe(where+":"), found, gaps,
 		undecided, count(conditions, "condition"), 100*float64(undecided)/float64(max(conditions, 1)))
-	if degraded > 0 {
-		p.printf("; %s checked with default values only", count(degraded, "file"))
-	}
-	p.printf("\n")
 }
 
 // maxExamples is how many places are listed for each reason.

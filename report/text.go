@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,16 +23,28 @@ type TextOptions struct {
 	Stats bool
 }
 
-// Text writes the report for people.
+// Text writes the report for people. The gravest findings come last, where a terminal leaves them in sight.
 func Text(w io.Writer, r analyzer.Report, options TextOptions) error {
+	return View{Report: r}.Text(w, options)
+}
+
+// Text is like the function [Text].
+func (v View) Text(w io.Writer, options TextOptions) error {
 	p := printer{Writer: bufio.NewWriter(w), color: options.Color}
-	for _, f := range r.Findings {
-		p.finding(f)
+	missing := dependencyNotes(v.Findings)
+	for _, f := range slices.SortedStableFunc(slices.Values(v.Findings), byGravity) {
+		if !isDependencyNote(f) {
+			p.finding(f)
+		} else if notes := missing[f.Location.File]; notes != nil {
+			p.firstLine(joinDependencyNotes(notes))
+			p.printf("\n")
+			delete(missing, f.Location.File)
+		}
 	}
 	if options.Stats {
-		p.stats(r.Charts)
+		p.stats(v.Charts)
 	}
-	p.summary(r)
+	p.summary(v)
 	return p.Flush()
 }
 
@@ -61,6 +74,11 @@ func place(l analyzer.Location) string {
 	return terminal.Safe(fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column))
 }
 
+func (p printer) firstLine(f analyzer.Finding) {
+	p.printf("%s: %s: %s %s\n", p.paint(place(f.Location), color.Bold), p.paint(string(f.Severity), severityColors[f.Severity], color.Bold),
+		p.paint(terminal.Safe(f.Message), color.Bold), p.paint("["+f.Rule+"]", color.Faint))
+}
+
 // maxRelated is how many related places are shown. The JSON report has all.
 const maxRelated = 4
 
@@ -71,8 +89,7 @@ func (p printer) finding(f analyzer.Finding) {
 		p.gutter = max(p.gutter, len(strconv.Itoa(related.Location.Line)))
 	}
 	tint := severityColors[f.Severity]
-	p.printf("%s: %s: %s %s\n", p.paint(place(f.Location), color.Bold), p.paint(string(f.Severity), tint, color.Bold),
-		p.paint(terminal.Safe(f.Message), color.Bold), p.paint("["+f.Rule+"]", color.Faint))
+	p.firstLine(f)
 	p.excerpt(f.Location, "^", "", tint)
 	for _, related := range shown {
 		p.printf("%*s %s\n", p.gutter+1, "", p.paint("--> ", color.FgBlue)+place(related.Location))

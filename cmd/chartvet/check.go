@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/parser"
+	"github.com/chartvet/chartvet/report"
 )
 
 type checkFlags struct {
@@ -19,6 +21,8 @@ type checkFlags struct {
 	config   string
 	noConfig bool
 	baseline baselineFlags
+	since    string
+	filter   filterFlags
 	fix      fixFlags
 	stats    bool
 }
@@ -35,8 +39,8 @@ inside a chart, or a plain Go template ("-" is standard input). The default is "
 
 Values that flags give are held fixed, and all others stay free.
 
-The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and 2
-for bad usage or an input that could not be analysed.`,
+The exit status is 0 if nothing that is reported is at or above --fail-on, 1 if
+something is, and 2 for bad usage or an input that could not be analysed.`,
 		Args: cobra.ArbitraryArgs,
 		RunE: f.check,
 	}
@@ -45,6 +49,8 @@ for bad usage or an input that could not be analysed.`,
 	flags.StringVar(&f.format, "format", "text", "`format` of the report on standard output: "+formatChoice)
 	flags.StringArrayVar(&f.outputs, "output", nil, "write one more report, given as `FORMAT=FILE` (repeatable)")
 	flags.StringVar(&f.failOn, "fail-on", "error", "lowest `severity` that gives exit status 1: error, warning, note or never")
+	f.filter.addTo(cmd)
+	flags.StringVar(&f.since, "since", "", "report only the findings that this git `commit` did not have")
 	flags.BoolVar(&f.stats, "stats", false, "show what was left undecided, and why (text format)")
 	flags.StringVar(&f.KubeVersion, "kube-version", "", "Kubernetes `versions`: a minor (1.30), an exact version, or a range (\">=1.25 <1.32\")")
 	flags.StringVar(&f.HelmVersion, "helm-version", "", "Helm `versions`: one, a range, or terraform-2.4 (default: the newest Helm 3 and Helm 4)")
@@ -58,43 +64,72 @@ for bad usage or an input that could not be analysed.`,
 	return cmd
 }
 
-func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
-	outputs, err := parseOutputs(f.format, f.outputs, append([]string{f.config, f.baseline.read, f.baseline.write}, f.Values.Files...))
-	if err != nil {
-		return err
-	}
-	if !slices.Contains([]string{"error", "warning", "note", "never"}, f.failOn) {
+func (f *checkFlags) validate(cmd *cobra.Command, paths []string) error {
+	switch {
+	case f.failOn != "never" && !slices.Contains(severities, f.failOn):
 		return fmt.Errorf("--fail-on: %q is not error, warning, note or never", f.failOn)
+	case cmd.Flags().Changed("since") && (f.fix.write || f.fix.diff):
+		return errors.New("--since cannot limit --fix or --diff; name the files to fix, or give --rule")
 	}
-	if err := f.fix.validate(cmd, paths); err != nil {
+	return cmp.Or(f.filter.validate(), f.fix.validate(cmd, paths))
+}
+
+func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
+	if err := f.validate(cmd, paths); err != nil {
 		return err
-	}
-	if f.fix.diff {
-		outputs = outputs[1:] // the first is standard output
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}
-	}
-	known, err := f.baseline.open()
-	if err != nil {
-		return err
 	}
 	targets, errs := parser.Find(paths)
 	jobs, err := f.plan(cmd, targets)
 	if err != nil {
 		return err
 	}
-	errs = append(errs, f.fix.run(cmd, jobs))
-	r, err := analyzeAll(jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
-	if errs = append(errs, err); known != nil {
-		r.Findings, err = f.baseline.apply(cmd, known, r.Findings, paths, errors.Join(errs...) == nil)
-		errs = append(errs, err)
-	}
-	if err := errors.Join(append(errs, writeReports(cmd, outputs, r, f.stats))...); err != nil {
+	outputs, err := f.planOutputs(jobs)
+	if err != nil {
 		return err
 	}
-	if f.failOn != "never" && slices.ContainsFunc(r.Findings, func(x analyzer.Finding) bool { return x.Severity.AtLeast(analyzer.Severity(f.failOn)) }) {
+	baselines, err := f.baseline.open(jobs, paths)
+	if err != nil {
+		return err
+	}
+	var before *past
+	if cmd.Flags().Changed("since") && f.baseline.write == "" {
+		if before, err = openPast(f.since, jobs); err != nil {
+			return err
+		}
+	}
+	fixErr := f.fix.run(cmd, f.filter.narrow(jobs))
+	results := analyzeEach(jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
+	r, failures := merge(results)
+	view, from := report.View{Report: r, Failed: len(errs) + len(failures)}, originsOf(results)
+	errs = append(append(errs, fixErr), failures...)
+	if complete := errors.Join(errs...) == nil; f.baseline.write == "" {
+		view.Findings = unaccepted(cmd, baselines, r.Findings, from, complete)
+	} else {
+		view.Findings, err = baselines[0].accept(cmd, r.Findings, complete)
+	}
+	if before != nil {
+		// It gets all findings too, or an old one that a baseline hides would pass for a copy's original.
+		view.Findings = common(view.Findings, before.fresh(cmd, results, r.Findings))
+		before.Close() // not deferred, as a closed pipe ends the process
+	}
+	view.Findings, view.Hidden = f.filter.split(view.Findings)
+	if err := errors.Join(append(errs, err, writeReports(cmd, outputs, view, f.stats))...); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(view.Findings, from.fails) {
 		return errFindings
 	}
 	return nil
+}
+
+// common returns the findings that two parts of one report both have.
+func common(a, b []analyzer.Finding) []analyzer.Finding {
+	inB := map[string]bool{}
+	for _, f := range b {
+		inB[f.Fingerprint] = true
+	}
+	return slices.DeleteFunc(a, func(f analyzer.Finding) bool { return !inB[f.Fingerprint] })
 }

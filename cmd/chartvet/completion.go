@@ -1,15 +1,19 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/history"
 )
 
 // flagChoices lists the flags whose values are not files, with those worth offering.
 var flagChoices = map[string][]string{
 	"format":       {"text", "json"},
 	"fail-on":      {"error", "warning", "note", "never"},
+	"min-severity": severities,
 	"kube-version": nil,
 	"helm-version": nil,
 	"api-versions": nil,
@@ -26,6 +30,8 @@ func addCompletions(root *cobra.Command) {
 		if cmd.Name() == "rules" {
 			cmd.ValidArgsFunction = completeRule
 		}
+		_ = cmd.RegisterFlagCompletionFunc("rule", completeRuleList) // as below
+		_ = cmd.RegisterFlagCompletionFunc("since", completeRef)
 		for name, choices := range flagChoices {
 			if name == "format" && (cmd == root || cmd.Name() == "check") {
 				choices = reportFormats
@@ -43,4 +49,17 @@ func completeRule(_ *cobra.Command, args []string, _ string) (names []cobra.Comp
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeRuleList completes the name after the last comma.
+func completeRuleList(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	names, directive := completeRule(cmd, nil, "")
+	for i := range names {
+		names[i] = typed[:strings.LastIndex(typed, ",")+1] + names[i]
+	}
+	return names, directive
+}
+
+func completeRef(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return history.Refs(), cobra.ShellCompDirectiveNoFileComp
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -19,23 +18,45 @@ type job struct {
 	target   parser.Target
 	config   *config.Config
 	analyzer *analyzer.Analyzer
+	options  analyzer.Options // those of the analyzer
+	failOn   string
+	baseline string // a file, or ""
 }
 
-// analyzeAll reports on every input that it can, and joins the errors of the rest. Neither depends on which ends first.
-func analyzeAll(jobs []job, stdin io.Reader, stderr io.Writer) (analyzer.Report, error) {
-	reports, errs := make([]analyzer.Report, len(jobs)), make([]error, len(jobs))
+// A result is what came of a job.
+type result struct {
+	job
+	report analyzer.Report
+	err    error
+}
+
+// analyzeEach keeps the order of the jobs, so that nothing depends on which ends first.
+func analyzeEach(jobs []job, stdin io.Reader, stderr io.Writer) []result {
+	results := make([]result, len(jobs))
 	progress := newProgress(stderr, len(jobs))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, j := range jobs {
 		group.Go(func() error {
-			reports[i], errs[i] = j.run(stdin)
+			r, err := j.run(stdin)
+			results[i] = result{j, r, err}
 			progress.advance()
 			return nil
 		})
 	}
-	_ = group.Wait() // errs has them all
-	return analyzer.Merge(reports...), errors.Join(errs...)
+	_ = group.Wait() // the results have the errors
+	return results
+}
+
+// merge reports on every input that could be analysed, and returns one error for each of the rest.
+func merge(results []result) (_ analyzer.Report, errs []error) {
+	var reports []analyzer.Report
+	for _, r := range results {
+		if reports = append(reports, r.report); r.err != nil {
+			errs = append(errs, r.err)
+		}
+	}
+	return analyzer.Merge(reports...), errs
 }
 
 func (j job) run(stdin io.Reader) (r analyzer.Report, err error) {

@@ -20,9 +20,10 @@ func TestInternalFaultSparesOtherInputs(t *testing.T) {
 	if errs != nil || err != nil {
 		t.Fatal(errs, err)
 	}
-	r, err := analyzeAll([]job{{targets[0], &config.Config{}, a}, {targets[1], &config.Config{}, a}}, faultyReader{}, io.Discard)
-	if err == nil || !strings.HasPrefix(err.Error(), "-: internal error in chartvet: a bug\n") {
-		t.Errorf("the error is %v", err)
+	jobs := []job{{target: targets[0], config: &config.Config{}, analyzer: a}, {target: targets[1], config: &config.Config{}, analyzer: a}}
+	r, errs := merge(analyzeEach(jobs, faultyReader{}, io.Discard))
+	if len(errs) != 1 || !strings.HasPrefix(errs[0].Error(), "-: internal error in chartvet: a bug\n") {
+		t.Errorf("the errors are %v", errs)
 	}
 	if len(r.Charts) != 1 || len(r.Findings) == 0 {
 		t.Errorf("the report has %d charts and %d findings", len(r.Charts), len(r.Findings))

@@ -14,7 +14,6 @@ import (
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
-	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/atomicfile"
 	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/checkout"
@@ -51,25 +50,28 @@ func parseOutputs(format string, flags []string, taken []string) ([]output, erro
 }
 
 // writeReports writes every output that it can.
-func writeReports(cmd *cobra.Command, outputs []output, r analyzer.Report, stats bool) (err error) {
+func writeReports(cmd *cobra.Command, outputs []output, v report.View, stats bool) (err error) {
 	summary := os.Getenv("GITHUB_STEP_SUMMARY")
 	if summary != "" && slices.ContainsFunc(outputs, func(o output) bool { return o.format == "github" }) {
-		if err := appendSummary(summary, r); err != nil { // the annotations and the exit status still hold
+		if err := appendSummary(summary, v); err != nil { // the annotations and the exit status still hold
 			remark(cmd, "warning: no step summary: %v", err)
 		}
 	}
+	if len(v.Hidden) > 0 && !slices.Contains(outputs, output{format: "text"}) && !slices.Contains(outputs, output{format: "github"}) {
+		remark(cmd, "--min-severity or --rule hides %s", countFindings(len(v.Hidden))) // no summary says so
+	}
 	for _, o := range slices.Backward(outputs) { // standard output comes last, as a closed pipe ends the process
-		err = errors.Join(o.write(cmd, r, stats), err)
+		err = errors.Join(o.write(cmd, v, stats), err)
 	}
 	return err
 }
 
-func (o output) write(cmd *cobra.Command, r analyzer.Report, stats bool) error {
+func (o output) write(cmd *cobra.Command, v report.View, stats bool) error {
 	if o.file == "" {
-		return o.render(cmd, cmd.OutOrStdout(), r, stats)
+		return o.render(cmd, cmd.OutOrStdout(), v, stats)
 	}
 	var data bytes.Buffer
-	if err := o.render(cmd, &data, r, stats); err != nil {
+	if err := o.render(cmd, &data, v, stats); err != nil {
 		return err
 	}
 	if err := save(o.file, data.Bytes()); err != nil {
@@ -92,30 +94,30 @@ func save(name string, data []byte) error {
 	return os.WriteFile(name, data, 0o666)
 }
 
-func (o output) render(cmd *cobra.Command, w io.Writer, r analyzer.Report, stats bool) error {
+func (o output) render(cmd *cobra.Command, w io.Writer, v report.View, stats bool) error {
 	switch o.format {
 	case "json":
-		return report.JSON(w, r)
+		return report.JSON(w, v.Report)
 	case "sarif":
-		omitted, err := report.SARIF(w, r, report.SARIFOptions{Version: cmd.Root().Version})
+		omitted, err := report.SARIF(w, v.Report, report.SARIFOptions{Version: cmd.Root().Version})
 		if omitted > 0 {
-			remark(cmd, "warning: the SARIF report leaves out the %d least grave of %d findings, to fit GitHub's limits", omitted, len(r.Findings))
+			remark(cmd, "warning: the SARIF report leaves out the %d least grave of %d findings, to fit GitHub's limits", omitted, len(v.Findings))
 		}
 		return err
 	case "github":
-		return report.GitHub(w, r)
+		return v.GitHub(w)
 	case "gitlab":
-		return report.GitLab(w, r)
+		return report.GitLab(w, v.Report)
 	}
-	return report.Text(w, r, report.TextOptions{Color: o.file == "" && !color.NoColor, Stats: stats})
+	return v.Text(w, report.TextOptions{Color: o.file == "" && !color.NoColor, Stats: stats})
 }
 
-func appendSummary(name string, r analyzer.Report) error {
+func appendSummary(name string, v report.View) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
 		return err
 	}
-	return errors.Join(report.GitHubSummary(file, r), file.Close())
+	return errors.Join(v.GitHubSummary(file), file.Close())
 }
 
 // remark tells the user something on standard error, where it cannot spoil a report.

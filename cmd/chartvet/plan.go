@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,7 +35,14 @@ func (f *checkFlags) plan(cmd *cobra.Command, targets []parser.Target) (jobs []j
 				return nil, err
 			}
 		}
-		jobs = append(jobs, job{target, c, analyzers[key]})
+		j := job{target, c, analyzers[key], options, f.failOn, cmp.Or(f.baseline.read, f.baseline.write)}
+		if !cmd.Flags().Changed("fail-on") {
+			j.failOn = cmp.Or(c.FailOn(), j.failOn)
+		}
+		if !cmd.Flags().Changed("baseline") {
+			j.baseline = cmp.Or(j.baseline, c.Baseline())
+		}
+		jobs = append(jobs, j)
 	}
 	if jobs == nil {
 		if _, err = analyzer.New(f.Options); err == nil && targets != nil {
@@ -73,4 +81,17 @@ func (f *checkFlags) over(configured analyzer.Options, given func(flag string) b
 	o.APIVersions = slices.Concat(configured.APIVersions, o.APIVersions)
 	o.CustomAPIs = configured.CustomAPIs
 	return o
+}
+
+// planOutputs needs the jobs, since no report may overwrite a baseline that a configuration names.
+func (f *checkFlags) planOutputs(jobs []job) ([]output, error) {
+	taken := append([]string{f.config, f.baseline.read, f.baseline.write}, f.Values.Files...)
+	for _, j := range jobs {
+		taken = append(taken, j.config.Baseline())
+	}
+	outputs, err := parseOutputs(f.format, f.outputs, slices.Compact(taken))
+	if err == nil && f.fix.diff {
+		outputs = outputs[1:] // the first is standard output
+	}
+	return outputs, err
 }

@@ -5,6 +5,7 @@
 package baseline
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -92,12 +93,17 @@ func (b *Baseline) unmatched(partners []int, checked []string) (outside, inside 
 	return outside, inside
 }
 
-func (b *Baseline) describe(findings []analyzer.Finding) (entries []entry) {
+func (b *Baseline) describe(findings []analyzer.Finding) []entry {
+	return b.describeFrom(findings, nil)
+}
+
+// describeFrom reads the code around a finding from the copy of its file, if there is one.
+func (b *Baseline) describeFrom(findings []analyzer.Finding, copies map[string]string) (entries []entry) {
 	var file, name string
 	var lines []line
 	for _, f := range findings {
 		if f.Location.File != file { // findings come sorted by file
-			file, name, lines = f.Location.File, b.name(f.Location.File), readLines(f.Location.File)
+			file, name, lines = f.Location.File, b.name(f.Location.File), readLines(cmp.Or(copies[f.Location.File], f.Location.File))
 		}
 		e := entry{identity{File: name, Rule: f.Rule, Code: codeAt(f.Location)}, f.Severity, contextOf(f.Location, lines)}
 		if f.API != nil {

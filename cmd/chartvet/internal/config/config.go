@@ -18,7 +18,23 @@ type Config struct {
 	dir     string // absolute; patterns start here
 	exclude []string
 	// layers holds the file's own settings, and then its overrides. Later ones win.
-	layers []layer
+	layers   []layer
+	baseline string // from the working directory
+	failOn   string
+	wanted   func(analyzer.Finding) bool // nil for all
+}
+
+// Baseline returns the file of accepted findings, or "". It need not exist.
+func (c *Config) Baseline() string { return c.baseline }
+
+// FailOn returns the lowest severity that fails a run, "never", or "" if the file does not say.
+func (c *Config) FailOn() string { return c.failOn }
+
+// Only returns a copy whose Apply also drops what is not wanted at its configured severity.
+func (c *Config) Only(wanted func(analyzer.Finding) bool) *Config {
+	narrowed := *c
+	narrowed.wanted = wanted
+	return &narrowed
 }
 
 // A layer is a group of settings. Nil and empty ones are not given.
@@ -63,7 +79,7 @@ func (c *Config) Apply(findings []analyzer.Finding) (kept []analyzer.Finding) {
 				f.Severity = severity
 			}
 		}
-		if f.Severity != off && !c.Excludes(f.Location.File) {
+		if f.Severity != off && !c.Excludes(f.Location.File) && (c.wanted == nil || c.wanted(f)) {
 			kept = append(kept, f)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -65,6 +66,8 @@ func (r *reader) fileFields(c *Config, base *layer) fields {
 	known := r.layerFields(base)
 	known["version"] = func(*yaml.Node) {}
 	known["exclude"] = func(n *yaml.Node) { c.exclude = r.scalars(n, "exclude", checkPattern) }
+	known["baseline"] = func(n *yaml.Node) { c.baseline = r.scalar(n, "baseline", r.checkBaseline) }
+	known["failOn"] = func(n *yaml.Node) { c.failOn = r.scalar(n, "failOn", oneOf("error", "warning", "note", "never")) }
 	known["overrides"] = func(n *yaml.Node) {
 		for _, item := range r.list(n, "overrides") {
 			var l layer
@@ -121,8 +124,31 @@ func checkOptions(o analyzer.Options) error {
 	return cmp.Or(errors.Unwrap(err), err)
 }
 
-// checkValuesFile returns the file's path from the working directory, as the command of a witness needs it.
 func (r *reader) checkValuesFile(name string) (string, error) {
+	name, err := r.locate(name, "--values")
+	if err != nil {
+		return "", err
+	}
+	return name, checkRegular(name)
+}
+
+// checkBaseline lets the file be missing, or the run that is to write it could not start.
+func (r *reader) checkBaseline(name string) (string, error) {
+	if name == "" {
+		return "", errors.New("it is empty")
+	}
+	name, err := r.locate(name, "--baseline")
+	if err == nil {
+		err = checkRegular(name)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return name, err
+}
+
+// locate returns a file's path from the working directory, as the command of a witness needs it. flag can name any file.
+func (r *reader) locate(name, flag string) (string, error) {
 	if !filepath.IsAbs(name) {
 		name = filepath.ToSlash(filepath.Join(filepath.Dir(r.file), name))
 	}
@@ -133,17 +159,21 @@ func (r *reader) checkValuesFile(name string) (string, error) {
 		boundary = checkout.Folder(filepath.Dir(r.file))
 	}
 	if err := boundary.Check(name); err != nil {
-		return "", fmt.Errorf("%s: %w; give it with --values", name, err)
-	}
-	switch info, err := os.Stat(name); {
-	case err != nil:
-		return "", fmt.Errorf("%s: %w", name, bounded.Cause(err))
-	case info.IsDir():
-		return "", fmt.Errorf("%s is a folder", name)
-	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s: %w", name, bounded.ErrIrregular)
+		return "", fmt.Errorf("%s: %w; give it with %s", name, err, flag)
 	}
 	return name, nil
+}
+
+func checkRegular(name string) error {
+	switch info, err := os.Stat(name); {
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, bounded.Cause(err))
+	case info.IsDir():
+		return fmt.Errorf("%s is a folder", name)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s: %w", name, bounded.ErrIrregular)
+	}
+	return nil
 }
 
 func checkPattern(pattern string) (string, error) {

@@ -71,7 +71,7 @@ func isWanted(input *parser.Input, f Finding) bool {
 
 func (a *Analyzer) exportWitness(input *parser.Input, subject *run.Subject, f rules.Finding) *Witness {
 	replay := f.Witness.Replay
-	w := &Witness{Masked: f.Masked}
+	w := &Witness{Masked: f.MaskedBy != nil, MaskedBy: f.MaskedBy}
 	if replay.Helm != kube.NewestHelm {
 		w.HelmVersion = replay.Helm.String()
 	}

@@ -109,8 +109,9 @@ type Witness struct {
 	Command string `json:"command,omitempty"`
 	// NeedsCluster is set if 'helm template' cannot imitate the cluster.
 	NeedsCluster bool `json:"needsCluster,omitempty"`
-	// Masked is set if Helm first stops at another finding, or at a missing dependency.
-	Masked bool `json:"masked,omitempty"`
+	// Masked is set if Helm first stops at a missing dependency, another finding or a demand of the chart. MaskedBy names them, in words.
+	Masked   bool     `json:"masked,omitempty"`
+	MaskedBy []string `json:"maskedBy,omitempty"`
 	// Settings says in words how the witness differs from the defaults.
 	Settings []string `json:"-"`
 }

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
@@ -40,6 +41,7 @@ type origin struct {
 	manifest, requirements, values, schema *source.File
 	defaults                               map[string]any
 	crds                                   map[string]*source.Template // by their names in the chart
+	trials                                 func() []map[string]any
 }
 
 func (in *Input) originOf(c *helmchart.Chart) *origin { return in.origins[rawFile(c, manifestName)] }
@@ -154,6 +156,8 @@ func (t *intake) adopt(c *helmchart.Chart, l *layout, dir string, packaged bool,
 		dir: dir, packaged: packaged, defaults: c.Values, crds: map[string]*source.Template{},
 		manifest: textOf(manifestName), requirements: textOf("requirements.yaml"), values: textOf("values.yaml"), schema: textOf("values.schema.json"),
 	}
+	links := t.links
+	from.trials = sync.OnceValue(func() []map[string]any { return readTrials(c, from, links) })
 	t.origins[rawFile(c, manifestName)] = from
 	for _, f := range c.Files {
 		if isCRDFile(f.Name) {

@@ -82,7 +82,7 @@ func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.C
 	from := in.originOf(c)
 	out := &chart.Chart{
 		Name: c.Name(), Metadata: accessor.MetadataAsMap(), Library: accessor.IsLibraryChart(), ThirdParty: thirdParty,
-		Files: map[string][]byte{}, Schema: from.schema, Defaults: from.defaults, Unbuilt: from.unbuilt,
+		Files: map[string][]byte{}, Schema: from.schema, Defaults: from.defaults, Unbuilt: from.unbuilt, Trials: from.trials,
 		Manifest: from.manifest, Requirements: from.requirements, ValuesFile: from.values,
 		KubeVersion: c.Metadata.KubeVersion, BasePath: path.Join(c.ChartFullPath(), "templates"),
 	}

@@ -29,6 +29,9 @@ type Chart struct {
 	Schema       *source.File   // values.schema.json; nil if there is none
 	Defaults     map[string]any // its own values.yaml, nulls included
 
+	// Trials returns the values that the chart is tested with or shows as examples, in ci/ and examples/.
+	Trials func() []map[string]any
+
 	KubeVersion   string
 	KubeVersionAt source.Span
 
@@ -44,7 +47,7 @@ type Chart struct {
 	// Unbuilt is set if it is a file:// dependency that is not in charts/, where Helm needs it.
 	Unbuilt bool
 
-	commented map[string]bool // the dotted paths that comments show; made on first use
+	outline *outline // of values.yaml; made on first use
 }
 
 // A Template is a file below templates/.

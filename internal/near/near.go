@@ -1,7 +1,12 @@
 // Package near guesses which name was meant.
 package near
 
-import "github.com/agext/levenshtein"
+import (
+	"regexp"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
 
 // Name returns the candidate that a name is most likely a slip for, or "".
 func Name(name string, candidates []string) (best string) {
@@ -15,4 +20,11 @@ func Name(name string, candidates []string) (best string) {
 		}
 	}
 	return best
+}
+
+var wordStart = regexp.MustCompile(`([a-z\d])([A-Z])|([A-Z])([A-Z][a-z]{2})|[^A-Za-z\d]`)
+
+// Words returns the words of a name in camel case or with separators, in lower case.
+func Words(name string) []string {
+	return strings.Fields(strings.ToLower(wordStart.ReplaceAllString(name, "$1$3 $2$4")))
 }

@@ -2,6 +2,7 @@
 package remark
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer"
@@ -23,8 +24,11 @@ func For(f analyzer.Finding) (all []Remark) {
 		if w.NeedsCluster {
 			add("note", "only a real cluster ("+w.KubeVersion+") shows this; 'helm template' cannot imitate it")
 		}
+		if w.HelmVersion != "" && w.Command != "" {
+			add("note", "the command needs Helm "+w.HelmVersion+"; the newest does not show this")
+		}
 		if w.Masked {
-			add("note", "Helm first stops at another finding, or at a missing dependency")
+			add("note", "Helm first stops at "+cmp.Or(strings.Join(w.MaskedBy, ", and then at "), "something else"))
 		}
 	}
 	add("help", f.Help)

@@ -150,6 +150,8 @@ const (
 	Waste = 30_000
 	// SmallGoal is the least that Goal comes down to.
 	SmallGoal = 1_000
+	// Demands is the steps for each attempt at an input that the chart accepts.
+	Demands = 60_000
 	// Rounds is how many proposals are made for one.
 	Rounds = 120
 	// Replays is how many of those are run.

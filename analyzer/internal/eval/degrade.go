@@ -23,7 +23,8 @@ func (r *run) runOrDegrade() {
 			in := r.in
 			in.Values, in.Supported = r.program.Release.Values, bdd.False
 			onDefaults = newRun(r.program, in, r.facts)
-			onDefaults.Named = r.Named
+			// That the defaults are refused says nothing about other values, and would rule out every witness.
+			onDefaults.Named, onDefaults.dropsRefusals = r.Named, !value.SlotOf(r.in.Values).Fixed
 		}
 		r.Apart(budget.Activation, func() { onDefaults.runEntry(entry) })
 	}

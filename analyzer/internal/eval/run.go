@@ -49,14 +49,15 @@ type run struct {
 	facts   *Facts
 	proof   *proof // nil unless the run is on any input
 
-	roots      []*root
-	entry      *Definition
-	entryStart int  // the work that had been spent when it began
-	cutShort   bool // a part of it was over budget
-	current    *state
-	stack      []activation
-	local      []map[string]*Definition // defines of the texts that tpl is running
-	inventing  int                      // how many loops are running on invented elements
+	roots         []*root
+	entry         *Definition
+	entryStart    int  // the work that had been spent when it began
+	cutShort      bool // a part of it was over budget
+	dropsRefusals bool
+	current       *state
+	stack         []activation
+	local         []map[string]*Definition // defines of the texts that tpl is running
+	inventing     int                      // how many loops are running on invented elements
 
 	memo        map[*Definition]*heap.Memo[*summary]
 	branches    map[*parse.BranchNode]*Branch
@@ -155,6 +156,7 @@ func (r *run) collect(of *summary, g bdd.Guard, calls []Call) {
 			continue
 		}
 		switch {
+		case e.fault != nil && e.fault.Class == funcs.Refusal && r.dropsRefusals:
 		case e.fault != nil:
 			f := *e.fault
 			f.Guard, f.Place = here, place(f.At)

@@ -51,7 +51,7 @@ type scope struct {
 
 // policy returns what the charts and the command line say about each value.
 func policy(top *chart.Chart, given Given) value.Policy {
-	scopes := map[*value.Slot]scope{}
+	scopes, examples := map[*value.Slot]scope{}, ExamplesOf(top)
 	return func(slot *value.Slot) {
 		if slot.Parent == nil {
 			slot.Schema, slot.Fixed = valueschema.Read(top.Schema), given.Exact
@@ -76,8 +76,27 @@ func policy(top *chart.Chart, given Given) value.Policy {
 		// A third party's switches are not this maintainer's to fix, unless the maintainer's chart names them.
 		unnamed := !given.Loose && here.owner.ThirdParty && !here.root && here.named == nil && !slot.Invented && !leadsToSwitch(top, slot)
 		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isSwitchOfOthers(slot) || isGiven && !given.Loose && value.KindOf(here.given) != value.Map
-		scopes[slot], slot.Nulls = here, here.nulls(slot)
+		scopes[slot], slot.Nulls, slot.Shown = here, here.nulls(slot), shownKind(examples, slot)
 	}
+}
+
+var namesOfStringMaps = strings.Fields("labels annotations nodeselector")
+
+// shownKind returns the kind of an entry in a map of strings, or that of the example for a false which stands for "none".
+func shownKind(examples Examples, slot *value.Slot) (kind value.Kind) {
+	switch {
+	case slot.Default == nil && slot.Index < 0 && slot.Parent.Kinds == value.Map && endsIn(slot.Parent, namesOfStringMaps):
+		return value.String
+	case slot.Default == false && !slot.Fixed && !slot.Invented && !isNamedLikeSwitch(slot):
+		examples.eachOwner(slot, func(c *chart.Chart, path []string) { kind |= value.KindOf(c.Example(path)) })
+	}
+	if kind&value.Bool != 0 {
+		return 0
+	}
+	if kind&value.Number != 0 {
+		return value.Number
+	}
+	return kind &^ value.Nil
 }
 
 // nulls returns the keys of a map that are null in values.yaml and that nothing else gives.

@@ -14,14 +14,17 @@ import (
 type Sampler struct {
 	// WithSet lets numbers come from --set.
 	WithSet bool
+	// Thorough adds what may meet a chart's demands, which takes longer to find and to try.
+	Thorough bool
 
+	examples Examples
 	meter    *budget.Meter
 	unhinted map[*value.Slot][]value.Setting
 }
 
 // NewSampler returns a sampler whose work the meter counts.
-func NewSampler(meter *budget.Meter) Sampler {
-	return Sampler{meter: meter, unhinted: map[*value.Slot][]value.Setting{}}
+func NewSampler(meter *budget.Meter, examples Examples) Sampler {
+	return Sampler{examples: examples, meter: meter, unhinted: map[*value.Slot][]value.Setting{}}
 }
 
 // Settings returns those that a reasonable user might make, the most natural first. A list or a map is filled by setting something inside it.
@@ -31,6 +34,9 @@ func (s Sampler) Settings(slot *value.Slot, hints []any) (all []value.Setting) {
 			all = append(all, s.fillings(element, nil, 1)...)
 		}
 	}
+	if s.Thorough {
+		return slices.Concat(all, s.settings(slot, hints, 0), s.forDemands(slot, hints))
+	}
 	if len(hints) > 0 || s.WithSet {
 		return append(all, s.settings(slot, hints, 0)...)
 	}
@@ -38,6 +44,15 @@ func (s Sampler) Settings(slot *value.Slot, hints []any) (all []value.Setting) {
 		s.unhinted[slot] = s.settings(slot, nil, 0)
 	}
 	return slices.Clone(s.unhinted[slot])
+}
+
+func (s Sampler) forDemands(slot *value.Slot, hints []any) (all []value.Setting) {
+	for _, v := range slices.Concat(s.examples.Of(slot), []any{specimenOf(slot)}, madeToMeasure(slices.Concat(hints, slot.Schema.Demands()))) {
+		if kind := value.KindOf(v); kind&slot.Kinds&value.Scalar != 0 {
+			all = append(all, value.Setting{Slot: slot, Value: v})
+		}
+	}
+	return all
 }
 
 func (s Sampler) settings(slot *value.Slot, hints []any, depth int) (all []value.Setting) {
@@ -49,9 +64,11 @@ func (s Sampler) settings(slot *value.Slot, hints []any, depth int) (all []value
 		var values []any
 		switch kind {
 		case value.Bool:
-			values = []any{true, false}
+			if values = []any{true, false}; slot.Shown != 0 && slot.Kinds&slot.Shown != 0 {
+				values = []any{false}
+			}
 		case value.String:
-			values = texts(slot, known)
+			values = s.texts(slot, known)
 		case value.Number:
 			values = s.numbers(slot, known)
 		case value.Slice:
@@ -125,6 +142,11 @@ func IsSecretReference(slot *value.Slot) bool {
 	return slot.Index >= 0 && strings.HasSuffix(slot.Parent.Key, "Secrets")
 }
 
+func isNamedLikeSwitch(slot *value.Slot) bool {
+	name := strings.ToLower(slot.Key)
+	return strings.Contains(name, "enable") || strings.HasPrefix(name, "disable") || strings.HasPrefix(name, "create")
+}
+
 // kindsToTry orders a slot's kinds: that of its default, those that the chart needs of it, and what its name suggests.
 func kindsToTry(slot *value.Slot) (order []value.Kind) {
 	if slot.Kinds == value.KindOf(slot.Default) || slot.Kinds == value.Number {
@@ -138,7 +160,7 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 		guess = value.Map
 	case endsIn(slot, namesOfLists), strings.HasSuffix(name, "s") && slot.Wants&value.Slice != 0:
 		guess = value.Slice
-	case strings.Contains(name, "enable"), strings.HasPrefix(name, "disable"), strings.HasPrefix(name, "create"):
+	case isNamedLikeSwitch(slot):
 		guess = value.Bool
 	}
 	tested := value.Kind(0)
@@ -155,9 +177,13 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 	return order
 }
 
-func texts(slot *value.Slot, known []any) []any {
+func (s Sampler) texts(slot *value.Slot, known []any) []any {
 	var values []any
-	if len(slot.Schema.Examples()) == 0 {
+	listed := s.examples.Alternatives(slot)
+	for _, word := range listed {
+		values = append(values, word)
+	}
+	if listed == nil && len(slot.Schema.Examples()) == 0 {
 		values = append(values, value.SampleText)
 	}
 	for _, v := range known {
@@ -167,6 +193,9 @@ func texts(slot *value.Slot, known []any) []any {
 			}
 			values = append(values, text)
 		}
+	}
+	if listed != nil { // no other word is a proper one
+		return append(values, "")
 	}
 	return append(values, value.SampleText, "1.0.0", "v1.0.0", "1", "")
 }

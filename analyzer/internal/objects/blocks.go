@@ -3,7 +3,6 @@ package objects
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/near"
 )
 
 // A MisplacedBlock is a collection from toYaml that does not land below the key which was opened for it.
@@ -170,13 +170,11 @@ const (
 	sameName // but for a prefix, as podLabels and labels
 )
 
-var camelWord = regexp.MustCompile(`[A-Z]?[a-z]+`)
-
 func likeness(input *value.Slot, entry *yamltree.Node) int {
 	key, _ := entry.Key.(string)
 	wordsOf := func(name string) (words []string) {
-		for _, word := range camelWord.FindAllString(name, -1) {
-			words = append(words, strings.TrimSuffix(strings.ToLower(word), "s"))
+		for _, word := range near.Words(name) {
+			words = append(words, strings.TrimSuffix(word, "s"))
 		}
 		return words
 	}

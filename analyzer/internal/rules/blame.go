@@ -9,7 +9,8 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
-	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/near"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -113,17 +114,16 @@ func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, a *value.Assignment) (rests b
 	return rests
 }
 
-// isMeantToBeSupplied reports whether values.yaml gives a key as null or "", or shows it in a comment at its full path.
-func (p *Pass) isMeantToBeSupplied(slot *value.Slot) (meant bool) {
-	if slot.Role != value.ValuesKey || slot.Misplaced {
-		return false
+// severityOfUnset is that of a fault which goes away if the user supplies a key.
+func (p *Pass) severityOfUnset(slot *value.Slot, w *witness.Witness) Severity {
+	switch {
+	case !p.Finder.Examples.IsMeantToBeSupplied(slot), len(w.Assignment.Settings) == 0:
+		return Error
+	case slices.ContainsFunc(near.Words(slot.Key), func(word string) bool { return slices.Contains(credentials, word) }):
+		return Note
 	}
-	path := slot.Path()
-	p.root().Walk(func(c *chart.Chart, prefix []string) {
-		if len(prefix) < len(path) && slices.Equal(prefix, path[:len(prefix)]) {
-			preset, present := chart.At(c.Defaults, path[len(prefix):]...)
-			meant = meant || present && (preset == nil || preset == "") || !present && c.ShowsInComment(path[len(prefix):])
-		}
-	})
-	return meant
+	return Warning
 }
+
+// Whoever turns a feature on without these knows what is missing.
+var credentials = strings.Fields("password passwords passphrase username secret credentials pem")

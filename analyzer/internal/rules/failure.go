@@ -79,7 +79,7 @@ func (p *Pass) refusesOldHelm() bool {
 	return old > 0 && old > refusals(kube.NewestHelm) // the first test spares most charts a replay
 }
 
-// findFailures confirms first the faults that Helm can be led to, and then those that always lie behind one of these.
+// findFailures confirms first the faults that Helm can be led to, and then those that always lie behind one of these, or before a refusal.
 func (p *Pass) findFailures() (failures []*failure) {
 	var hidden []*suspicion
 	for _, s := range p.suspicions() {
@@ -92,7 +92,10 @@ func (p *Pass) findFailures() (failures []*failure) {
 		}
 	}
 	for _, s := range hidden {
-		if !slices.ContainsFunc(s.obstacles, stopsOf(failures)) {
+		isRefusedLater := func(obstacle *eval.Fault) bool {
+			return obstacle.Class == funcs.Refusal && obstacle.Order > s.faults[0].Order
+		}
+		if !slices.ContainsFunc(s.obstacles, stopsOf(failures)) && !slices.ContainsFunc(s.obstacles, isRefusedLater) {
 			continue
 		}
 		if f := p.confirmFailure(s, stopsOf(failures)); f != nil {
@@ -135,17 +138,12 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 			}
 			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
 			w := p.Finder.Find(witness.Goal{
-				Guard: fault.Guard, Keep: fault.Keep, WithSet: withSet, Place: &fault.Place, Despite: despite,
+				Guard: fault.Guard, Keep: fault.Keep, Typed: p.inputsOf(fault), WithSet: withSet, Place: &fault.Place, Stops: despite != nil, Despite: despite,
 				Blocked: func(obstacle *eval.Fault) { s.obstacles = append(s.obstacles, obstacle) },
 				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
 				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),
 				Unfit: func(a *value.Assignment) bool { return p.restsOnMadeUpKey(fault, a) },
-				Shown: func(r *run.Replay) (int, bool) {
-					if f.replayed = r.Again(fault); f.replayed == nil {
-						return 0, false
-					}
-					return f.replayed.Order, true
-				},
+				Shown: run.Shows(fault),
 			})
 			if w != nil {
 				f.replayed = w.Replay.Again(fault)
@@ -155,6 +153,13 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 		}
 	}
 	return nil
+}
+
+func (p *Pass) inputsOf(fault *eval.Fault) (slots []*value.Slot) {
+	for _, operand := range fault.Operands {
+		slots = append(slots, p.Operands(operand)...)
+	}
+	return slots
 }
 
 func mayComeFromSet(operand value.Value) bool {
@@ -168,16 +173,15 @@ func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	f.relate(fault.Visible().Span(), "Helm stops here")
 	f.relateCalls(fault.Place)
 	f.cause = p.misreadBehind(w, fault.Entry, fault.Outermost())
-	if slot := fault.Subject; slot != nil && !value.IsTrue(w.Assignment.ValueOf(slot)) && p.isMeantToBeSupplied(slot) {
-		f.Severity, f.unset = Warning, slot
+	if slot := fault.Subject; slot != nil && !value.IsTrue(w.Assignment.ValueOf(slot)) && p.Finder.Examples.IsMeantToBeSupplied(slot) {
+		f.Severity, f.unset = p.severityOfUnset(slot, w), slot
 	}
 	if f.needsSet {
 		f.Severity = Warning
 	}
 	if fault.Legacy {
-		legacy := *w.Replay
-		legacy.Helm = kube.LastStrictAboutNil
-		f.Severity, f.Witness = Note, &witness.Witness{Assignment: w.Assignment, Replay: &legacy, NeedsCluster: w.NeedsCluster}
+		f.Severity, w.Replay = Note, new(*w.Replay)
+		w.Replay.Helm = kube.LastStrictAboutNil
 	}
 }
 

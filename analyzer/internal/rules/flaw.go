@@ -68,21 +68,11 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 		if flaw.Unset != nil {
 			f.Message += ", as " + flaw.Unset.String() + " is empty"
 			f.Help = "print it only if it is set, or say that it is needed with required"
-			if p.isMeantToBeSupplied(flaw.Unset) {
-				f.Severity = Warning
-			}
+			f.Severity = p.severityOfUnset(flaw.Unset, w)
 		}
 		findings, causes = append(findings, f), append(causes, cause{f.At, flaw})
 	}
 	return findings
-}
-
-// isHiddenByBreak reports whether Helm would refuse a witness for another document, which does not parse, before it shows a finding.
-func (p *Pass) isHiddenByBreak(f Finding) bool {
-	return f.Emitter != nil && slices.ContainsFunc(p.flaws(), func(flaw *trial.Flaw) bool {
-		// Helm reads the files by name.
-		return flaw.Class == manifest.Unparsable && (!f.ShowsAll || flaw.Entry.Name < f.Emitter.Name) && flaw.HappensIn(f.Witness.Assignment)
-	})
 }
 
 // sharesDefault reports whether one default of values.yaml gives two flaws.

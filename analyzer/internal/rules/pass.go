@@ -88,8 +88,9 @@ func (p *Pass) isEditable(file *source.File) (editable bool) {
 }
 
 // versionsOf says on which of the searched Kubernetes versions a guard can hold.
-func (p *Pass) versionsOf(g bdd.Guard) string {
-	g = p.And(g, p.Finder.Searched)
+func (p *Pass) versionsOf(g bdd.Guard) string { return p.versionsIn(p.And(g, p.Finder.Searched)) }
+
+func (p *Pass) versionsIn(g bdd.Guard) string {
 	minorsOf := func(g bdd.Guard, vendors bool) (minors []int) {
 		for i, k := range p.Kubes {
 			if !k.Hypothetical && (vendors || k.Vendor() == "") && p.Kube.Fix(g, i) != bdd.False {
@@ -123,8 +124,9 @@ func (p *Pass) versionsOf(g bdd.Guard) string {
 // code returns the text of a span on one line, short enough for a message.
 func code(at source.Span) string { return shortened(at.Text()) }
 
-func shortened(whole string) string {
-	const limit = 60
+func shortened(whole string) string { return shortenedTo(whole, 60) }
+
+func shortenedTo(whole string, limit int) string {
 	text := []rune(strings.Join(strings.Fields(whole), " "))
 	if len(text) > limit {
 		return string(text[:limit-1]) + "…"

@@ -68,8 +68,8 @@ type Finding struct {
 	Versions string
 	// Emitter is the file whose output shows it.
 	Emitter *eval.Definition
-	// Masked is set if Helm first stops at something else.
-	Masked bool
+	// MaskedBy says in words what Helm stops at first.
+	MaskedBy []string
 	// ShowsAll is set if Helm fails before it could show that file alone.
 	ShowsAll bool
 	// Output is the broken part of that output, and BadLine the index of the line at fault.
@@ -104,7 +104,9 @@ func Check(p *Pass) (findings []Finding) {
 		var found []Finding
 		p.Try(budget.Checking, budget.Rule, func() { found = rule.check(p) })
 		for _, f := range found {
-			f.Rule, f.Masked = rule.Name, f.Witness != nil && (f.Witness.MaskedBy != nil || p.isHiddenByBreak(f))
+			if f.Rule = rule.Name; f.Witness != nil && !p.Program.TakesData() {
+				f.MaskedBy = p.stopsBefore(f)
+			}
 			findings = append(findings, f)
 		}
 	}

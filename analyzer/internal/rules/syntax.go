@@ -38,8 +38,8 @@ func checkSyntax(p *Pass) (findings []Finding) {
 	}
 	for _, site := range p.Survey.Unknown {
 		f := Finding{Severity: Error, At: site.Span(), Message: fmt.Sprintf("function %q is not defined", site.Node), Witness: p.Finder.AnyInput(newest)}
-		if near := nearest(site.Node.String(), funcs.Names()); near != "" {
-			f.Help = "did you mean " + near + "?"
+		if meant := nearest(site.Node.String(), funcs.Names()); meant != "" {
+			f.Help = "did you mean " + meant + "?"
 		} else if p.root() == nil {
 			continue
 		}

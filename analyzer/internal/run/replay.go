@@ -40,6 +40,8 @@ type Replay struct {
 	Facts *eval.Facts
 	// Asked lists the APIs that the chart asked about.
 	Asked []string
+
+	release *chart.Release // nil for a program that takes data
 }
 
 // InputOf returns the input that an assignment stands for.
@@ -137,7 +139,11 @@ func (sub *Subject) replay(in Input) *Replay {
 	if facts.Degraded != nil {
 		return nil
 	}
-	return &Replay{Input: in, Space: fixed.Space, Facts: facts, Asked: fixed.Cluster.Asked}
+	r := &Replay{Input: in, Space: fixed.Space, Facts: facts, Asked: fixed.Cluster.Asked}
+	if !program.TakesData() {
+		r.release = program.Release
+	}
+	return r
 }
 
 // programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
@@ -206,6 +212,16 @@ func (r *Replay) Again(fault *eval.Fault) *eval.Fault {
 		}
 	}
 	return nil
+}
+
+// Shows returns a function that finds a fault of the symbolic run in a replay, with its order there.
+func Shows(fault *eval.Fault) func(*Replay) (order int, ok bool) {
+	return func(r *Replay) (int, bool) {
+		if again := r.Again(fault); again != nil {
+			return again.Order, true
+		}
+		return 0, false
+	}
 }
 
 // Output returns the text of a file, or nil if it is not run.

@@ -20,14 +20,15 @@ type Subject struct {
 	Program *eval.Program
 	Given   inputs.Given
 	// Values is the root of the chart's values. It is nil for a program that takes data.
-	Values *value.Slot
+	Values   *value.Slot
+	Examples inputs.Examples
 	// Watch is a line whose running is observed, in every run. It may be zero.
 	Watch source.Span
 
 	releaser   *parser.Releaser
 	data       map[string]*value.Slot // by entry
 	texts      map[string]*source.Template
-	validators map[*chart.Chart]func() *valueschema.Validator
+	validators map[*source.File]func() *valueschema.Validator
 	replays    map[uint64]*Replay
 	programs   map[*chart.Chart]*eval.Program // by root, which releases with the same subcharts share
 	// last is the program of the last replay. The next often differs only in its cluster.
@@ -41,7 +42,7 @@ type Subject struct {
 func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
 	sub := &Subject{
 		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
-		validators: map[*chart.Chart]func() *valueschema.Validator{}, replays: map[uint64]*Replay{}, programs: map[*chart.Chart]*eval.Program{},
+		validators: map[*source.File]func() *valueschema.Validator{}, replays: map[uint64]*Replay{}, programs: map[*chart.Chart]*eval.Program{},
 	}
 	if plain := input.Plain(); plain != nil {
 		sub.Program = eval.PlainProgram(plain)
@@ -52,7 +53,7 @@ func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
 		return nil, err
 	}
 	if sub.Program = eval.ChartProgram(release); !sub.Program.TakesData() {
-		sub.Values = inputs.Values(release, given)
+		sub.Values, sub.Examples = inputs.Values(release, given), inputs.ExamplesOf(release.Root)
 		release.Root.Walk(sub.prepareValidator)
 	}
 	return sub, nil

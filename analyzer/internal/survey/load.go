@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -16,6 +17,22 @@ type Unloadable struct {
 	Message, Help string
 	// Since is the first major of Helm that does.
 	Since int
+}
+
+// FirstFault returns where one Helm stops before it runs any template.
+func (s *Survey) FirstFault(h kube.Helm) (at source.Span, found bool) {
+	for _, fault := range s.Unloadable {
+		if h.Major >= fault.Since {
+			return fault.At, true
+		}
+	}
+	if s.Unparsed != nil {
+		return s.Unparsed[0].At, true
+	}
+	if s.Unknown != nil {
+		return s.Unknown[0].Span(), true
+	}
+	return at, false
 }
 
 func (s *Survey) checkManifest(c *chart.Chart) {

@@ -34,6 +34,16 @@ func (a *Assignment) Without(slot *Slot) *Assignment {
 	return a.Having(slices.DeleteFunc(slices.Clone(a.Settings), func(s Setting) bool { return s.Slot == slot }))
 }
 
+// Shrink returns the assignment without each setting that it can do without and still pass a test. The later ones go first, as they build on the earlier.
+func (a *Assignment) Shrink(passes func(*Assignment) bool) *Assignment {
+	for _, setting := range slices.Backward(a.Settings) {
+		if smaller := a.Without(setting.Slot); passes(smaller) {
+			a = smaller
+		}
+	}
+	return a
+}
+
 // indexAll readies touched and changes.
 func (a *Assignment) indexAll() {
 	if a.touched == nil && len(a.Settings) > 0 {

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -32,6 +33,8 @@ type Slot struct {
 	Always Kind // the kinds that any input can give it
 	Kinds  Kind // the kinds that reasonable inputs give it
 	Schema *valueschema.Node
+	// Shown is the kind that the chart's example or Kubernetes gives it, where its default does not tell.
+	Shown Kind
 
 	Fixed            bool // a witness may not change it
 	StandsForVersion bool // likewise: it overrides the cluster's version
@@ -76,7 +79,7 @@ func (slot *Slot) complete() {
 	if slot.policy != nil {
 		slot.policy(slot)
 	}
-	declared := kindsOfSchema(slot.Schema)
+	declared := cmp.Or(kindsOfSchema(slot.Schema), slot.Shown)
 	switch slot.Kinds = KindOf(slot.Default); {
 	case slot.Fixed && !slot.Foreign:
 		return
@@ -131,6 +134,14 @@ func (slot *Slot) Extra(number int) *Slot {
 		slot.extras[number] = slot.newExtra(number)
 	}
 	return slot.extras[number]
+}
+
+// ExtraNumber returns the number under which the slot is an Extra of its parent, or -1.
+func (slot *Slot) ExtraNumber() int {
+	if slot.Parent == nil {
+		return -1
+	}
+	return slices.Index(slot.Parent.extras[:], slot)
 }
 
 func (slot *Slot) newExtra(number int) *Slot {

@@ -25,6 +25,6 @@ func (s *search) mayChange(slot *value.Slot) bool {
 
 func (s *search) sampler() inputs.Sampler {
 	sampler := s.samples
-	sampler.WithSet = s.goal.WithSet
+	sampler.WithSet, sampler.Thorough = s.goal.WithSet, s.thorough
 	return sampler
 }

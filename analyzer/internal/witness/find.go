@@ -25,10 +25,14 @@ type Goal struct {
 	Seeds []value.Setting
 	// Hasty forbids finding settings by trial for opaque terms, which is slow.
 	Hasty bool
+	// Typed lists the inputs whose kinds are the point.
+	Typed []*value.Slot
 	// WithSet lets numbers come from --set.
 	WithSet bool
 	// Place is where the goal lies, if it is enough that Helm comes so far. Later faults then do not matter.
 	Place *eval.Place
+	// Stops is set if Helm stops at Place, so that no later refusal is ever seen.
+	Stops bool
 	// Output is the only file whose text Shown looks at. If it and Place are nil, Shown may look at all.
 	Output *eval.Definition
 	// Despite says which faults may stop Helm all the same. It may be nil.
@@ -47,6 +51,8 @@ type Witness struct {
 	Replay     *run.Replay
 	// MaskedBy is the fault at which Helm stops before it shows the goal, or nil.
 	MaskedBy *eval.Fault
+	// Breaks lists what the input leaves wrong for a schema, as no search could mend it.
+	Breaks []run.Violation
 	// NeedsCluster is set if 'helm template' cannot be made to show the goal.
 	NeedsCluster bool
 }
@@ -64,6 +70,7 @@ type Finder struct {
 	proposing, finishing allowance
 	// obstacles are the faults that have been in the way of some search, and so are likely to be again.
 	obstacles    []*eval.Fault
+	demands      demands
 	samples      inputs.Sampler
 	realisations map[realisation]value.Setting
 	priceLists   map[uint64]*bdd.Search
@@ -73,7 +80,7 @@ type Finder struct {
 func NewFinder(subject *run.Subject, facts *eval.Facts, searched, supported bdd.Guard) *Finder {
 	return &Finder{
 		Subject: subject, Facts: facts, Searched: searched, Supported: supported,
-		samples: inputs.NewSampler(subject.Space.Meter), realisations: map[realisation]value.Setting{}, priceLists: map[uint64]*bdd.Search{},
+		samples: inputs.NewSampler(subject.Space.Meter, subject.Examples), realisations: map[realisation]value.Setting{}, priceLists: map[uint64]*bdd.Search{},
 	}
 }
 
@@ -93,19 +100,33 @@ func (f *Finder) Solvable(goal Goal) bool {
 }
 
 func (f *Finder) find(goal Goal, despiteDependencies bool) (found *Witness) {
-	s := newSearch(f, goal)
-	s.despiteDependencies = despiteDependencies
+	attempt := func(thorough bool) (s *search, stuck bool) {
+		s = newSearch(f, goal, thorough)
+		s.despiteDependencies, s.demanded = despiteDependencies, slices.Concat(f.demands.settings, s.demanded)
+		found = s.run()
+		return s, found == nil && s.isStuckOnDemand()
+	}
+	s, stuck := attempt(false)
+	if stuck {
+		f.learnDemands()
+		s, stuck = attempt(true)
+	}
+	if found == nil && (stuck || s.unsure) {
+		s.GiveUp(budget.Search)
+	}
+	return found
+}
+
+func (s *search) run() (found *Witness) {
 	if s.guard == bdd.False {
 		return nil
 	}
 	var first *value.Assignment
-	finished := f.proposing.pay(s.Meter, func() bool { first = s.next(); return first != nil })
+	finished := s.proposing.pay(s.Meter, func() bool { first = s.next(); return first != nil })
 	if first != nil {
-		finished = f.finishing.pay(s.Meter, func() bool { found = s.solve(first); return found != nil })
+		finished = s.finishing.pay(s.Meter, func() bool { found = s.solve(first); return found != nil })
 	}
-	if found == nil && (s.unsure || !finished) {
-		s.GiveUp(budget.Search)
-	}
+	s.unsure = s.unsure || !finished
 	return found
 }
 
@@ -129,7 +150,7 @@ func (a *allowance) pay(meter *budget.Meter, search func() (fruitful bool)) (fin
 
 // AnyInput returns the witness for a fault that every input shows: the defaults, on the newest searched version.
 func (f *Finder) AnyInput(h kube.Helm) *Witness {
-	s := newSearch(f, Goal{Guard: bdd.True})
+	s := newSearch(f, Goal{Guard: bdd.True}, false)
 	kube, _, rest := s.bestVersions(s.guard)
 	if rest == bdd.False {
 		kube = f.Space.Defaults.Kube
@@ -139,7 +160,8 @@ func (f *Finder) AnyInput(h kube.Helm) *Witness {
 
 // AnyInputOn does the same for a fault that stops Helm before it runs any template on one version.
 func (f *Finder) AnyInputOn(k kube.Version, h kube.Helm) *Witness {
-	return &Witness{Assignment: f.Space.Defaults, Replay: &run.Replay{Input: run.Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
+	defaults := f.Space.NewAssignment(slices.Index(f.Space.Kubes, k), max(slices.Index(f.Space.Helms, h), 0))
+	return &Witness{Assignment: defaults, Replay: &run.Replay{Input: run.Input{Kube: k, Helm: h, APIVersions: f.Given.APIVersions}}}
 }
 
 // A search narrows a goal's guard until its cheapest solution is one that the chart accepts.
@@ -155,14 +177,19 @@ type search struct {
 	roundsLeft          int
 	unsure              bool
 	despiteDependencies bool
+
+	// thorough is set for a second attempt, after the first has failed at a refusal or at a schema.
+	thorough  bool
+	avoided   []*eval.Fault
+	metSchema bool
 }
 
-func newSearch(f *Finder, goal Goal) *search {
-	s := &search{Finder: f, Space: f.Space, goal: goal, demanded: slices.Clone(goal.Seeds), roundsLeft: budget.Rounds}
+func newSearch(f *Finder, goal Goal, thorough bool) *search {
+	s := &search{Finder: f, Space: f.Space, goal: goal, thorough: thorough, demanded: slices.Clone(goal.Seeds), roundsLeft: budget.Rounds}
 	if goal.Blocked == nil {
 		s.goal.Blocked = func(*eval.Fault) {}
 	}
-	s.guard, s.prices = s.And(goal.Guard, f.Searched), f.pricesFor(goal.Keep, goal.WithSet, goal.Hasty)
+	s.guard, s.prices = s.And(goal.Guard, f.Searched), s.pricesFor(goal.Keep)
 	return s
 }
 
@@ -194,7 +221,7 @@ func (s *search) solve(assignment *value.Assignment) *Witness {
 		if s.goal.Shown == nil {
 			return &Witness{Assignment: assignment}
 		}
-		found, stop := s.confirm(assignment)
+		found, stop := s.confirm(s.pared(assignment))
 		if found != nil {
 			return found
 		}
@@ -217,23 +244,32 @@ func (s *search) matters(fault *eval.Fault, order int) bool {
 	case s.Program.TakesData() && fault.Entry.Name != place.Entry.Name:
 		return false
 	}
-	// Inputs that the chart turns down do not count, wherever it does so.
-	return fault.Order < order || fault.Class == funcs.Refusal
+	// Inputs that the chart turns down do not count, wherever it does so, unless it cannot get that far.
+	return fault.Order < order || fault.Class == funcs.Refusal && !s.goal.Stops
 }
 
 func (s *search) tolerates(fault *eval.Fault) bool {
-	return fault.FromDependency && s.despiteDependencies || s.goal.Despite != nil && s.goal.Despite(fault)
+	return fault.FromDependency && s.despiteDependencies || s.goal.Despite != nil && s.goal.Despite(fault) ||
+		fault.Class == funcs.Refusal && s.leavesUnmet(fault)
 }
 
 // avoidObstacles rules out a fault that is in the way in an assignment, and reports whether there was one.
 // Taking them on one at a time keeps the guard small: most faults never are in the way.
 func (s *search) avoidObstacles(assignment *value.Assignment) bool {
+	obstacle := s.obstacleIn(assignment)
+	if obstacle != nil {
+		s.avoid(obstacle)
+	}
+	return obstacle != nil
+}
+
+func (s *search) obstacleIn(assignment *value.Assignment) *eval.Fault {
 	order := 0
 	if s.goal.Place != nil {
 		order = s.goal.Place.Order
 	}
 	inTheWay := func(fault *eval.Fault) bool {
-		if !s.matters(fault, order) || s.tolerates(fault) || s.isGoalItself(fault) || assignment.Keeps(&fault.Refutation, fault.Guard) {
+		if !s.matters(fault, order) || assignment.Keeps(&fault.Refutation, fault.Guard) || s.tolerates(fault) || s.isGoalItself(fault) {
 			return false
 		}
 		holds, _ := assignment.Holds(fault.Guard)
@@ -243,16 +279,33 @@ func (s *search) avoidObstacles(assignment *value.Assignment) bool {
 	i := slices.IndexFunc(s.obstacles, inTheWay)
 	if i < 0 {
 		if i = slices.IndexFunc(s.Facts.Faults, inTheWay); i < 0 {
-			return false
+			return nil
 		}
 		i, s.obstacles = len(s.obstacles), append(s.obstacles, s.Facts.Faults[i])
 	}
-	s.avoid(s.obstacles[i])
-	return true
+	return s.obstacles[i]
+}
+
+// pared drops the settings that were made to get past an obstacle, and that later ones have made needless.
+func (s *search) pared(assignment *value.Assignment) *value.Assignment {
+	if s.roundsLeft >= budget.Rounds-1 && s.demands.settings == nil {
+		return assignment
+	}
+	return assignment.Shrink(func(smaller *value.Assignment) bool {
+		isLost := func(seed value.Setting) bool { return assignment.Changes(seed.Slot) && !smaller.Changes(seed.Slot) }
+		mayReturn := func(fault *eval.Fault) bool {
+			holds, known := smaller.Holds(fault.Guard)
+			return holds || !known
+		}
+		holds, _ := smaller.Holds(s.goal.Guard)
+		return holds && !slices.ContainsFunc(s.goal.Seeds, isLost) && !slices.ContainsFunc(s.avoided, mayReturn) &&
+			len(named(smaller, bdd.True).Settings) == len(smaller.Settings) && s.obstacleIn(smaller) == nil && s.brokenIn(smaller) == nil
+	})
 }
 
 func (s *search) avoid(fault *eval.Fault) {
 	s.goal.Blocked(fault)
+	s.avoided = append(s.avoided, fault)
 	s.guard = s.And(s.guard, fault.Guard.Not())
 }
 
@@ -271,75 +324,4 @@ func (s *search) avoidSite(stop *eval.Fault) bool {
 		}
 	}
 	return s.guard != before
-}
-
-// confirm replays an assignment. If that fails because Helm stops elsewhere, it says where.
-func (s *search) confirm(assignment *value.Assignment) (found *Witness, stop *eval.Fault) {
-	in := s.InputOf(assignment)
-	in.Skip = s.bystanders(assignment)
-	replay := s.Replay(in)
-	if replay == nil {
-		return nil, nil
-	}
-	s.Count(replay.Space.Spent() + budget.StepsPerFile*len(in.Skip)) // for looking through it, even if it was made before
-	shown, stop, masked := s.judge(replay)
-	if !shown || stop != nil {
-		return nil, stop
-	}
-	found = &Witness{Assignment: assignment, Replay: replay, MaskedBy: masked}
-	if offline, differs := replay.Nearest(); differs {
-		found.NeedsCluster = true
-		if again := s.Replay(offline); again != nil {
-			shown, stop, _ := s.judge(again)
-			found.NeedsCluster = !shown || stop != nil
-		}
-	}
-	return found, nil
-}
-
-// bystanders returns the files that a replay need not run, since the defaults that it keeps rule out all their faults.
-// Without this, a chart with many files and many findings would take quadratic time.
-func (s *search) bystanders(assignment *value.Assignment) map[string]bool {
-	wanted := s.goal.Output
-	if s.goal.Place != nil {
-		wanted = s.goal.Place.Entry
-	}
-	if wanted == nil || len(assignment.Settings) == 0 { // the replay of the defaults serves many goals
-		return nil
-	}
-	mayHappen := func(fault *eval.Fault) bool {
-		return !fault.Legacy && !assignment.Keeps(&fault.Refutation, fault.Guard) && !assignment.RulesOut(fault.Guard)
-	}
-	skip, runsLater := map[string]bool{}, s.Facts.Degraded != nil
-	for _, output := range slices.Backward(s.Facts.Outputs) {
-		runs := !output.FaultsComplete || output.Entry == wanted || runsLater && !assignment.RulesOut(output.Writes) ||
-			slices.ContainsFunc(output.Faults, mayHappen)
-		skip[output.Entry.Name], runsLater = !runs, runsLater || runs
-	}
-	return skip
-}
-
-func (s *search) judge(replay *run.Replay) (shown bool, stop, masked *eval.Fault) {
-	order, shown := s.goal.Shown(replay)
-	if !shown {
-		order = len(replay.Facts.Faults) + len(replay.Facts.Observations)
-	}
-	for _, fault := range replay.Facts.Faults {
-		if fault.Guard != bdd.True || !s.matters(fault, order) || shown && s.isGoalItself(fault) {
-			continue
-		}
-		if !s.tolerates(fault) && !s.dependencyExplains(fault) {
-			return shown, fault, nil
-		}
-		if masked == nil && (s.goal.Place == nil || fault.Order < order) {
-			masked = fault
-		}
-	}
-	return shown, nil, masked
-}
-
-// dependencyExplains reports whether a replay's fault is one that the defaults of a missing dependency may prevent.
-func (s *search) dependencyExplains(stop *eval.Fault) bool {
-	return stop.Class != funcs.Refusal && s.despiteDependencies &&
-		slices.ContainsFunc(s.Facts.Faults, func(fault *eval.Fault) bool { return fault.FromDependency && fault.At == stop.At })
 }

@@ -17,13 +17,13 @@ const (
 )
 
 // pricesFor returns the prices that all searches with the same restrictions share, until a schema bans a setting.
-func (f *Finder) pricesFor(keep []*value.Slot, withSet, hasty bool) *bdd.Search {
-	id := value.Hash([]any{withSet, hasty})
+func (s *search) pricesFor(keep []*value.Slot) *bdd.Search {
+	f, id := s.Finder, value.Hash([]any{s.goal.WithSet, s.goal.Hasty, s.thorough})
 	for _, slot := range keep {
 		id = value.Combine(id, value.Hash(slot))
 	}
 	if f.priceLists[id] == nil {
-		pricer := &search{Finder: f, Space: f.Space, goal: Goal{Keep: keep, WithSet: withSet, Hasty: hasty}}
+		pricer := &search{Finder: f, Space: f.Space, goal: Goal{Keep: keep, WithSet: s.goal.WithSet, Hasty: s.goal.Hasty}, thorough: s.thorough}
 		f.priceLists[id] = f.Space.NewSearch(pricer.price)
 	}
 	return f.priceLists[id]
@@ -35,7 +35,7 @@ func (s *search) price(l bdd.Literal) int {
 	}
 	atom := s.AtomOf(l.Var)
 	if definition, ok := atom.Definition(); ok { // its atoms are paid for once it is taken in
-		if s.pricesFor(nil, s.goal.WithSet, s.goal.Hasty).Cost(definition^bdd.Of(!l.Value)) == bdd.Impossible {
+		if s.pricesFor(nil).Cost(definition^bdd.Of(!l.Value)) == bdd.Impossible {
 			return bdd.Impossible
 		}
 		return priceOfDefinition
@@ -63,7 +63,7 @@ func (s *search) canRealise(l bdd.Literal, atom *value.Atom) bool {
 		}
 		return meets(s.Defaults.With(c), l)
 	}
-	key := realisation{l, s.goal.WithSet}
+	key := realisation{l, s.goal.WithSet, s.thorough}
 	first, known := s.realisations[key]
 	if !known {
 		all := s.sampler().Settings(atom.Subject.Slot, atom.Hints)
@@ -78,7 +78,7 @@ func (s *search) canRealise(l bdd.Literal, atom *value.Atom) bool {
 
 type realisation struct {
 	bdd.Literal
-	withSet bool
+	withSet, thorough bool
 }
 
 func (s *search) isOffLimits(atom *value.Atom) bool {

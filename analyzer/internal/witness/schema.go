@@ -8,14 +8,15 @@ import (
 
 // meetSchemas reports whether the schemas accept an assignment. If not, it demands or bans a setting for the next one.
 func (s *search) meetSchemas(assignment *value.Assignment) (valid, hopeless bool) {
-	broken := s.Violations(assignment, s.Facts.Enabled)
-	if broken == nil {
+	broken := s.brokenIn(assignment)
+	if len(broken) == 0 {
 		return true, false
 	}
 	slot := broken[0]
+	s.metSchema = s.metSchema || !assignment.Changes(slot)
 	for _, setting := range s.candidates(slot, nil) {
 		next := assignment.With(setting)
-		if holds, _ := next.Holds(s.guard); holds && !slices.Contains(s.Violations(next, s.Facts.Enabled), slot) && !s.isDemanded(setting.Slot) {
+		if holds, _ := next.Holds(s.guard); holds && !slices.Contains(s.brokenIn(next), slot) && !s.isDemanded(setting.Slot) {
 			s.demanded = append(s.demanded, setting)
 			return false, false
 		}
@@ -32,6 +33,16 @@ func (s *search) meetSchemas(assignment *value.Assignment) (valid, hopeless bool
 		}
 	}
 	return false, true
+}
+
+// brokenIn returns the inputs that break a schema, but for those that no search can mend.
+func (s *search) brokenIn(assignment *value.Assignment) (slots []*value.Slot) {
+	for _, violation := range s.Violations(assignment, s.Facts.Enabled) {
+		if !s.demands.leavesBroken(violation.Slot) {
+			slots = append(slots, violation.Slot)
+		}
+	}
+	return slots
 }
 
 func (s *search) isDemanded(slot *value.Slot) bool {

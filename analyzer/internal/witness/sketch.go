@@ -16,7 +16,7 @@ type Sketcher struct {
 
 // NewSketcher returns a sketcher for the finder's inputs.
 func (f *Finder) NewSketcher() *Sketcher {
-	return &Sketcher{newSearch(f, Goal{Guard: bdd.True, Hasty: true}), map[*value.Slot][]value.Setting{}}
+	return &Sketcher{newSearch(f, Goal{Guard: bdd.True, Hasty: true}, false), map[*value.Slot][]value.Setting{}}
 }
 
 // Sketch returns a small assignment that meets a guard, or nil if it finds none.

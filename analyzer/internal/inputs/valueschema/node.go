@@ -129,3 +129,6 @@ func (n *Node) Declared() (keys []string) {
 func (n *Node) Examples() []any {
 	return slices.Concat(n.each("const"), n.each("enum"), n.each("examples"), n.each("minimum"))
 }
+
+// Demands returns the patterns and the least lengths that the schema asks of a text.
+func (n *Node) Demands() []any { return slices.Concat(n.each("pattern"), n.each("minLength")) }

@@ -5,8 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -93,7 +98,23 @@ func withoutOutsideReferences(v any) {
 type Violation struct {
 	Path    []string // list items by their index
 	Missing bool     // the key is required, as opposed to there and wrong
+	// Conditional is set if other values have a say in whether the rule applies.
+	Conditional bool
+	Rule        jsonschema.ErrorKind
 }
+
+// Reason says in words what is wrong.
+func (v Violation) Reason() string {
+	switch _, extra := v.Rule.(*kind.AdditionalProperties); {
+	case v.Missing:
+		return "it is required"
+	case extra:
+		return "no such key is allowed"
+	}
+	return v.Rule.LocalizedString(message.NewPrinter(language.English))
+}
+
+var conditional = regexp.MustCompile(`/(then|else|dependencies|dependentSchemas)(/|$)`)
 
 // Violations returns, in a fixed order, the places where the values break the schema.
 func (v *Validator) Violations(values any) (all []Violation) {
@@ -106,28 +127,38 @@ func (v *Validator) Violations(values any) (all []Violation) {
 	if !ok {
 		return nil
 	}
-	var collect func(*jsonschema.ValidationError)
-	collect = func(e *jsonschema.ValidationError) {
-		below := func(key string) []string { return append(slices.Clip(e.InstanceLocation), key) }
+	// depth is that of the outermost value which has a choice of rules to meet.
+	var collect func(e *jsonschema.ValidationError, depth int)
+	collect = func(e *jsonschema.ValidationError, depth int) {
+		if conditional.MatchString(e.SchemaURL) {
+			depth = min(depth, max(len(e.InstanceLocation)-1, 0))
+		}
+		add := func(missing bool, key ...string) {
+			path := slices.Concat(e.InstanceLocation, key)
+			all = append(all, Violation{path, missing, depth < len(path), e.ErrorKind})
+		}
 		switch k := e.ErrorKind.(type) {
 		case *kind.Required:
 			for _, key := range k.Missing {
-				all = append(all, Violation{below(key), true})
+				add(true, key)
 			}
+			return
 		case *kind.AdditionalProperties:
 			for _, key := range k.Properties {
-				all = append(all, Violation{Path: below(key)})
+				add(false, key)
 			}
-		default:
-			if len(e.Causes) == 0 {
-				all = append(all, Violation{Path: e.InstanceLocation})
-			}
-			for _, cause := range e.Causes {
-				collect(cause)
-			}
+			return
+		case *kind.AnyOf, *kind.OneOf:
+			depth = min(depth, len(e.InstanceLocation))
+		}
+		if len(e.Causes) == 0 {
+			add(false)
+		}
+		for _, cause := range e.Causes {
+			collect(cause, depth)
 		}
 	}
-	collect(failure)
+	collect(failure, math.MaxInt)
 	slices.SortStableFunc(all, func(a, b Violation) int { return slices.Compare(a.Path, b.Path) })
 	return all
 }

@@ -100,6 +100,7 @@ func ParseHelms(text string) ([]Helm, error) {
 		}
 		return nil, fmt.Errorf("%q is not a known Terraform provider: use terraform-2.0 to terraform-2.17, terraform-3.0 or terraform-3.1", text)
 	}
+	text = spaceHyphens(text)
 	constraint, err := semver.NewConstraint(text)
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a Helm version such as 3.14, a range such as \">=3.7\", or terraform-2.4", text)

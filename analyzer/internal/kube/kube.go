@@ -3,6 +3,7 @@ package kube
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -139,7 +140,7 @@ type Range struct {
 
 // ParseRange reads one minor, one exact version or a range.
 func ParseRange(text string) (Range, error) {
-	r := Range{text: strings.TrimSpace(text)}
+	r := Range{text: spaceHyphens(text)}
 	if r.text == "" {
 		return r, nil
 	}
@@ -157,6 +158,21 @@ func ParseRange(text string) (Range, error) {
 		return r, fmt.Errorf("%q selects none of the known Kubernetes versions, 1.0 to 1.%d", text, NewestMinor)
 	}
 	return r, nil
+}
+
+var (
+	twoVersions = regexp.MustCompile(`^(v?\d+\.\d+(?:\.[\dxX*]+)?)\s*-\s*(v?[1-9]\.\d+(?:\.[\dxX*]+)?)$`)
+	twoMinors   = regexp.MustCompile(`^(v?\d+\.)(\d+)-([1-9]\d)$`)
+)
+
+// spaceHyphens turns 1.29-1.33 and 1.29-33 into the range 1.29 - 1.33. Semver would read them as pre-releases of 1.29.
+func spaceHyphens(text string) string {
+	parts := strings.Split(text, "||")
+	for i, part := range parts {
+		part = twoMinors.ReplaceAllString(strings.TrimSpace(part), "$1$2-$1$3")
+		parts[i] = twoVersions.ReplaceAllString(part, "$1 - $2")
+	}
+	return strings.Join(parts, " || ")
 }
 
 func (r Range) contains(k Version) bool {

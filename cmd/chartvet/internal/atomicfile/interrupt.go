@@ -10,7 +10,11 @@ import (
 // holdInterrupts puts off Ctrl-C and its like until release is called, so that no temporary file is left behind.
 func holdInterrupts() (release func()) {
 	held := make(chan os.Signal, 1)
-	signal.Notify(held, os.Interrupt, syscall.SIGTERM)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(held, s)
+		}
+	}
 	return func() {
 		signal.Stop(held)
 		if len(held) == 0 {

@@ -15,17 +15,20 @@ import (
 )
 
 // fixFlags say what to do with the fixes.
-type fixFlags struct{ write, diff bool }
+type fixFlags struct{ write, diff, unsafe bool }
 
 func (f *fixFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.write, "fix", false, "apply the safe fixes to the files, and report what is left")
 	cmd.Flags().BoolVar(&f.diff, "diff", false, "print what --fix would change in place of the report, and change nothing")
+	cmd.Flags().BoolVar(&f.unsafe, "unsafe-fixes", false, "with --fix or --diff, also make the fixes that may remove what was meant or break an input")
 }
 
 func (f fixFlags) validate(cmd *cobra.Command, paths []string) error {
 	switch {
 	case f.write && f.diff:
 		return errors.New("give --fix or --diff, not both")
+	case f.unsafe && !f.write && !f.diff:
+		return errors.New("--unsafe-fixes needs --fix or --diff")
 	case f.diff && cmd.Flags().Changed("format"):
 		return errors.New("--diff takes the place of the report on standard output; for a report too, give --output FORMAT=FILE")
 	case (f.write || f.diff) && slices.Contains(paths, parser.Stdin):
@@ -47,10 +50,23 @@ func (f fixFlags) run(cmd *cobra.Command, jobs []job) (err error) {
 	if f.diff {
 		handle = showChange
 	}
-	for _, c := range fix.Plan(cmd.Context(), inputs) {
+	plan := fix.Plan(cmd.Context(), inputs, fix.Options{Unsafe: f.unsafe, SkipReadOnly: f.write})
+	for _, c := range plan.Changes {
 		err = errors.Join(err, handle(cmd, c))
 	}
+	remarkOnRest(cmd, plan)
 	return err
+}
+
+func remarkOnRest(cmd *cobra.Command, plan fix.Result) {
+	for _, path := range plan.ReadOnly {
+		remark(cmd, "%s is left alone: it is read-only", path)
+	}
+	if plan.Unsafe == 1 {
+		remark(cmd, "--unsafe-fixes would try to mend 1 more finding")
+	} else if plan.Unsafe > 1 {
+		remark(cmd, "--unsafe-fixes would try to mend %d more findings", plan.Unsafe)
+	}
 }
 
 func writeChange(cmd *cobra.Command, c fix.Change) error {

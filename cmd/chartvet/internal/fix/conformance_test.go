@@ -26,7 +26,7 @@ func TestConformanceOfFixes(t *testing.T) {
 		t.Fatal(err)
 	}
 	jobs := jobsHere(t)
-	changes, counts := Plan(t.Context(), jobs), map[string]int{"charts": len(jobs)}
+	changes, counts := Plan(t.Context(), jobs, Options{}).Changes, map[string]int{"charts": len(jobs)}
 	for _, c := range changes {
 		if err := c.Write(); err != nil {
 			t.Fatal(err)
@@ -36,7 +36,7 @@ func TestConformanceOfFixes(t *testing.T) {
 			counts["fixes for "+title[strings.LastIndex(title, "["):]]++
 		}
 	}
-	for _, c := range Plan(t.Context(), jobs) {
+	for _, c := range Plan(t.Context(), jobs, Options{}).Changes {
 		t.Errorf("a second run changes %s: %v", c.Path, c.Fixes)
 	}
 	for _, j := range jobs {

@@ -24,7 +24,8 @@ const (
 )
 
 // TestGolden runs testdata/RULE.txtar. Each "case NAME" is the one template of a chart, in which the rule must find something.
-// It is followed by "fixed", or by nothing if no fix may be made. Other files join the chart from there on.
+// It is followed by "fixed", unless no safe fix may be made, and then by "fixed unsafely", if the unsafe fixes give another text.
+// Other files join the chart from there on.
 func TestGolden(t *testing.T) {
 	names, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || names == nil {
@@ -43,12 +44,27 @@ func TestGolden(t *testing.T) {
 				continue
 			}
 			delete(files, "fixed")
+			delete(files, "fixed unsafely")
 			files[templatePath] = string(f.Data)
-			want := &f
-			if i+1 < len(archive.Files) && archive.Files[i+1].Name == "fixed" {
-				want = &archive.Files[i+1]
+			want, rest := &f, archive.Files[i+1:]
+			for _, section := range []string{"fixed", "fixed unsafely"} {
+				before, own := string(want.Data), len(rest) > 0 && rest[0].Name == section
+				if own {
+					want, rest = &rest[0], rest[1:]
+				}
+				t.Run(rule+"/"+title+"/"+section, func(t *testing.T) {
+					got := fixed(t, jobWith(t, rule, files), Options{Unsafe: section != "fixed"}, files[templatePath])
+					if own && got == before {
+						t.Fatal("these fixes change nothing")
+					}
+					if own && *update {
+						want.Data = []byte(got)
+					}
+					if diff := cmp.Diff(string(want.Data), got); diff != "" {
+						t.Errorf("-want +got:\n%s", diff)
+					}
+				})
 			}
-			t.Run(rule+"/"+title, func(t *testing.T) { checkCase(t, rule, files, want) })
 		}
 		if *update {
 			write(t, name, string(txtar.Format(archive)))
@@ -56,28 +72,20 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-func checkCase(t *testing.T, rule string, files map[string]string, want *txtar.File) {
+// jobWith writes a chart in which a rule must find something.
+func jobWith(t *testing.T, rule string, files map[string]string) Job {
 	j := newJob(t, files)
 	findings := open(t, j).report.Findings
 	if !slices.ContainsFunc(findings, func(f analyzer.Finding) bool { return f.Rule == rule }) {
 		t.Fatalf("no %s finding among %+v", rule, findings)
 	}
-	got := fixed(t, j, files[templatePath])
-	if want.Name == "fixed" && got == files[templatePath] {
-		t.Fatalf("nothing is fixed of %+v", findings)
-	}
-	if want.Name == "fixed" && *update {
-		want.Data = []byte(got)
-	}
-	if diff := cmp.Diff(string(want.Data), got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
+	return j
 }
 
 // fixed returns the template after its fixes, and checks that a second run would find nothing to do.
-func fixed(t *testing.T, j Job, text string) string {
+func fixed(t *testing.T, j Job, options Options, text string) string {
 	t.Helper()
-	for _, c := range Plan(t.Context(), []Job{j}) {
+	for _, c := range Plan(t.Context(), []Job{j}, options).Changes {
 		if err := c.Write(); err != nil {
 			t.Fatal(err)
 		}
@@ -85,14 +93,14 @@ func fixed(t *testing.T, j Job, text string) string {
 			text = c.new
 		}
 	}
-	if again := Plan(t.Context(), []Job{j}); again != nil {
+	if again := Plan(t.Context(), []Job{j}, options).Changes; again != nil {
 		t.Errorf("a second run changes %+v", again)
 	}
 	return text
 }
 
 // newJob writes a chart. Its Chart.yaml gives only the lines that are not the usual ones.
-func newJob(t *testing.T, files map[string]string) Job {
+func newJob(t testing.TB, files map[string]string) Job {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range files {
@@ -116,7 +124,7 @@ func open(t *testing.T, j Job) *draft {
 	return d
 }
 
-func write(t *testing.T, path, text string) {
+func write(t testing.TB, path, text string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		t.Fatal(err)

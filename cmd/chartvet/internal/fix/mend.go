@@ -15,17 +15,25 @@ import (
 type Job struct {
 	Target   parser.Target
 	Config   *config.Config
-	Analyzer *analyzer.Analyzer
+	Analyzer Inspector
 }
 
 // An outcome is one input before and after its fixes.
 type outcome struct {
 	before, after map[string]file
 	titles        map[string][]string // of the fixes, by file
+	// What the options have held back.
+	unsafe   []findingID
+	readOnly []string
 }
 
-// mend fixes one finding at a time, since each fix moves the others, until none is left that passes.
-func (j Job) mend(ctx context.Context, changes map[string]Change) (*outcome, error) {
+// An attempt identifies a proposal while other fixes move it.
+type attempt struct{ fingerprint, title string }
+
+func (p proposal) attempt() attempt { return attempt{p.finding.Fingerprint, p.Title} }
+
+// mend makes fixes, a batch at a time, until none is left that passes.
+func (j Job) mend(ctx context.Context, changes map[string]Change, options Options) (*outcome, error) {
 	d, err := j.open(ctx, changes)
 	if err != nil {
 		return nil, err
@@ -34,13 +42,41 @@ func (j Job) mend(ctx context.Context, changes map[string]Change) (*outcome, err
 	// A fix that has failed waits for the next round, in which others may have cleared its way.
 	for start := (*draft)(nil); start != d; {
 		start = d
-		failed := map[string]bool{}
-		for next := d; next != nil; next = j.step(ctx, d, failed, out.titles) {
-			d = next
-		}
+		d = j.round(ctx, d, options, out.titles)
 	}
 	out.after = d.files
+	for _, p := range j.proposals(d) {
+		if locked := options.lockedFiles(p); options.admits(p) {
+			out.readOnly = append(out.readOnly, locked...)
+		} else if locked == nil {
+			out.unsafe = append(out.unsafe, idOf(p.finding))
+		}
+	}
 	return out, nil
+}
+
+// round tries each fix once, and notes the titles of those that pass.
+func (j Job) round(ctx context.Context, d *draft, options Options, titles map[string][]string) *draft {
+	tried := map[attempt]bool{}
+	for ctx.Err() == nil {
+		open := slices.DeleteFunc(j.proposals(d), func(p proposal) bool {
+			return tried[p.attempt()] || !options.admits(p) || options.lockedFiles(p) != nil
+		})
+		if len(open) == 0 {
+			break
+		}
+		best := slices.CompactFunc(open, func(a, b proposal) bool { return idOf(a.finding) == idOf(b.finding) })
+		next, passed, failed := d.sift(ctx, d.batchOf(best))
+		for _, p := range passed {
+			path := p.Edits[0].Location.File
+			titles[path] = append(titles[path], p.Title+" ["+p.finding.Rule+"]")
+		}
+		for _, p := range failed {
+			tried[p.attempt()] = true
+		}
+		d = next
+	}
+	return d
 }
 
 // open analyses the input as earlier changes have left it.
@@ -64,25 +100,20 @@ func (j Job) open(ctx context.Context, changes map[string]Change) (*draft, error
 	return (&draft{analyzer: j.Analyzer, input: input, files: files}).with(ctx, texts)
 }
 
-// step applies the first fix that passes, and notes its title. It returns nil if there is none.
-func (j Job) step(ctx context.Context, d *draft, failed map[string]bool, titles map[string][]string) *draft {
+// proposals returns the fixes that keep to the job's rules and files, in the order of the report.
+func (j Job) proposals(d *draft) (all []proposal) {
 	for _, f := range d.report.Findings {
-		if f.Fixes == nil || failed[f.Fingerprint] || j.Config.Apply([]analyzer.Finding{f}) == nil {
+		if f.Fixes == nil || j.Config.Apply([]analyzer.Finding{f}) == nil {
 			continue
 		}
 		for _, fix := range f.Fixes {
-			if slices.ContainsFunc(fix.Edits, func(e analyzer.Edit) bool { return !j.mayEdit(e.Location.File) }) {
-				continue
-			}
-			if next := d.try(ctx, f, fix); next != nil {
-				path := fix.Edits[0].Location.File
-				titles[path] = append(titles[path], fix.Title+" ["+f.Rule+"]")
-				return next
+			_, applies := patchesOf(fix.Edits, d.files)
+			if applies && len(fix.Edits) > 0 && !slices.ContainsFunc(fix.Edits, func(e analyzer.Edit) bool { return !j.mayEdit(e.Location.File) }) {
+				all = append(all, proposal{f, fix})
 			}
 		}
-		failed[f.Fingerprint] = true
 	}
-	return nil
+	return all
 }
 
 // mayEdit keeps to what the user named. A file elsewhere, or behind a link, may serve charts that were not analysed.

@@ -19,10 +19,10 @@ type splice struct {
 // A patch is the splices of one file, in order.
 type patch []splice
 
-// patchesOf sorts the edits of a fix by file. It fails if they overlap, or touch what the user does not maintain.
-func patchesOf(fix analyzer.Fix, files map[string]file) (patches map[string]patch, ok bool) {
+// patchesOf sorts edits by file. It fails if they overlap, or touch what the user does not maintain.
+func patchesOf(edits []analyzer.Edit, files map[string]file) (patches map[string]patch, ok bool) {
 	patches = map[string]patch{}
-	for _, edit := range fix.Edits {
+	for _, edit := range edits {
 		at := edit.Location
 		f, known := files[at.File]
 		if !known || f.foreign {

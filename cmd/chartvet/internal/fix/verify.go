@@ -11,16 +11,21 @@ import (
 	"github.com/chartvet/chartvet/parser"
 )
 
+// An Inspector analyses inputs, as analyzer.Analyzer does.
+type Inspector interface {
+	Inspect(context.Context, *parser.Input, analyzer.Preview) (*analyzer.Analysis, error)
+}
+
 // Verified returns those of a finding's fixes that remove it and bring no new finding, and last the one that suppresses it.
 // before is the analyzer's own report for the input, with nothing filtered out. Each fix costs one analysis.
-func Verified(ctx context.Context, a *analyzer.Analyzer, input *parser.Input, before analyzer.Report, f analyzer.Finding) (fixes []analyzer.Fix) {
+func Verified(ctx context.Context, a Inspector, input *parser.Input, before analyzer.Report, f analyzer.Finding) (fixes []analyzer.Fix) {
 	files, err := filesOf(input)
 	if err != nil {
 		return nil
 	}
 	d := &draft{a, input, files, before}
 	for _, fix := range slices.Concat(f.Fixes, suppression(f, files)) {
-		if d.try(ctx, f, fix) != nil {
+		if d.try(ctx, proposal{f, fix}) != nil {
 			fixes = append(fixes, fix)
 		}
 	}
@@ -29,15 +34,34 @@ func Verified(ctx context.Context, a *analyzer.Analyzer, input *parser.Input, be
 
 // A draft is one state of an input, with its report.
 type draft struct {
-	analyzer *analyzer.Analyzer
+	analyzer Inspector
 	input    *parser.Input
 	files    map[string]file
 	report   analyzer.Report
 }
 
-// try returns the draft after a fix, or nil unless that has lost the finding and gained none.
-func (d *draft) try(ctx context.Context, f analyzer.Finding, fix analyzer.Fix) *draft {
-	patches, ok := patchesOf(fix, d.files)
+// A proposal is one fix for a finding.
+type proposal struct {
+	finding analyzer.Finding
+	analyzer.Fix
+}
+
+// A findingID tells a finding from the others of one text, in any report.
+type findingID struct {
+	rule, message string
+	at            analyzer.Location
+}
+
+func idOf(f analyzer.Finding) findingID { return findingID{f.Rule, f.Message, f.Location} }
+
+// try returns the draft after some fixes, or nil unless that has lost all their findings and gained none. It costs one analysis.
+func (d *draft) try(ctx context.Context, batch ...proposal) *draft {
+	var edits []analyzer.Edit
+	gone := map[findingID]bool{}
+	for _, p := range batch {
+		edits, gone[idOf(p.finding)] = append(edits, p.Edits...), true
+	}
+	patches, ok := patchesOf(edits, d.files)
 	if !ok || ctx.Err() != nil {
 		return nil
 	}
@@ -46,7 +70,7 @@ func (d *draft) try(ctx context.Context, f analyzer.Finding, fix analyzer.Fix) *
 		texts[path] = p.apply(d.files[path].Text)
 	}
 	next, err := d.with(ctx, texts)
-	if err != nil || next.degraded() > d.degraded() || !d.accountsFor(next, f, patches) {
+	if err != nil || next.degraded() > d.degraded() || !d.accountsFor(next, gone, patches) {
 		return nil
 	}
 	return next
@@ -81,14 +105,17 @@ func (d *draft) degraded() (n int) {
 
 // accountsFor reports whether each finding of next is one of d's other than gone, and no graver.
 // Fingerprints and messages will not do for this, as they quote the text that has changed.
-func (d *draft) accountsFor(next *draft, gone analyzer.Finding, patches map[string]patch) bool {
-	left := slices.DeleteFunc(slices.Clone(d.report.Findings), func(f analyzer.Finding) bool {
-		return f.Rule == gone.Rule && f.Location == gone.Location && f.Message == gone.Message
-	})
+func (d *draft) accountsFor(next *draft, gone map[findingID]bool, patches map[string]patch) bool {
+	left := map[string][]analyzer.Finding{}
+	for _, f := range d.report.Findings {
+		if !gone[idOf(f)] {
+			left[f.Location.File] = append(left[f.Location.File], f)
+		}
+	}
 	for _, now := range next.report.Findings {
-		i := slices.IndexFunc(left, func(old analyzer.Finding) bool {
-			path := old.Location.File
-			if old.Rule != now.Rule || path != now.Location.File || apiOf(old) != apiOf(now) || !old.Severity.AtLeast(now.Severity) {
+		path := now.Location.File
+		i := slices.IndexFunc(left[path], func(old analyzer.Finding) bool {
+			if old.Rule != now.Rule || apiOf(old) != apiOf(now) || !old.Severity.AtLeast(now.Severity) {
 				return false
 			}
 			if patches[path] == nil {
@@ -101,7 +128,7 @@ func (d *draft) accountsFor(next *draft, gone analyzer.Finding, patches map[stri
 		if i < 0 {
 			return false
 		}
-		left = slices.Delete(left, i, i+1)
+		left[path] = slices.Delete(left[path], i, i+1)
 	}
 	return true
 }

@@ -64,7 +64,7 @@ func TestSuppression(t *testing.T) {
 			if fixes == nil {
 				t.Fatal("nothing is offered")
 			}
-			if diff := cmp.Diff(row.want, d.try(t.Context(), f, fixes[len(fixes)-1]).files[f.Location.File].Text); diff != "" {
+			if diff := cmp.Diff(row.want, d.try(t.Context(), proposal{f, fixes[len(fixes)-1]}).files[f.Location.File].Text); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
 			}
 		})
@@ -73,7 +73,7 @@ func TestSuppression(t *testing.T) {
 
 func TestWriteKeepsAnEditMadeMeanwhile(t *testing.T) {
 	j := switchJob(t)
-	changes, path := Plan(t.Context(), []Job{j}), filepath.Join(j.Target.Path, templatePath)
+	changes, path := Plan(t.Context(), []Job{j}, Options{}).Changes, filepath.Join(j.Target.Path, templatePath)
 	write(t, path, "b: 2\n"+ignoredSwitch)
 	if err := changes[0].Write(); err == nil || !strings.Contains(err.Error(), "it changed") {
 		t.Errorf("got the error %v", err)

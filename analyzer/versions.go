@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -19,6 +20,8 @@ import (
 type Support struct {
 	Defaults  Range `json:"defaults"`
 	AnyValues Range `json:"anyValues"`
+	// DefaultsFailure is why the defaults do not render. If it is set, the other fields say only which versions add no fault of their own.
+	DefaultsFailure *Related `json:"defaultsFailure,omitempty"`
 
 	MinHelmVersion string `json:"minHelmVersion"`
 	// MinTerraformProvider is the oldest minor of terraform-provider-helm that works. It is empty if none does.
@@ -28,6 +31,13 @@ type Support struct {
 
 	KubeVersion KubeVersionField `json:"kubeVersion"`
 	Resources   []Resource       `json:"resources"`
+
+	// Selected is the run of minors that all this is about. It is nil if that is all of them.
+	Selected *Range `json:"selected,omitempty"`
+	// Coverage says how much of the chart was understood.
+	Coverage Chart `json:"coverage"`
+	// MissingDependencies names those that are declared but absent, and so were not examined.
+	MissingDependencies []string `json:"missingDependencies,omitempty"`
 
 	helm []int
 }
@@ -46,6 +56,9 @@ type Range struct {
 
 // Covers reports whether every Kubernetes and Helm version that works for other also works for s.
 func (s Support) Covers(other Support) bool {
+	if s.DefaultsFailure != nil && other.DefaultsFailure == nil && other.Defaults.Min != nil {
+		return false
+	}
 	return s.Defaults.covers(other.Defaults) && s.AnyValues.covers(other.AnyValues) && slices.Compare(s.helm, other.helm) <= 0
 }
 
@@ -56,7 +69,8 @@ func (r Range) covers(other Range) bool {
 // KubeVersionField judges kubeVersion in Chart.yaml.
 type KubeVersionField struct {
 	Declared string `json:"declared"`
-	// Suggested admits the minors on which the defaults work, with any vendor's suffix. It is empty if there are none.
+	// Suggested admits the minors on which the defaults work, with any vendor's suffix. It is empty if there are none,
+	// or if only some were examined.
 	Suggested string `json:"suggested"`
 	// True is set if one is declared, and the defaults work on every minor that it admits.
 	True bool `json:"true"`
@@ -68,7 +82,7 @@ type KubeVersionField struct {
 type Resource struct {
 	Kind     string   `json:"kind"`
 	Location Location `json:"location"`
-	// Spans cover the known minors in order. All resources of a chart have the same spans.
+	// Spans cover the examined minors in order. All resources of a chart have the same spans.
 	Spans []Span `json:"versions"`
 }
 
@@ -88,7 +102,22 @@ type Form struct {
 }
 
 // Versions covers every Kubernetes minor from 1.0 and every Helm from 3.0, whatever the options and the chart's kubeVersion say.
-func (a *Analyzer) Versions(input *parser.Input) (_ Support, err error) {
+func (a *Analyzer) Versions(input *parser.Input) (Support, error) {
+	return a.supportOn(input, support.AllMinors)
+}
+
+// SelectedVersions is Versions for the minors from the oldest to the newest that Options.KubeVersion selects, if that is set.
+func (a *Analyzer) SelectedVersions(input *parser.Input) (Support, error) {
+	if a.kubes == (kube.Range{}) {
+		return a.Versions(input)
+	}
+	minors := support.MinorsOf(a.kubes)
+	s, err := a.supportOn(input, minors)
+	s.Selected = new(exportRange(support.Range{Min: minors.First, Max: minors.Last}))
+	return s, err
+}
+
+func (a *Analyzer) supportOn(input *parser.Input, minors support.Minors) (_ Support, err error) {
 	defer recoverInto(&err, input)
 	wide := *a
 	wide.kubes = kube.Range{}
@@ -107,14 +136,22 @@ func (a *Analyzer) Versions(input *parser.Input) (_ Support, err error) {
 	if err != nil {
 		return Support{}, err
 	}
-	finder.Searched = finder.Space.WhereKube(func(k kube.Version) bool { return !k.Hypothetical && k.Suffix == "" })
-	table, tools := support.Tabulate(finder), support.OldestTools(finder, surveyed)
+	finder.Searched = finder.Space.WhereKube(func(k kube.Version) bool { return minors.Has(k) && k.Suffix == "" })
+	table, tools := support.Tabulate(finder, minors), support.OldestTools(finder, surveyed)
 	out := Support{
-		Defaults: exportRange(table.Defaults), AnyValues: exportRange(table.AnyValues), Resources: exportRows(table.Rows),
+		Defaults: exportRange(table.Defaults), AnyValues: exportRange(table.AnyValues), Resources: exportRows(table.Rows, minors),
+		DefaultsFailure: exportBound(table.Failure), Coverage: summarise(input.Path, finder, table.Index),
 		helm:           []int{tools.Helm.Major, tools.Helm.Minor, tools.Helm.Patch},
 		MinHelmVersion: tools.Helm.String(), MinTerraformProvider: tools.Terraform, HelmBecause: exportBound(tools.Because),
 	}
-	out.KubeVersion = judgeField(finder, versions.admitted, table.Defaults)
+	out.KubeVersion = judgeField(finder, versions.admitted, table.Defaults, minors)
+	finder.Program.Release.Root.Walk(func(c *chart.Chart, _ []string) {
+		for _, missing := range c.Missing {
+			out.MissingDependencies = append(out.MissingDependencies, missing.Name)
+		}
+	})
+	slices.Sort(out.MissingDependencies)
+	out.MissingDependencies = slices.Compact(out.MissingDependencies)
 	return out, nil
 }
 
@@ -137,10 +174,10 @@ func exportRange(r support.Range) Range {
 	return out
 }
 
-func exportRows(rows []support.Row) []Resource {
+func exportRows(rows []support.Row, minors support.Minors) []Resource {
 	resources := make([]Resource, len(rows))
-	for minor := range kube.NewestMinor + 1 {
-		changes := minor == 0 || slices.ContainsFunc(rows, func(r support.Row) bool { return !slices.Equal(r.Minors[minor], r.Minors[minor-1]) })
+	for minor := minors.First; minor <= minors.Last; minor++ {
+		changes := minor == minors.First || slices.ContainsFunc(rows, func(r support.Row) bool { return !slices.Equal(r.Minors[minor], r.Minors[minor-1]) })
 		for i, row := range rows {
 			r := &resources[i]
 			if changes {
@@ -156,9 +193,9 @@ func exportRows(rows []support.Row) []Resource {
 	return resources
 }
 
-func judgeField(finder *witness.Finder, admitted bdd.Guard, works support.Range) KubeVersionField {
+func judgeField(finder *witness.Finder, admitted bdd.Guard, works support.Range, minors support.Minors) KubeVersionField {
 	field := KubeVersionField{Declared: finder.Program.Release.Root.KubeVersion}
-	if works.Min <= works.Max {
+	if works.Min <= works.Max && minors == support.AllMinors {
 		bounds := []string{fmt.Sprintf(">=1.%d.0-0", works.Min)}
 		if works.Max < kube.NewestMinor {
 			bounds = append(bounds, fmt.Sprintf("<1.%d.0-0", works.Max+1))
@@ -169,7 +206,7 @@ func judgeField(finder *witness.Finder, admitted bdd.Guard, works support.Range)
 		return field
 	}
 	for i, k := range finder.Space.Kubes {
-		if !k.Hypothetical && (k.Minor < works.Min || k.Minor > works.Max) && finder.Space.Kube.Fix(admitted, i) == bdd.True {
+		if minors.Has(k) && (k.Minor < works.Min || k.Minor > works.Max) && finder.Space.Kube.Fix(admitted, i) == bdd.True {
 			field.Broken = append(field.Broken, minorName(k.Minor))
 		}
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -30,8 +29,8 @@ func VersionsJSON(w io.Writer, v Versions) error {
 // VersionsText writes the versions for a terminal.
 func VersionsText(w io.Writer, v Versions) error {
 	p := printer{Writer: bufio.NewWriter(w)}
-	p.table(abridged(grid(v.Resources, terminal.Safe)))
-	p.printf("\n%s\nA cell that names none has the one to its left; = repeats its remark too.\n\n", legend)
+	p.table(versionTable(v.Support, terminal.Safe))
+	p.printf("\n%s\n\n", legend)
 	for _, fact := range facts(v, terminal.Safe) {
 		p.printf("%s: %s\n", fact.label, fact.text)
 		for _, reason := range fact.reasons {
@@ -44,7 +43,7 @@ func VersionsText(w io.Writer, v Versions) error {
 // VersionsMarkdown writes the versions for a README or a pull request.
 func VersionsMarkdown(w io.Writer, v Versions) error {
 	p := printer{Writer: bufio.NewWriter(w)}
-	for i, row := range grid(v.Resources, func(text string) string { return strings.ReplaceAll(codeSpan(text), "|", `\|`) }) {
+	for i, row := range versionTable(v.Support, func(text string) string { return strings.ReplaceAll(codeSpan(text), "|", `\|`) }) {
 		if p.printf("| %s |\n", strings.Join(row, " | ")); i == 0 {
 			p.printf("%s|\n", strings.Repeat("|---", len(row)))
 		}
@@ -57,68 +56,6 @@ func VersionsMarkdown(w io.Writer, v Versions) error {
 		}
 	}
 	return p.Flush()
-}
-
-const legend = "* only with other values than the defaults. An apiVersion without a remark is served."
-
-// grid returns the table's cells. quote makes text from the chart safe. Resources of one kind that are alike share a row.
-func grid(resources []analyzer.Resource, quote func(string) string) [][]string {
-	rows, counts := [][]string{{"Kind"}}, []int{0}
-	for i, r := range resources {
-		row := []string{quote(r.Kind)}
-		for _, span := range r.Spans {
-			if row = append(row, cell(span.Forms, quote)); i == 0 {
-				rows[0] = append(rows[0], strings.Join(slices.Compact([]string{span.Min, span.Max}), "-"))
-			}
-		}
-		if twin := slices.IndexFunc(rows, func(other []string) bool { return slices.Equal(other, row) }); twin > 0 {
-			counts[twin]++
-		} else {
-			rows, counts = append(rows, row), append(counts, 1)
-		}
-	}
-	for i, n := range counts {
-		if n > 1 {
-			rows[i][0] += fmt.Sprintf(" (%d)", n)
-		}
-	}
-	slices.SortStableFunc(rows[1:], func(a, b []string) int { return strings.Compare(a[0], b[0]) })
-	return rows
-}
-
-// abridged leaves out what a cell shares with the one to its left, so that the table fits a terminal.
-func abridged(rows [][]string) [][]string {
-	for _, row := range rows[1:] {
-		for i := len(row) - 1; i > 1; i-- {
-			before, _, _ := strings.Cut(row[i-1], " (")
-			switch name, remark, _ := strings.Cut(row[i], " ("); {
-			case row[i] == "-":
-			case row[i] == row[i-1]:
-				row[i] = "="
-			case name == before && !strings.Contains(row[i]+row[i-1], ","):
-				row[i] = "(" + cmp.Or(remark, "served)")
-			}
-		}
-	}
-	return rows
-}
-
-func cell(forms []analyzer.Form, quote func(string) string) string {
-	var all []string
-	for _, form := range forms {
-		text := "from values"
-		if form.APIVersion != "" || form.Status != "custom" {
-			text = quote(cmp.Or(form.APIVersion, `""`))
-		}
-		if !form.ByDefault {
-			text += "*"
-		}
-		if form.Status != "served" && form.APIVersion != "" || form.Status == "invalid" {
-			text += " (" + form.Status + ")"
-		}
-		all = append(all, text)
-	}
-	return cmp.Or(strings.Join(all, ", "), "-")
 }
 
 // A fact is one conclusion, with the lines that lead to it.
@@ -137,24 +74,71 @@ func facts(v Versions, quote func(string) string) []fact {
 		return reasons
 	}
 	all := []fact{
-		{"With the defaults", rangeText(v.Defaults), because(v.Defaults.MinBecause, v.Defaults.MaxBecause)},
-		{"With any values", rangeText(v.AnyValues), because(v.AnyValues.MinBecause, v.AnyValues.MaxBecause)},
+		{"With the defaults", defaultsText(v.Support), because(v.Defaults.MinBecause, v.Defaults.MaxBecause)},
+		{"With any values", anyValuesText(v.Support), because(v.AnyValues.MinBecause, v.AnyValues.MaxBecause)},
 		{"Helm", helmText(v.Support), because(v.HelmBecause)},
-		{"kubeVersion", fieldText(v.KubeVersion, quote), nil},
+		fieldFact(v.Support, quote),
 	}
+	if v.DefaultsFailure != nil {
+		all[0].reasons, all[2].reasons = because(v.DefaultsFailure), nil
+		if v.Defaults.Min != nil {
+			all[0].reasons = slices.Concat(all[0].reasons, []string{"apart from that: " + rangeText(v.Defaults)}, because(v.Defaults.MinBecause, v.Defaults.MaxBecause))
+		}
+	}
+	if v.Selected != nil {
+		all = append(all, fact{"Examined", "only " + rangeText(*v.Selected), nil})
+	}
+	all = append(all, gaps("Not examined", v.Support, quote)...)
 	if old := v.Against; old != nil {
-		for i, before := range []string{rangeText(old.Defaults), rangeText(old.AnyValues), helmText(*old)} {
+		for i, before := range []string{defaultsText(*old), anyValuesText(*old), helmText(*old)} {
 			if before != all[i].text {
-				all[i].text += "; before the change: " + before
+				all[i].reasons = append(all[i].reasons, "before the change: "+before)
 			}
 		}
 		verdict := "Support shrank."
 		if v.Covers(*old) {
-			verdict = "Everything that worked still works."
+			verdict = "The ranges of Kubernetes and Helm versions did not shrink."
 		}
-		all = append(all, fact{"The change", verdict, nil})
+		all = append(all, gaps("Not examined before the change", *old, quote)...)
+		all = append(all, fact{"The change", verdict, []string{"Only those ranges were compared: not the values, the objects, or faults that every version has."}})
 	}
 	return all
+}
+
+// gaps says where a version may fail unseen, if anywhere.
+func gaps(label string, s analyzer.Support, quote func(string) string) []fact {
+	var reasons []string
+	note := func(n int, noun, rest string) {
+		if n > 0 {
+			reasons = append(reasons, count(n, noun)+" "+rest)
+		}
+	}
+	c := s.Coverage
+	note(len(c.Degraded), "file", "over budget, examined with default values only")
+	note(c.Unconfirmed, "suspicion", "given up: neither shown nor ruled out")
+	note(c.Documents-c.DocumentsRead, "document", "not fully read")
+	note(c.Undecided, "condition", "undecided")
+	if s.MissingDependencies != nil {
+		reasons = append(reasons, "missing from charts/: "+quote(strings.Join(s.MissingDependencies, ", ")))
+	}
+	if reasons == nil {
+		return nil
+	}
+	return []fact{{label, "some of the chart, so the ranges may be too wide", reasons}}
+}
+
+func defaultsText(s analyzer.Support) string {
+	if s.DefaultsFailure != nil {
+		return "they do not render"
+	}
+	return rangeText(s.Defaults)
+}
+
+func anyValuesText(s analyzer.Support) string {
+	if s.DefaultsFailure != nil && s.AnyValues.Min != nil {
+		return rangeText(s.AnyValues) + ", for those that render"
+	}
+	return rangeText(s.AnyValues)
 }
 
 func rangeText(r analyzer.Range) string {
@@ -170,28 +154,36 @@ func rangeText(r analyzer.Range) string {
 }
 
 func helmText(s analyzer.Support) string {
+	if s.DefaultsFailure != nil {
+		return "no minimum is known, as the defaults do not render"
+	}
 	if s.MinTerraformProvider == "" {
 		return s.MinHelmVersion + " and later, and no known Terraform provider"
 	}
 	return s.MinHelmVersion + " and later, and Terraform provider " + s.MinTerraformProvider + " and later"
 }
 
-func fieldText(field analyzer.KubeVersionField, quote func(string) string) string {
-	text := "none is declared"
-	if field.True {
-		text = quote(fmt.Sprintf("%q", field.Declared)) + " is true"
-	} else if n := len(field.Broken); n > 0 {
+func fieldFact(s analyzer.Support, quote func(string) string) fact {
+	field := s.KubeVersion
+	f, advice := fact{label: "kubeVersion", text: quote(fmt.Sprintf("%q", field.Declared))}, "the widest true one is "
+	switch n := len(field.Broken); {
+	case n > 0:
 		broken := strings.Join(slices.Compact([]string{field.Broken[0], field.Broken[n-1]}), " and ")
 		if n > 2 {
 			broken = fmt.Sprintf("%d minors between %s", n, broken)
 		}
-		text = quote(fmt.Sprintf("%q", field.Declared)) + " is not true: it admits " + broken + ", where the defaults do not work"
+		f.text, f.reasons, advice = f.text+" is not true", []string{"it admits " + broken + ", where the defaults do not work"}, "write "
+	case !field.True:
+		f.text, advice = "none is declared", "write "
+	case s.DefaultsFailure != nil:
+		f.text += " is not confirmed, as the defaults do not render"
+	case s.Selected != nil:
+		f.text += " is true of the examined versions"
+	default:
+		f.text += " is true"
 	}
-	switch {
-	case field.Suggested == "" || field.Suggested == field.Declared:
-		return text
-	case field.True:
-		return text + "; the widest true one is " + quote(`"`+field.Suggested+`"`)
+	if field.Suggested != "" && field.Suggested != field.Declared && s.DefaultsFailure == nil {
+		f.text += "; " + advice + quote(`"`+field.Suggested+`"`)
 	}
-	return text + "; write " + quote(`"`+field.Suggested+`"`)
+	return f
 }

@@ -46,6 +46,7 @@ the exit status is 1 if a version that worked no longer does.`,
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&format, "format", "text", "`format` of the answer: text, markdown or json")
 	cmd.Flags().StringVar(&against, "against", "", "compare with an older `chart`")
+	cmd.Flags().StringVar(&options.KubeVersion, "kube-version", "", "examine only these Kubernetes `versions`: a minor (1.30) or a range (1.29-1.33)")
 	addInputFlags(cmd, &options)
 	return cmd
 }
@@ -55,5 +56,5 @@ func supportOf(cmd *cobra.Command, path string, options analyzer.Options) (analy
 	if err != nil {
 		return analyzer.Support{}, err
 	}
-	return a.Versions(input)
+	return a.SelectedVersions(input)
 }

@@ -49,10 +49,27 @@ type Bound struct {
 	Reason string
 }
 
+// Minors are those from First to Last.
+type Minors struct{ First, Last int }
+
+// AllMinors are the known ones.
+var AllMinors = Minors{0, kube.NewestMinor}
+
+// MinorsOf returns the minors from the oldest to the newest that a flag selects.
+func MinorsOf(selected kube.Range) Minors {
+	kubes := slices.DeleteFunc(kube.Versions(nil, selected), func(k kube.Version) bool { return !selected.Searched(k) })
+	return Minors{kubes[0].Minor, kubes[len(kubes)-1].Minor}
+}
+
+// Has reports whether a version is a real one, of one of the minors.
+func (m Minors) Has(k kube.Version) bool {
+	return !k.Hypothetical && m.First <= k.Minor && k.Minor <= m.Last
+}
+
 // A Range is the newest run of minors that work. Min is greater than Max if none does.
 type Range struct {
 	Min, Max int
-	// Below and Above say what is wrong with the neighbours. They are nil at the ends of what is known.
+	// Below and Above say what is wrong with the neighbours. They are nil at the ends of what is examined.
 	Below, Above *Bound
 }
 
@@ -60,6 +77,9 @@ type Range struct {
 type Table struct {
 	Rows                []Row
 	Defaults, AnyValues Range
+	// Failure is why the defaults do not render, even on the newest minor of their range. It is nil if they do.
+	Failure *Bound
+	Index   objects.Index
 }
 
 // obstacles holds, for each minor, one reason why it does not work, or nil.
@@ -68,25 +88,34 @@ type obstacles [kube.NewestMinor + 1]*Bound
 type tabulator struct {
 	*value.Space
 	finder              *witness.Finder
+	index               objects.Index
+	examined            Minors
 	minors              [kube.NewestMinor + 1]*value.Assignment // the defaults on each
 	defaults, anyValues obstacles
 }
 
-// Tabulate covers every minor from 1.0, whatever the chart's kubeVersion says. The finder must search them all.
-func Tabulate(finder *witness.Finder) (table Table) {
-	t := tabulator{Space: finder.Space, finder: finder}
+// Tabulate covers some minors, whatever the chart's kubeVersion says. The finder must search them all.
+func Tabulate(finder *witness.Finder, examined Minors) Table {
+	table := Table{Index: objects.Read(finder.Space, finder.Facts.Outputs...)}
+	t := tabulator{Space: finder.Space, finder: finder, index: table.Index, examined: examined}
 	for i, k := range t.Kubes { // the last patch stands for its minor
 		if !k.Hypothetical && k.Suffix == "" {
 			t.minors[k.Minor] = t.NewAssignment(i, t.Defaults.Helm)
 		}
 	}
-	for _, r := range objects.Read(t.Space, finder.Facts.Outputs...).Resources() {
+	for _, r := range t.index.Resources() {
 		table.Rows = append(table.Rows, t.row(r))
 	}
 	for _, fault := range finder.Facts.Faults {
 		t.addFault(fault)
 	}
-	table.Defaults, table.AnyValues = t.defaults.newestRun(), t.anyValues.newestRun()
+	t.addFields()
+	table.Defaults, table.AnyValues = t.defaults.newestRun(examined), t.anyValues.newestRun(examined)
+	if table.Defaults.Max >= 0 {
+		table.Failure = t.failureOn(table.Defaults.Max)
+	} else {
+		table.Failure = t.failureOn(examined.Last)
+	}
 	return table
 }
 
@@ -185,18 +214,18 @@ func (t *tabulator) addFault(fault *eval.Fault) {
 	}
 }
 
-func (o obstacles) newestRun() Range {
-	r := Range{Max: kube.NewestMinor}
-	for r.Max >= 0 && o[r.Max] != nil {
+func (o obstacles) newestRun(within Minors) Range {
+	r := Range{Max: within.Last}
+	for r.Max >= within.First && o[r.Max] != nil {
 		r.Above, r.Max = o[r.Max], r.Max-1
 	}
-	if r.Max < 0 {
-		return Range{Min: 0, Max: -1, Above: o[kube.NewestMinor]}
+	if r.Max < within.First {
+		return Range{Min: 0, Max: -1, Above: o[within.Last]}
 	}
-	for r.Min = r.Max; r.Min > 0 && o[r.Min-1] == nil; {
+	for r.Min = r.Max; r.Min > within.First && o[r.Min-1] == nil; {
 		r.Min--
 	}
-	if r.Min > 0 {
+	if r.Min > within.First {
 		r.Below = o[r.Min-1]
 	}
 	return r

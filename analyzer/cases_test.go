@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ import (
 //	arg ARGUMENT                   one word of the command line
 //	want SEVERITY RULE FILE TEXT   a finding on the first line of FILE that holds TEXT
 //	says TEXT                      the message or the help of some finding holds TEXT
+//	shows TEXT                     the command of some finding, or what masks it, holds TEXT
+//	hides TEXT                     that of none does
 //
 // Any other finding fails the case, even a note.
 func TestCases(t *testing.T) {
@@ -42,7 +45,7 @@ type expectation struct {
 }
 
 func runCase(t *testing.T, archive *txtar.Archive) {
-	var args, texts []string
+	var args, texts, shown, hidden []string
 	var wanted []expectation
 	for line := range strings.SplitSeq(string(archive.Comment), "\n") {
 		switch word, rest, _ := strings.Cut(line, " "); word {
@@ -50,13 +53,21 @@ func runCase(t *testing.T, archive *txtar.Archive) {
 			args = append(args, rest)
 		case "says":
 			texts = append(texts, rest)
+		case "shows":
+			shown = append(shown, rest)
+		case "hides":
+			hidden = append(hidden, rest)
 		case "want":
 			wanted = append(wanted, parseWant(t, rest, archive.Files))
 		}
 	}
 	enter(t, archive.Files)
 	options, paths := parseArgs(t, args)
+	witnesses := ""
 	for _, f := range findingsOf(t, options, paths...) {
+		if w := f.Witness; w != nil {
+			witnesses += fmt.Sprintf("%s\n\t%s\n", w.Command, strings.Join(w.MaskedBy, "\n\t"))
+		}
 		texts = slices.DeleteFunc(texts, func(text string) bool { return strings.Contains(f.Message+"\n"+f.Help, text) })
 		if i := slices.Index(wanted, expectation{f.Severity, f.Rule, f.Location.File, f.Location.Line}); i >= 0 {
 			wanted = slices.Delete(wanted, i, i+1)
@@ -66,6 +77,11 @@ func runCase(t *testing.T, archive *txtar.Archive) {
 	}
 	for _, text := range texts {
 		t.Errorf("nothing says %q", text)
+	}
+	for _, text := range slices.Concat(shown, hidden) {
+		if has := strings.Contains(witnesses, text); has != slices.Contains(shown, text) {
+			t.Errorf("whether a witness has %q is %v:\n%s", text, has, witnesses)
+		}
 	}
 	for _, w := range wanted {
 		t.Errorf("missing %s %s at %s:%d", w.severity, w.rule, w.file, w.line)

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -43,5 +44,40 @@ func TestShowsInComment(t *testing.T) {
 func TestShowsInCommentWithoutValuesFile(t *testing.T) {
 	if new(Chart).ShowsInComment([]string{"token"}) {
 		t.Error("a chart without values.yaml shows a key")
+	}
+}
+
+func TestExample(t *testing.T) {
+	for _, test := range []struct{ name, values, path, want string }{
+		{"scalar", "port: \"\"\n# port: 8080\n", "port", "8080"},
+		{"block scalar", "text: false\n# text: |\n#   deny all;\n", "text", "deny all;\n"},
+		{"above the key", "## e.g:\n## env:\n##   - name: A\n##     value: b\n##\nenv: []\n", "env", "[map[name:A value:b]]"},
+		{"list as deep as its key", "# env:\n# - a\n# - b\nenv: []\n", "env", "[a b]"},
+		{"entries below", "notes: {}\n  # a/b: c\n  # d: e\nnext: 1\n", "notes", "map[a/b:c d:e]"},
+		{"items below", "hosts: []\n# - a\n# Prose follows.\n", "hosts", "[a]"},
+		{"CRLF", "a:\r\n  # b:\r\n  #   c: 1\r\n", "a.b", "map[c:1]"},
+		{"as far as it is YAML", "# a:\n#   b: 1\n#   or else: [\n", "a", "map[b:1]"},
+		{"a description", "# port: The port to listen on\nport: \"\"\n", "port", "<nil>"},
+		{"the next key's comment", "notes: {}\n# ref: https://example.com\nnext: 1\n", "notes", "<nil>"},
+		{"no comment", "a: {}", "a", "<nil>"},
+	} {
+		c := &Chart{ValuesFile: &source.File{Text: test.values}}
+		if got := fmt.Sprint(c.Example(strings.Split(test.path, "."))); got != test.want {
+			t.Errorf("%s: got %q", test.name, got)
+		}
+	}
+}
+
+func TestAlternatives(t *testing.T) {
+	for values, want := range map[string]string{
+		"# One of `Always`, `Never`, or `IfNotPresent`.\nkey: always\n": "[Never IfNotPresent]",
+		"key: always # always|never\n":                                  "[never]",
+		"# It is always on, or off.\nkey: always\n":                     "[]",
+		"# always or never\nother: 1\nkey: always\n":                    "[]",
+	} {
+		c := &Chart{ValuesFile: &source.File{Text: values}}
+		if got := fmt.Sprint(c.Alternatives([]string{"key"}, "always")); got != want {
+			t.Errorf("got %s for %q", got, values)
+		}
 	}
 }

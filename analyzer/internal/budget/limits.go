@@ -138,6 +138,8 @@ const (
 	TrialsPerPlace = 3
 	// BrokenLines is how many lines of one file are followed up as syntax errors. Each hides the rest of its document.
 	BrokenLines = 8
+	// Joints is how many trim markers before a syntax error are tried as its cause.
+	Joints = 4
 	// SketchRounds is how many proposals are made for one assignment.
 	SketchRounds = 24
 )

@@ -41,7 +41,7 @@ func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) bdd.
 func (s *state) evalOperands(dot binding, operands []parse.Node, branch *Branch, wanted bool) bdd.Guard {
 	all := bdd.True
 	for _, operand := range operands {
-		s.whileOpen(all, func() {
+		s.whileOpen(operand, all, func() {
 			truth := s.evalCondition(dot, operand, branch)
 			if !wanted {
 				truth = truth.Not()

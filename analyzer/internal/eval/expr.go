@@ -176,7 +176,7 @@ func (s *state) evalAndOr(dot binding, decisive bool, cmd command) value.Value {
 	var alts []value.Alt
 	open := bdd.True
 	for i, arg := range cmd.args {
-		s.whileOpen(open, func() {
+		s.whileOpen(arg, open, func() {
 			v, _ := s.evalWord(dot, arg, command{node: arg})
 			decides := open
 			if cmd.piped || i < len(cmd.args)-1 {
@@ -194,10 +194,13 @@ func (s *state) evalAndOr(dot binding, decisive bool, cmd command) value.Value {
 	return s.Choose(alts)
 }
 
-// whileOpen runs f where an "and" or an "or" is still undecided. Old Helm runs it anyway.
-func (s *state) whileOpen(open bdd.Guard, f func()) {
+// whileOpen runs f, which evaluates an operand, where an "and" or an "or" is still undecided. Old Helm runs it anyway.
+func (s *state) whileOpen(operand parse.Node, open bdd.Guard, f func()) {
 	if s.Helms[0].Go < kube.GoShortCircuit {
 		open = s.Or(open, s.WhereGoBefore(kube.GoShortCircuit))
+	}
+	if s.Mode == value.Reasonable && !s.facts.Evaluated[operand] {
+		s.facts.Evaluated[operand] = s.And(s.path, open) != bdd.False
 	}
 	s.under(open, f)
 }

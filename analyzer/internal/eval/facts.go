@@ -21,6 +21,8 @@ type Facts struct {
 	VersionTests []funcs.VersionTest
 	// CallSites lists the nodes that call each definition.
 	CallSites map[*Definition][]source.Site
+	// Evaluated says for each operand of an and or an or whether any input gets to it.
+	Evaluated map[parse.Node]bool
 	// Shapes lists those of the arguments that each definition of the chart itself has had.
 	Shapes     map[*Definition][]Shape
 	RootWrites RootWrites

@@ -160,15 +160,12 @@ func (c *Call) whereSome(name string, test func(kube.API, int) bool) bdd.Guard {
 	})
 }
 
-// subresourceKinds appear in discovery under the version of the resource that they belong to.
-var subresourceKinds = []string{"Scale", "Eviction", "TokenRequest", "DeploymentRollback", "Options", "Dummy"}
-
 // whereOptional returns the versions that may list a name of a built-in group although a stock cluster is not known to.
 func (c *Call) whereOptional(name string) bdd.Guard {
 	switch {
 	case kube.Named(name) != nil:
 		return c.whereSome(name, kube.API.Exists)
-	case slices.ContainsFunc(subresourceKinds, func(kind string) bool { return strings.HasSuffix(name, kind) }):
+	case kube.IsOfSubresource(name):
 		return bdd.True
 	case strings.Contains(kube.GroupOf(name), "."): // custom resources can share such a group
 		return bdd.True

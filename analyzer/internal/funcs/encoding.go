@@ -17,6 +17,19 @@ func addEncodings(r registry) {
 		c.Want(c.Args[0], value.Map|value.Slice)
 		return c.lift()
 	})
+	r.each("b64dec b32dec", func(f *Func) {
+		revealing := *f.op
+		revealing.Traits |= value.Templated
+		f.model = func(c *Call) value.Value {
+			text := c.lift()
+			if t, ok := text.(*value.Term); ok && c.Mode == value.Reasonable {
+				if preset, _ := c.Defaults.Eval(t); strings.Contains(value.Print(preset), "{{") {
+					return c.Defer(&revealing, t.Args...)
+				}
+			}
+			return text
+		}
+	})
 	r.each("fromYaml fromJson fromYamlArray fromJsonArray", func(f *Func) { f.op.Traits, f.op.Slow, f.model = value.Opaque, true, modelDecode })
 }
 

@@ -118,5 +118,13 @@ func Discovery(minor int) []string {
 // A Type is what an object says it is.
 type Type struct{ APIVersion, Kind string }
 
-// IsList reports whether a kind only holds other objects.
+// IsList reports whether a kind only holds other objects, if it has items.
 func IsList(kind string) bool { return strings.HasSuffix(kind, "List") }
+
+// subresourceKinds are posted to another resource. Discovery lists them under that one's version, so the table lacks them.
+var subresourceKinds = []string{"Scale", "Eviction", "TokenRequest", "DeploymentRollback", "Options", "Dummy"}
+
+// IsOfSubresource reports whether a kind, or a name that ends in one, belongs to a subresource.
+func IsOfSubresource(name string) bool {
+	return slices.ContainsFunc(subresourceKinds, func(kind string) bool { return strings.HasSuffix(name, kind) })
+}

@@ -2,6 +2,7 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -24,7 +25,11 @@ func Emits(text *value.Text, wanted kube.Type) (emits, skipped bool) {
 			continue
 		}
 		if data, err := yaml.YAMLToJSON([]byte(document)); err != nil || holds(data, wanted) {
-			if emits, skipped = true, obsoleteHook.MatchString(document); !skipped {
+			hook := unknownHook(document)
+			if hook != "" && hook != obsoleteHook {
+				continue
+			}
+			if emits, skipped = true, hook != ""; !skipped {
 				break
 			}
 		}
@@ -32,7 +37,30 @@ func Emits(text *value.Text, wanted kube.Type) (emits, skipped bool) {
 	return emits, skipped
 }
 
-var obsoleteHook = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:.*crd-install`)
+const obsoleteHook = "crd-install"
+
+var (
+	hookAnnotation = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:`)
+	knownHook      = regexp.MustCompile(`^((pre|post)-(install|delete|upgrade|rollback)|test|test-success)$`)
+)
+
+// unknownHook returns a hook that makes Helm skip a document, or "".
+func unknownHook(document string) string {
+	if !strings.Contains(document, "helm.sh/hook") {
+		return ""
+	}
+	var head struct {
+		Metadata struct{ Annotations map[string]string }
+	}
+	_ = yaml.Unmarshal([]byte(document), &head) // Helm refuses what does not parse before it looks for hooks
+	hooks, isHook := head.Metadata.Annotations["helm.sh/hook"]
+	for hook := range strings.SplitSeq(hooks, ",") {
+		if hook = strings.ToLower(strings.TrimSpace(hook)); isHook && !knownHook.MatchString(hook) {
+			return cmp.Or(hook, `""`)
+		}
+	}
+	return ""
+}
 
 // Names returns the names of the objects of a kind in the output of a run on fixed inputs, in order.
 func Names(text *value.Text, kind string) (names []string) {
@@ -61,7 +89,7 @@ func holds(document json.RawMessage, wanted kube.Type) bool {
 	if json.Unmarshal(document, &head) != nil {
 		return false
 	}
-	if kube.IsList(head.Kind) && json.Unmarshal(document, &list) == nil {
+	if kube.IsList(head.Kind) && json.Unmarshal(document, &list) == nil && list.Items != nil {
 		return slices.ContainsFunc(list.Items, func(item json.RawMessage) bool { return holds(item, wanted) })
 	}
 	return head == wanted
@@ -72,11 +100,9 @@ func Finished(text *value.Text, filler string) string {
 	return finish(text, func(value.Value) string { return filler })
 }
 
-var hookAnnotation = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:`)
-
-// Lasting returns the documents of such an output that stay in the cluster, which hooks do not.
+// Lasting returns the documents of such an output that stay in the cluster, which hooks do not. They are sorted, as their order leaves no trace there.
 func Lasting(text *value.Text, filler func(value.Value) string) []string {
-	return slices.DeleteFunc(documentsOf(finish(text, filler)), hookAnnotation.MatchString)
+	return slices.Sorted(slices.Values(slices.DeleteFunc(documentsOf(finish(text, filler)), hookAnnotation.MatchString)))
 }
 
 func documentsOf(output string) (documents []string) {

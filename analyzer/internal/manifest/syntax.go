@@ -24,6 +24,12 @@ func helmReads(document string) error {
 	return helmyaml.Unmarshal([]byte(document), &head)
 }
 
+// BreaksUpTo reports whether Helm refuses a document for what stands before an offset.
+func BreaksUpTo(document string, offset int) bool {
+	refusal := helmReads(document)
+	return refusal != nil && syntaxDefect(document, refusal, nil).Key <= offset
+}
+
 // hasUsualHead reports whether a document that parses has the shape that helmReads needs.
 func hasUsualHead(root *yaml.Node) bool {
 	is := func(n *yaml.Node, kind yaml.Kind) bool { return n == nil || n.Kind == kind || n.Tag == "!!null" }

@@ -130,8 +130,11 @@ func (f *File) addObjects(root yamltree.Edge) {
 		switch {
 		case kind.IsMadeUp || kind.Text == "":
 			continue
-		case kube.IsList(kind.Text):
-			f.addItems(members, kind.Guard)
+		case kube.IsList(kind.Text) && (kind.Text == "List" || slices.ContainsFunc(members, func(e yamltree.Edge) bool { return e.Key == "items" })):
+			first := len(f.Objects)
+			if f.addItems(members, kind.Guard); kind.Text != "List" { // its items need no apiVersion, and in a custom kind they may be mere data
+				f.Objects = append(f.Objects[:first], slices.DeleteFunc(f.Objects[first:], func(o Object) bool { return o.NoKey })...)
+			}
 			continue
 		}
 		o, rest := Object{Root: root.Node, KindAt: kind.entry.At.Span()}, kind.Guard

@@ -131,7 +131,8 @@ func (tr *trial) checkWitness(f analyzer.Finding) {
 	if s == nil || !tr.shows(s, f) {
 		tr.Fatalf("%v%s at %v: %s\n%s (masked: %v)\nHelm gives %v", tr.program, f.Rule, at, f.Message, w.Command, w.Masked, s)
 	}
-	if _, refused := tr.probe(in); refused {
+	saysSo := slices.ContainsFunc(f.Related, func(r analyzer.Related) bool { return strings.Contains(r.Message, "would refuse the input") })
+	if _, refused := tr.probe(in); refused && !saysSo {
 		tr.Fatalf("%v%s at %v: %s\n%s\nthe chart turns this witness down", tr.program, f.Rule, at, f.Message, w.Command)
 	}
 	for what, is := range map[string]bool{

@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -33,7 +34,8 @@ type apiUse struct {
 type apiProblem struct {
 	Finding
 	verdict apiVerdict
-	skipped bool // see manifest.Emits
+	skipped bool        // see manifest.Emits
+	helper  source.Span // what prints the apiVersion, if that is not its own line
 	// cause is set if only a misread version leads to it, which is then what gets reported.
 	cause *eval.Observation
 }
@@ -108,11 +110,21 @@ func (p *Pass) findAPIProblems() (problems []*apiProblem) {
 	return problems
 }
 
+// apiFindings gives one finding to all the documents of a kind that get their apiVersion from one place in a helper.
 func (p *Pass) apiFindings(verdict apiVerdict) (findings []Finding) {
+	var reported []*apiProblem
 	for _, problem := range p.apiProblems() {
-		if problem.verdict == verdict && problem.cause == nil {
-			findings = append(findings, problem.Finding)
+		if problem.verdict != verdict || problem.cause != nil {
+			continue
 		}
+		i := slices.IndexFunc(reported, func(other *apiProblem) bool {
+			return problem.helper != source.Span{} && other.helper == problem.helper && other.Message == problem.Message && other.Severity == problem.Severity
+		})
+		if i < 0 {
+			findings, reported = append(findings, problem.Finding), append(reported, problem)
+			continue
+		}
+		findings[i].relate(problem.At, "the same happens here")
 	}
 	return findings
 }
@@ -124,6 +136,18 @@ func (p *Pass) anywhere(emissions []emission) bdd.Guard {
 		g = p.Either(g, e.Guard)
 	}
 	return g
+}
+
+// choosersOfAPI returns the inputs of a guard that name an apiVersion. Whoever changes one names one that their cluster serves.
+func (p *Pass) choosersOfAPI(g bdd.Guard) (slots []*value.Slot) {
+	p.Support(g, map[bdd.Guard]bool{}, func(v bdd.Var) {
+		if atom := p.AtomOf(v); atom != nil && atom.Asks == value.IsEqual {
+			if name, _ := atom.About.(string); anyAPIVersion.MatchString(name) {
+				slots = append(slots, p.Operands(atom.Subject)...)
+			}
+		}
+	})
+	return slots
 }
 
 // confirmUse returns a problem, without its words, if a witness shows the use where bad holds.
@@ -140,7 +164,7 @@ func (p *Pass) confirmUse(use *apiUse, bad bdd.Guard, verdict apiVerdict) *apiPr
 	}
 	for _, entry := range entries {
 		skipped := false
-		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Output: entry, Shown: func(r *run.Replay) (_ int, emits bool) {
+		w := p.findDespiteFailures(witness.Goal{Guard: guards[entry], Keep: p.choosersOfAPI(guards[entry]), Output: entry, Shown: func(r *run.Replay) (_ int, emits bool) {
 			if text := r.Output(entry); slices.ContainsFunc(objects.Emitted(r.Space, entry, text), func(o objects.Object) bool { return o.Type == use.Type }) {
 				emits, skipped = manifest.Emits(text, use.Type)
 			}
@@ -156,6 +180,7 @@ func (p *Pass) confirmUse(use *apiUse, bad bdd.Guard, verdict apiVerdict) *apiPr
 			if shown, _ := w.Assignment.Holds(e.Guard); shown && e.entry == entry {
 				problem.cause = p.misreadBehind(w, entry, e.Outer)
 				if from := e.From.Span(); !use.at.Contains(from) && !from.Contains(use.at) && !e.NoKey {
+					problem.helper = from
 					problem.relate(from.Trimmed(), "the apiVersion comes from here")
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 var _ = register(&Rule{
@@ -49,7 +50,22 @@ func (p *Pass) judgeUnknown(use *apiUse) *apiProblem {
 	} else if kube.OfKind(use.Kind) != nil {
 		problem.Help = "emit it only on versions that serve it, as " + lifetimes(use.Kind)
 	}
+	if use.emissions[0].NoKey {
+		describeCommentedOut(&problem.Finding)
+	}
 	return problem
+}
+
+var trimmedAPIVersion = regexp.MustCompile(`(?m)^\s*#.*(?:\s*\{\{-.*)*?\s*(\{\{.*-\}\})\s*apiVersion:.*\s*\z`)
+
+// describeCommentedOut matches a comment, an action that ends in a trim marker, and the apiVersion before the kind.
+func describeCommentedOut(f *Finding) {
+	const lookBack = 1000
+	start := max(0, f.At.Start-lookBack)
+	if m := trimmedAPIVersion.FindStringSubmatchIndex(f.At.File.Text[start:f.At.Start]); m != nil {
+		f.Help = "remove the - from the -}} above: it pulls the apiVersion into the comment before it"
+		f.relate(source.Span{File: f.At.File, Start: start + m[2], End: start + m[3]}, "this trims the line break")
+	}
 }
 
 // complainAbout says what is wrong with a type that is not built in, or returns "".
@@ -63,7 +79,7 @@ func complainAbout(use *apiUse) string {
 	case use.APIVersion == "v1" && slices.Contains(openShiftKinds, use.Kind):
 		return ""
 	case kube.BuiltInGroup(group) && anyAPIVersion.MatchString(use.APIVersion):
-		if holders == nil { // newer than the table, or custom in a shared group
+		if holders == nil || kube.IsOfSubresource(use.Kind) { // newer than the table, or custom in a shared group
 			return ""
 		}
 		return fmt.Sprintf("is emitted as %s, which never held that kind", use.APIVersion)

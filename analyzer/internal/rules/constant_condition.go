@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/template/parse"
 
@@ -27,7 +28,7 @@ var _ = register(&Rule{
 
 func checkConstantConditions(p *Pass) (findings []Finding) {
 	for _, operand := range p.Facts.Operands {
-		if f := constantCause(operand); f != nil && p.isOwn(operand.Branch.In) {
+		if f := p.constantCause(operand); f != nil && p.isOwn(operand.Branch.In) {
 			findings = append(findings, *f)
 		}
 	}
@@ -35,7 +36,7 @@ func checkConstantConditions(p *Pass) (findings []Finding) {
 }
 
 // constantCause returns the finding for an operand that is always true, or nil if that may be on purpose.
-func constantCause(operand *eval.Operand) *Finding {
+func (p *Pass) constantCause(operand *eval.Operand) *Finding {
 	if operand.Varies {
 		return nil
 	}
@@ -50,7 +51,7 @@ func constantCause(operand *eval.Operand) *Finding {
 	case defaultsToTrue(operand.Site.Node):
 		f.Message = fmt.Sprintf("`%s` is always true: default replaces false too, so the switch cannot be turned off", code(f.At))
 		f.Help = `give the default in values.yaml and test the value itself, or test ne (toString VALUE) "false"`
-	case operand.Printed != "":
+	case operand.Printed != "" && !p.isPrintedByHook(operand):
 		f.Message = fmt.Sprintf("`%s` is always true: it says no with the text %q, and only empty text is false", code(f.At), operand.Printed)
 		f.Help = `print nothing for no, or compare the text with "true"`
 		if operand.From.File != nil {
@@ -60,6 +61,13 @@ func constantCause(operand *eval.Operand) *Finding {
 		return nil
 	}
 	return f
+}
+
+func (p *Pass) isPrintedByHook(operand *eval.Operand) (is bool) {
+	for def := range p.Facts.CallSites {
+		is = is || def.File == operand.From.File && def.IsHook() && slices.Contains(def.Body.Nodes, operand.From.Node)
+	}
+	return is
 }
 
 func defaultsToTrue(node parse.Node) bool {

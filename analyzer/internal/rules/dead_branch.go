@@ -21,7 +21,8 @@ var _ = register(&Rule{
 Kubernetes version that ` + "`kubeVersion`" + ` and a ` + "`--kube-version`" + ` range admit, future ones too. A refusal by ` + "`fail`, `required`" + ` or the
 schema makes nothing dead.
 
-Only the outermost dead branch is reported, only in the chart's own files, and never for a literal ` + "`if false`" + `.
+Only the outermost dead branch is reported, only in the chart's own files, and never for a literal ` + "`if false`" + `, a variable that
+holds one, or the test of an empty helper, which a parent chart may define anew. Where a slip kills the branch, the help names it.
 In a helper, it must be dead whoever calls the helper and whatever they pass beside the root.`,
 	Example: Example{
 		Values:   "mode: single\n",
@@ -50,11 +51,11 @@ func bodyOf(arm eval.ArmID) *parse.ListNode {
 func (p *Pass) startProofs() func() []deadArm {
 	explained, byNode := map[*eval.Branch]bool{}, map[*parse.BranchNode]*eval.Branch{}
 	for _, operand := range p.Facts.Operands {
-		explained[operand.Branch] = explained[operand.Branch] || constantCause(operand) != nil
+		explained[operand.Branch] = explained[operand.Branch] || p.constantCause(operand) != nil
 	}
 	proofs := prove.Start(p.Program, p.Facts, func(b *eval.Branch, arm eval.ArmID) bool {
 		byNode[b.Node] = b
-		return !isBlank(bodyOf(arm)) && p.isOwn(b.In) && !explained[b] && !isSwitchedByHand(b.Node.Pipe)
+		return !isBlank(bodyOf(arm)) && p.isOwn(b.In) && !explained[b] && !isSwitchedByHand(b.Node.Pipe, b.In)
 	}, func() eval.Inputs { return p.Finder.AnyInputs(p.Finder.Supported) })
 	return sync.OnceValue(func() []deadArm {
 		for range proofs().GivenUp {
@@ -99,17 +100,31 @@ func isBlank(list *parse.ListNode) bool {
 	})
 }
 
-// isSwitchedByHand reports whether a condition is, or has as an operand, a literal true or false.
-func isSwitchedByHand(node parse.Node) bool {
+// isSwitchedByHand reports whether a condition is, or has as an operand, a literal true or false, or a variable that holds one for good.
+func isSwitchedByHand(node parse.Node, in *eval.Definition) bool {
+	if names := namesOf(node); node.Type() == parse.NodeVariable && len(names) == 1 {
+		return isToggle(names[0], in)
+	}
 	pipe, ok := node.(*parse.PipeNode)
 	if !ok || len(pipe.Cmds) > 1 {
 		return node.Type() == parse.NodeBool
 	}
 	words := pipe.Cmds[0].Args
 	if len(words) == 1 {
-		return words[0].Type() == parse.NodeNumber || isSwitchedByHand(words[0])
+		return words[0].Type() == parse.NodeNumber || isSwitchedByHand(words[0], in)
 	}
-	return slices.Contains([]string{"and", "or", "not"}, words[0].String()) && slices.ContainsFunc(words[1:], isSwitchedByHand)
+	return slices.Contains([]string{"and", "or", "not"}, words[0].String()) &&
+		slices.ContainsFunc(words[1:], func(word parse.Node) bool { return isSwitchedByHand(word, in) })
+}
+
+func isToggle(name string, in *eval.Definition) bool {
+	var values []string
+	source.Inspect(in.Body, func(node parse.Node) {
+		if pipe, ok := node.(*parse.PipeNode); ok && slices.ContainsFunc(pipe.Decl, func(v *parse.VariableNode) bool { return v.Ident[0] == name }) {
+			values = append(values, pipe.Cmds[len(pipe.Cmds)-1].String())
+		}
+	})
+	return len(values) == 1 && (values[0] == "true" || values[0] == "false")
 }
 
 func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
@@ -146,6 +161,9 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 		reason += p.whyConstant(d)
 	}
 	f.Message = subject + ": " + reason
+	if p.describeSlip(&f, d, apiVersion) {
+		return f
+	}
 	if apiVersion == "" || d.TakenElsewhere { // otherwise the branch is likely the right one, and the tests are in the wrong order
 		p.proposeRemoval(&f, d)
 	}

@@ -10,7 +10,7 @@ import (
 var _ = register(&Rule{
 	Name:     "duplicate-key",
 	Summary:  "A mapping gets one key twice.",
-	Severity: "warning",
+	Severity: "warning; note where a user's map overrides a key on purpose",
 	Text: `Helm keeps the last value and drops the first without a word. Kustomize, and so Flux and most post-renderers, refuse the document.
 
 Keys that a user would add to a map are not compared with the chart's own.`,
@@ -26,8 +26,10 @@ func describeDuplicate(flaw *trial.Flaw, f *Finding) {
 	f.Severity, f.Message = Warning, fmt.Sprintf("the key %q is given twice, and the first value is lost", flaw.Name)
 	f.Help = "remove one of the two, or make their conditions exclude each other"
 	switch {
-	case flaw.Name == "apiVersion", flaw.Name == "kind" && flaw.Lines[flaw.Bad][0] != ' ':
+	case flaw.Name == "apiVersion", flaw.Name == "kind" && f.Output[f.BadLine][0] != ' ':
 		f.Message, f.Help = "two objects run together into one document, and the first is lost", "put --- between them"
+	case flaw.InDefault != nil:
+		f.Severity, f.Help = Note, "if "+flaw.Prints[0].String()+" is meant to override it, merge the two before they are printed"
 	case flaw.Twin == flaw.At:
 		f.Help = "each iteration of the loop gives it again; start each with a dash, to make it an item of a list"
 	}

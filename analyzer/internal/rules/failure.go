@@ -85,24 +85,29 @@ func (p *Pass) findFailures() (failures []*failure) {
 	for _, s := range p.suspicions() {
 		if continuesSeries(failures, s) {
 			p.GiveUp(budget.Search)
-		} else if f := p.confirmFailure(s, nil); f != nil {
+		} else if f := p.confirmFailure(s, witness.Goal{}); f != nil {
 			failures = merge(failures, f)
 		} else {
 			hidden = append(hidden, s)
 		}
 	}
 	for _, s := range hidden {
-		isRefusedLater := func(obstacle *eval.Fault) bool {
-			return obstacle.Class == funcs.Refusal && obstacle.Order > s.faults[0].Order
+		var f *failure
+		if slices.ContainsFunc(s.obstacles, stopsOf(failures)) {
+			f = p.confirmFailure(s, witness.Goal{Despite: stopsOf(failures)})
 		}
-		if !slices.ContainsFunc(s.obstacles, stopsOf(failures)) && !slices.ContainsFunc(s.obstacles, isRefusedLater) {
-			continue
+		if f == nil && slices.ContainsFunc(s.obstacles, refusesAfter(s.faults[0])) {
+			f = p.confirmFailure(s, witness.Goal{Despite: stopsOf(failures), Stops: true})
 		}
-		if f := p.confirmFailure(s, stopsOf(failures)); f != nil {
+		if f != nil {
 			failures = merge(failures, f)
 		}
 	}
 	return failures
+}
+
+func refusesAfter(failed *eval.Fault) func(*eval.Fault) bool {
+	return func(fault *eval.Fault) bool { return fault.Class == funcs.Refusal && fault.Order > failed.Order }
 }
 
 func stopsOf(failures []*failure) func(*eval.Fault) bool {
@@ -125,7 +130,8 @@ func (p *Pass) findDespiteFailures(goal witness.Goal) *witness.Witness {
 	return w
 }
 
-func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *failure {
+// confirmFailure takes from terms what may be in the way.
+func (p *Pass) confirmFailure(s *suspicion, terms witness.Goal) *failure {
 	start := p.Charged()
 	for _, withSet := range []bool{false, true} {
 		for _, fault := range s.faults {
@@ -138,7 +144,7 @@ func (p *Pass) confirmFailure(s *suspicion, despite func(*eval.Fault) bool) *fai
 			}
 			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
 			w := p.Finder.Find(witness.Goal{
-				Guard: fault.Guard, Keep: fault.Keep, Typed: p.inputsOf(fault), WithSet: withSet, Place: &fault.Place, Stops: despite != nil, Despite: despite,
+				Guard: fault.Guard, Keep: fault.Keep, Typed: p.inputsOf(fault), WithSet: withSet, Place: &fault.Place, Stops: terms.Stops, Despite: terms.Despite,
 				Blocked: func(obstacle *eval.Fault) { s.obstacles = append(s.obstacles, obstacle) },
 				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
 				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),
@@ -172,6 +178,9 @@ func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	f.Finding = Finding{Severity: Error, At: at.Span(), Witness: w, Versions: p.versionsOf(fault.Guard), Message: f.replayed.Message}
 	f.relate(fault.Visible().Span(), "Helm stops here")
 	f.relateCalls(fault.Place)
+	if i := slices.IndexFunc(w.Replay.Facts.Faults, refusesAfter(f.replayed)); i >= 0 {
+		f.relate(w.Replay.Facts.Faults[i].Visible().Span(), "this would refuse the input, but Helm does not get so far")
+	}
 	f.cause = p.misreadBehind(w, fault.Entry, fault.Outermost())
 	if slot := fault.Subject; slot != nil && !value.IsTrue(w.Assignment.ValueOf(slot)) && p.Finder.Examples.IsMeantToBeSupplied(slot) {
 		f.Severity, f.unset = p.severityOfUnset(slot, w), slot

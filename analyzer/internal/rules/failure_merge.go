@@ -12,8 +12,12 @@ import (
 func merge(failures []*failure, f *failure) []*failure {
 	for _, earlier := range failures {
 		masked := f.Witness.MaskedBy != nil && slices.Contains(earlier.stops, f.Witness.MaskedBy.At)
-		if next := isNextGap(earlier, f); next || areCompanions(earlier, f) || masked && sameCause(earlier.fault, f.fault) {
+		if next := isNextGap(earlier, f); next || areCompanions(earlier, f) || lackSameThing(earlier.fault, f.fault) || masked && sameCause(earlier.fault, f.fault) {
 			earlier.hasNextGap = earlier.hasNextGap || next
+			if f.Severity == Error && earlier.Severity != Error && len(f.Witness.Assignment.Settings) == 0 { // the defaults fail
+				*earlier, *f = *f, *earlier
+				earlier.Related = append(earlier.Related, f.Related...)
+			}
 			earlier.relate(f.At, "fails for the same reason")
 			earlier.relate(f.fault.Visible().Span(), "fails for the same reason")
 			earlier.stops = append(earlier.stops, f.stops...)
@@ -21,6 +25,20 @@ func merge(failures []*failure, f *failure) []*failure {
 		}
 	}
 	return append(failures, f)
+}
+
+// lackSameThing reports whether one helper, or one map in values.yaml, would mend two faults wherever they are.
+func lackSameThing(a, b *eval.Fault) bool {
+	if a.Class == funcs.UndefinedTemplate {
+		return b.Class == a.Class && a.Name == b.Name
+	}
+	return isGap(a) && isGap(b) && a.Subject == b.Subject && !lostRoot(a) && !lostRoot(b)
+}
+
+// isGap reports whether a fault is a read through a map that values.yaml lacks.
+func isGap(fault *eval.Fault) bool {
+	slot := fault.Subject
+	return fault.Class == funcs.NilDereference && slot != nil && slot.Role == value.ValuesKey && slot.Parent != nil && slot.Default == nil
 }
 
 // areCompanions reports whether two failures come from one key left unset, or from keys that one feature needs in one file.
@@ -37,10 +55,6 @@ func areCompanions(a, b *failure) bool {
 
 // areGapsOfOneSection reports whether two faults are reads through maps that one top-level key of values.yaml lacks.
 func areGapsOfOneSection(a, b *eval.Fault) bool {
-	isGap := func(fault *eval.Fault) bool {
-		slot := fault.Subject
-		return fault.Class == funcs.NilDereference && slot != nil && slot.Role == value.ValuesKey && slot.Parent != nil && slot.Default == nil
-	}
 	return isGap(a) && isGap(b) && a.Subject.Path()[0] == b.Subject.Path()[0]
 }
 
@@ -66,8 +80,7 @@ func sameCause(first, second *eval.Fault) bool {
 		return first.Subject != nil && first.Subject == second.Subject
 	case first.Dot != nil && second.Dot != nil:
 		return first.Dot.At == second.Dot.At
-	case first.Class == funcs.UndefinedTemplate:
-		return first.Name == second.Name
+
 	}
 	return first.Subject != nil && first.Subject == second.Subject && first.Class != funcs.Comparison
 }

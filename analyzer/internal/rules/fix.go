@@ -27,6 +27,14 @@ func (f *Finding) propose(title string, edits ...Edit) {
 	}
 }
 
+// proposeUnsafe is propose for a fix that may remove what the author wanted, or make an input fail that rendered.
+func (f *Finding) proposeUnsafe(title string, edits ...Edit) {
+	before := len(f.Fixes)
+	if f.propose(title, edits...); len(f.Fixes) > before {
+		f.Fixes[before].Unsafe = true
+	}
+}
+
 func replaceRange(file *source.File, start, end int, text string) Edit {
 	return Edit{source.Span{File: file, Start: start, End: end}, text}
 }

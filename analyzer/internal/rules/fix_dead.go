@@ -20,8 +20,12 @@ func (p *Pass) proposeRemoval(f *Finding, d deadArm) {
 	if d.isElse {
 		remove = p.removeElse
 	}
+	propose := f.proposeUnsafe // its author meant it to run
+	if d.TakenElsewhere {
+		propose = f.propose
+	}
 	if edits := remove(d, marks); !slices.ContainsFunc(edits, joinsBraces) {
-		f.propose("Remove the dead branch", edits...)
+		propose("Remove the dead branch", edits...)
 	}
 }
 

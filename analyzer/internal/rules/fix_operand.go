@@ -10,7 +10,8 @@ import (
 // proposeEnabled tests the switch of a map that is named by its whole path. A variable or a dot may hold other things at other times.
 func (f *Finding) proposeEnabled(operand source.Site) {
 	if slices.Contains(namesOf(operand.Node), "Values") {
-		f.propose("Test "+operand.Node.String()+".enabled", insertAfter(operand.Span(), ".enabled"))
+		// The parentheses allow for a user who sets the map to null. One who sets it to true would now get a failure.
+		f.proposeUnsafe("Test "+operand.Node.String()+".enabled", insertBefore(operand.Span(), "("), insertAfter(operand.Span(), ").enabled"))
 	}
 }
 

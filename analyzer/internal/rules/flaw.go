@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/trial"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -50,6 +51,9 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 		}
 		way := append([]source.Span{flaw.At}, flaw.Via...)
 		fix := max(0, slices.IndexFunc(way, func(at source.Span) bool { return p.isEditable(at.File) }))
+		if at := p.faultyDefault(flaw); at.File != nil {
+			way, fix = append([]source.Span{at}, way[fix:]...), 0
+		}
 		if i := slices.IndexFunc(causes, func(c cause) bool { return c.at == way[fix] || sharesDefault(c.flaw, flaw) }); i >= 0 {
 			if f := &findings[i]; f.Emitter != flaw.Entry || f.At != way[fix] {
 				f.relate(way[len(way)-1], "the same happens here")
@@ -60,19 +64,36 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 		if w == nil {
 			continue
 		}
-		f := Finding{Severity: Error, At: way[fix], Witness: w, Emitter: flaw.Entry, Versions: p.versionsOf(flaw.Guard), Output: flaw.Lines, BadLine: flaw.Bad}
+		excerpt := flaw.Excerpt(w.Replay)
+		f := Finding{Severity: Error, At: way[fix], Witness: w, Emitter: flaw.Entry, Versions: p.versionsOf(flaw.Guard), Output: excerpt.Lines, BadLine: excerpt.Bad}
 		describe(flaw, &f)
 		for _, at := range way[fix+1:] {
 			f.relate(at, viaCall)
 		}
 		if flaw.Unset != nil {
-			f.Message += ", as " + flaw.Unset.String() + " is empty"
-			f.Help = "print it only if it is set, or say that it is needed with required"
+			if f.Message += ", as " + flaw.Unset.String() + " is empty"; flaw.Beside == "" {
+				f.Help = "print it only if it is set, or say that it is needed with required"
+			}
 			f.Severity = p.severityOfUnset(flaw.Unset, w)
 		}
 		findings, causes = append(findings, f), append(causes, cause{f.At, flaw})
 	}
 	return findings
+}
+
+// faultyDefault returns the key of values.yaml whose default is wrong however it is printed, or nowhere.
+func (p *Pass) faultyDefault(flaw *trial.Flaw) source.Span {
+	field := flaw.Field
+	if flaw.Class != manifest.BadField || flaw.Prints == nil || flaw.Unset != nil || field.Elsewhere != nil {
+		return source.Span{}
+	}
+	slot := flaw.Prints[0]
+	path := append(slot.Path(), flaw.InDefault...)
+	if _, isGiven := chart.At(p.Finder.Given.Values, path...); isGiven || flaw.InDefault == nil && (field.Fault != schema.WrongType || field.Want == "a string" ||
+		field.Value.Value != slot.Default || field.Value.Style != 0 || len(flaw.Prints) > 1) {
+		return source.Span{}
+	}
+	return p.keys().Find(path...).At()
 }
 
 // sharesDefault reports whether one default of values.yaml gives two flaws.
@@ -84,7 +105,7 @@ func sharesDefault(a, b *trial.Flaw) bool {
 // hasAPIProblemAt reports whether a document fails to parse because of an apiVersion line that has its own finding.
 func (p *Pass) hasAPIProblemAt(flaw *trial.Flaw) bool {
 	return flaw.Class == manifest.Unparsable && slices.ContainsFunc(p.apiProblems(), func(problem *apiProblem) bool {
-		return problem.verdict == unknownAPI && problem.Emitter == flaw.Entry && slices.ContainsFunc(flaw.Lines[:flaw.Bad+1], func(line string) bool {
+		return problem.verdict == unknownAPI && problem.Emitter == flaw.Entry && slices.ContainsFunc(flaw.Tried.Lines[:flaw.Tried.Bad+1], func(line string) bool {
 			return strings.Contains(line, "apiVersion:")
 		})
 	})

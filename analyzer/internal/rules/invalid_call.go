@@ -41,6 +41,10 @@ func describeInvalidCall(_ *Pass, f *failure, out *Finding) {
 			return
 		}
 	}
+	if comparesBareMinor(f.fault.At.Node) {
+		out.Help = helpForBareMinor
+		return
+	}
 	for _, remedy := range remedies {
 		if strings.Contains(message, remedy.symptom) {
 			out.Help = remedy.help
@@ -57,6 +61,7 @@ var remedies = []struct{ symptom, help string }{
 	{"expected int;", "convert it with int"},
 	{"expected bool", "turn it into a boolean with not (empty VALUE)"},
 	{"undefined variable", "declare the variable before the branch"},
+	{"Template.Basepath", "before Helm 3.14, tpl needs the root's Template in its dot"},
 	{"semverCompare", "give the constraint first, and then a version"},
 	{"out of range", "test the length first"},
 	{"can't iterate", "give range a list or a map"},

@@ -43,7 +43,9 @@ func (p *Pass) describeField(flaw *trial.Flaw, f *Finding) {
 	switch field.Fault {
 	case schema.Unknown:
 		f.Message = fmt.Sprintf("%s %s has no field %s", flaw.Type.APIVersion, flaw.Type.Kind, field.Path)
-		f.Help = helpForUnknown(field)
+		if f.Help = helpForUnknown(field); flaw.Beside != "" {
+			f.Help = fmt.Sprintf("%s, so that it lands under %s", widen(f.At, flaw.Short), flaw.Beside)
+		}
 	case schema.WrongType:
 		f.Message, f.Help = describeWrongType(flaw.Type.Kind, field)
 	case schema.TooNew:
@@ -56,7 +58,9 @@ func (p *Pass) describeField(flaw *trial.Flaw, f *Finding) {
 		f.Help = "remove it"
 		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k kube.Version) bool { return k.Minor >= field.Minor })))
 	}
-	if len(flaw.Prints) == 1 && flaw.Unset == nil {
+	if f.At.File == p.root().ValuesFile {
+		f.relate(flaw.At, "it is printed here")
+	} else if len(flaw.Prints) == 1 && flaw.Unset == nil {
 		f.relate(p.defaultAt(flaw.Prints[0]), "it comes from this default")
 	}
 }

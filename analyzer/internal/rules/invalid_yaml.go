@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
@@ -24,14 +25,18 @@ Text that a user supplies is taken to be proper: only its layout is judged.`,
 })
 
 func describeBreak(flaw *trial.Flaw, f *Finding) {
-	f.Message, f.ShowsAll = "the output is not valid YAML: "+flaw.Name, true
+	f.Message, f.ShowsAll = "the output is not valid YAML: "+flaw.Excerpt(f.Witness.Replay).Complaint, true
 	switch action := flaw.At.Text(); {
-	case flaw.WrongDefault != nil && !flaw.Glued:
-		f.Help = "if " + flaw.WrongDefault.String() + " is meant to be a list, make its default []; otherwise check the indentation"
-	case flaw.Glued && strings.Contains(action, " indent "):
+	case flaw.Trimmed == " ":
+		f.Help = "remove the - from {{-: it trims the space before this"
+	case flaw.Trimmed != "" && strings.Contains(action, " indent "):
 		f.Help = "use nindent: the line break before this is trimmed away"
-	case flaw.Glued:
-		f.Help = "this lands on the line before; remove the - that trims the line break between them"
+	case flaw.Trimmed != "":
+		f.Help = "this lands on the line before; remove the - from the {{- or -}} that trims the line break between them"
+	case flaw.Beside != "":
+		f.Help = fmt.Sprintf("%s, so that it lands under %s", widen(flaw.At, flaw.Short), flaw.Beside)
+	case flaw.WrongDefault != nil:
+		f.Help = "if " + flaw.WrongDefault.String() + " is meant to be a list, make its default []; otherwise check the indentation"
 	case strings.Contains(action, "indent "):
 		f.Help = "check the width against the lines around it; indent adds to any spaces before the action"
 	case strings.Contains(action, "toYaml"):

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -56,7 +58,7 @@ func indentingAction(at yamltree.Origin) source.Span {
 func (p *Pass) confirmBlock(entry *eval.Definition, b objects.MisplacedBlock) *witness.Witness {
 	goal := witness.Goal{Guard: b.Guard, Output: entry, Shown: func(r *run.Replay) (int, bool) {
 		text := r.Output(entry)
-		return 0, text != nil && slices.ContainsFunc(manifest.Holders(text, b.Marker), func(holder string) bool {
+		return 0, text != nil && slices.ContainsFunc(manifest.Holders(text, markerIn(r, b)), func(holder string) bool {
 			return b.Under == nil && holder != b.Meant.Key || b.Under != nil && holder == b.Under.Key
 		})
 	}}
@@ -71,6 +73,18 @@ func (p *Pass) confirmBlock(entry *eval.Definition, b objects.MisplacedBlock) *w
 	return p.findDespiteFailures(goal)
 }
 
+// markerIn returns the key that stands for a block's marker in a replay, where a made-up one has got a proper name.
+func markerIn(r *run.Replay, b objects.MisplacedBlock) string {
+	given, _ := chart.At(r.Changes, b.Input.Path()...)
+	if list, _ := given.([]any); len(list) > 0 {
+		given = list[0]
+	}
+	if table, _ := given.(map[string]any); len(table) > 0 && b.IsAdded && table[b.Marker] == nil {
+		return slices.Min(slices.Collect(maps.Keys(table)))
+	}
+	return b.Marker
+}
+
 func describeBlock(b objects.MisplacedBlock, f *Finding) {
 	f.relate(b.Meant.At.Span(), "the key that was opened for it")
 	if b.Under != nil {
@@ -80,11 +94,14 @@ func describeBlock(b objects.MisplacedBlock, f *Finding) {
 		return
 	}
 	const step = 2
-	deeper := b.Meant.Column + step - b.Splice.Column
-	f.Message = fmt.Sprintf("%s lands beside %s, not under it", b.Input, b.Meant.Key)
-	f.Help = fmt.Sprintf("indent it by %d more", deeper)
-	if m := indentation.FindStringSubmatch(f.At.Text()); m != nil {
+	f.Message, f.Help = fmt.Sprintf("%s lands beside %s, not under it", b.Input, b.Meant.Key), widen(f.At, b.Meant.Column+step-b.Splice.Column)
+}
+
+// widen says how to move what an action prints to the right.
+func widen(action source.Span, columns int) string {
+	if m := indentation.FindStringSubmatch(action.Text()); m != nil {
 		width, _ := strconv.Atoi(m[2])
-		f.Help = fmt.Sprintf("use %s %d", m[1], width+deeper)
+		return fmt.Sprintf("use %s %d", m[1], width+columns)
 	}
+	return fmt.Sprintf("indent it by %d more", columns)
 }

@@ -92,6 +92,9 @@ func describeLostRoot(fault *eval.Fault, out *Finding) bool {
 	switch {
 	case !lostRoot(fault):
 		return false
+	case fault.At.File.Path == "" && fault.Dot == nil:
+		out.Message = fmt.Sprintf("%s fails: tpl's second argument is not the root", expression)
+		out.Help = "give tpl $ as its second argument; inside a with or a range, the dot is no longer the root"
 	case fault.Dot != nil:
 		out.Message = fmt.Sprintf("%s fails: here the dot is %s", expression, describeDot(fault.Dot))
 		out.Help = "use $" + expression

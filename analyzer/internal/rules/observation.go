@@ -32,6 +32,18 @@ func (p *Pass) observations(kinds ...funcs.ObservationKind) (groups []*observati
 	return groups
 }
 
+func (p *Pass) whereEmits(entry *eval.Definition) bdd.Guard {
+	g := bdd.False
+	for _, file := range p.Objects() {
+		for _, o := range file.Objects {
+			if file.Entry == entry {
+				g = p.Either(g, o.Guard)
+			}
+		}
+	}
+	return g
+}
+
 func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
 	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *run.Replay) (int, bool) {
 		for _, again := range r.Facts.Observations {
@@ -42,6 +54,13 @@ func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
 		// A fixed run cannot tell Minor from other text, nor a value from other maps, so there it is enough that the file is run.
 		return 0, o.What != funcs.SuffixChangesAnswer && r.Output(o.Entry) != nil
 	}}
+	// A test often stands before the switch of its file, without which it shows nothing.
+	emitting := goal
+	if emitting.Guard = p.And(goal.Guard, p.whereEmits(o.Entry)); emitting.Guard != goal.Guard {
+		if w := p.findDespiteFailures(emitting); w != nil {
+			return w
+		}
+	}
 	if w := p.findDespiteFailures(goal); w != nil {
 		return w
 	}

@@ -19,7 +19,7 @@ import (
 var _ = register(&Rule{
 	Name:     "unstable-output",
 	Summary:  "Randomness, time or key order reaches a manifest, so every apply is a change.",
-	Severity: "warning; note for a pod annotation that exists to force a restart",
+	Severity: "warning; note for a pod annotation that exists to force a restart, and for a salted hash",
 	Text: `Each upgrade then replaces the value, and Terraform and Argo CD see a difference on every run.
 A value that ` + "`lookup`" + ` keeps is fine, and so is anything in a hook or in NOTES.txt.
 
@@ -105,6 +105,9 @@ func (p *Pass) describeVolatile(t *value.Term, w *witness.Witness, entry *eval.D
 	if p.Objects().HasKeyOn(f.At, "template", "metadata", "annotations") {
 		f.Severity, f.Help = Note, "annotate a checksum of the configuration, to restart only when that changes"
 		f.Message = t.Op.Name + " in a pod annotation restarts the pods on every upgrade"
+	}
+	if slices.Contains([]string{"bcrypt", "htpasswd", "encryptAES"}, t.Op.Name) {
+		f.Severity, f.Message = Note, t.Op.Name+" takes a new salt on each render, so every upgrade shows a change that means nothing"
 	}
 	return f
 }

@@ -6,10 +6,11 @@ import (
 
 var _ = register(&Rule{
 	Name:     "unused-value",
-	Summary:  "No branch reads this key of values.yaml.",
+	Summary:  "Nothing that runs reads this key of values.yaml, and removing it changes nothing.",
 	Severity: "note",
 	Text: `A key counts as read if any branch reads it, prints it as part of a whole, or passes it to something unknown. It also does if a
-subchart, a dependency's condition, a YAML alias, a helper without a call or a template in values.yaml or in a file may use it.
+subchart, a dependency's condition, a YAML alias or a template in values.yaml or in a file may use it. A helper that nothing calls reads nothing.
+A key stays if the schema requires it, or if a map that is tested would be empty without it.
 Only the outermost unread key is reported, at most 500 in a chart, and nothing in a chart with a degraded file.
 
 Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are not taken into account.`,
@@ -24,7 +25,7 @@ Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are n
 			explained[m.meant] = true
 		}
 		for _, key := range p.unread() {
-			if !explained[key] {
+			if !explained[key] && !key.Needed {
 				findings = append(findings, Finding{
 					Severity: Note, At: key.At(), Message: "nothing reads " + key.Parent.String() + "." + key.Name + ", so setting it has no effect",
 					Help: "remove the key, or use it",

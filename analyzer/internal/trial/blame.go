@@ -19,6 +19,10 @@ func (t *Trial) isSupplied(o occurrence) bool {
 	switch {
 	case strings.Contains(o.Name, value.SampleText), t.isMadeUp(o, keyAt(o.keyOffset())):
 		return true
+	case o.Class == manifest.BadField && slices.ContainsFunc(o.assignment.Settings, func(setting value.Setting) bool {
+		return setting.Slot.Default == nil && strings.HasSuffix(o.Name, "."+setting.Slot.Key) && slices.ContainsFunc(t.operandsOf(keyAt(o.keyOffset())...), setting.Slot.Within)
+	}):
+		return true // added to a map that is printed whole
 	case o.Class == manifest.DuplicateKey:
 		return t.isMadeUp(o, keyAt(o.otherOffset()))
 	case o.Field.Fault != schema.WrongType:
@@ -61,7 +65,7 @@ func (t *Trial) blamesInput(o occurrence) (unset *value.Slot, blameless bool) {
 		case isEmpty && (o.Class == manifest.Unparsable || o.Field.Fault == schema.WrongType):
 			if t.isMendedBySample(o, slot) {
 				// Without its parent, reading it fails, and that is another rule's finding.
-				if unset = slot; isHole(o.assignment, slot) || o.assignment.ValueOf(slot.Parent) == nil {
+				if unset = slot; isHole(o.assignment, slot) || isHalfFilled(o.assignment, slot, operands) || o.assignment.ValueOf(slot.Parent) == nil {
 					return slot, true
 				}
 			}
@@ -73,6 +77,13 @@ func (t *Trial) blamesInput(o occurrence) (unset *value.Slot, blameless bool) {
 	return unset, slices.ContainsFunc(t.operandsOf(o.LeavesOf(o.document)...), func(slot *value.Slot) bool {
 		return slot.Untyped() && o.assignment.Changes(slot) && (slices.Contains(operands, slot) || value.KindOf(o.assignment.ValueOf(slot))&value.Scalar == 0) &&
 			t.isMendedBySample(o, slot)
+	})
+}
+
+// isHalfFilled reports whether a key is left empty while its sibling on the same lines is made up, like an image's tag beside its repository.
+func isHalfFilled(a *value.Assignment, slot *value.Slot, printed []*value.Slot) bool {
+	return slot.Parent.Parent != nil && slices.ContainsFunc(printed, func(other *value.Slot) bool {
+		return other.Parent == slot.Parent && !value.IsTrue(other.Default) && a.ValueOf(other) == value.SampleText
 	})
 }
 

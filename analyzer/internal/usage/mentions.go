@@ -3,7 +3,6 @@ package usage
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 	"text/template/parse"
 
@@ -23,16 +22,17 @@ var (
 	declaredPaths = regexp.MustCompile(`(?:condition|parent)"?\s*:\s*(.*)`)
 )
 
-// mentions returns the names in what the interpreter may not have run: helpers without a call, arms that nothing takes,
-// templates in values and files, and the conditions of dependencies.
+// mentions returns the names in what the interpreter may not have run: arms that nothing takes, operands that are skipped,
+// templates in values and files, the conditions of dependencies, and the helpers that any of those names.
 func mentions(program *eval.Program, facts *eval.Facts) words {
 	w, root := words{}, program.Release.Root
-	for _, d := range program.Definitions {
-		if d.Chart == root && facts.CallSites[d] == nil && !slices.Contains(program.Entries, d) {
-			w.addNode(d.Body)
+	for operand, evaluated := range facts.Evaluated {
+		if !evaluated {
+			w.addNode(operand)
 		}
 	}
 	for _, b := range facts.Branches {
+
 		for i, list := range []*parse.ListNode{b.Node.List, b.Node.ElseList} {
 			if !b.Arms[i].Run && b.In.Chart == root {
 				w.addNode(list)
@@ -53,6 +53,15 @@ func mentions(program *eval.Program, facts *eval.Facts) words {
 		w.addActions(root.ValuesFile)
 	}
 	w.addDeclarations(root)
+	for added, again := map[string]bool{}, true; again; {
+		again = false
+		for name, d := range program.Definitions {
+			if w[name] && !added[name] {
+				added[name], again = true, true
+				w.addNode(d.Body)
+			}
+		}
+	}
 	return w
 }
 

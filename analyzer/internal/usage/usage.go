@@ -15,6 +15,8 @@ import (
 type Unread struct {
 	*chart.Key
 	Parent *value.Slot
+	// Needed is set if removing it may change something all the same: the schema requires it, or its map would be empty where that is tested.
+	Needed bool
 }
 
 // Find returns the outermost keys of the chart's own values.yaml that are not read. values is the root of the inputs.
@@ -37,9 +39,10 @@ func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *valu
 			}
 		}
 		written, _ := chart.At(program.Release.Root.Defaults, slot.Path()...)
+		carriesTruth := slot.Tested && !slices.ContainsFunc(slot.Children(), func(child *value.Slot) bool { return read[child.Key] && child.Default != nil })
 		for name := range asMap(written) {
 			if !read[name] && table != nil && (slot != values || !belongsToOthers(program.Release.Root, name)) {
-				suspects = append(suspects, suspect{slot, name})
+				suspects = append(suspects, suspect{slot, name, carriesTruth || slices.Contains(slot.Schema.Required(), name)})
 			}
 		}
 	}
@@ -52,7 +55,7 @@ func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *valu
 			continue
 		}
 		if key := keys().Find(append(suspect.parent.Path(), suspect.name)...); key != nil && !key.Shared {
-			all = append(all, Unread{key, suspect.parent})
+			all = append(all, Unread{key, suspect.parent, suspect.needed})
 		}
 	}
 	slices.SortFunc(all, func(a, b Unread) int { return a.Compare(b.Key) })
@@ -62,6 +65,7 @@ func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *valu
 type suspect struct {
 	parent *value.Slot
 	name   string
+	needed bool
 }
 
 func asMap(v any) map[string]any {

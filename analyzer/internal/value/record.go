@@ -149,7 +149,7 @@ func (s *Space) isNeverGiven(t *Term, key string) bool {
 		return false
 	}
 	_, declared := plainField(t.Slot.Default, key)
-	return !declared && !s.IsNamed(key)
+	return !declared && !s.IsNamed(key) && !slices.Contains(t.Slot.Nulls, key)
 }
 
 func (s *Space) termField(t *Term, key string) Value {

@@ -15,7 +15,7 @@ import (
 
 // A Flag gives one value on Helm's command line.
 type Flag struct {
-	Name  string // --set or --set-json
+	Name  string // --set, --set-string or --set-json
 	Path  string
 	Value string
 }
@@ -32,8 +32,12 @@ func Flags(values map[string]any) (all []Flag) {
 			}
 			return
 		}
-		if text, _ := v.(string); value.KindOf(v)&(value.Bool|value.Int) != 0 || plainText.MatchString(text) && !keyword.MatchString(text) {
-			all = append(all, Flag{"--set", path, fmt.Sprint(v)})
+		if text, isText := v.(string); value.KindOf(v)&(value.Bool|value.Int) != 0 || isText && plainText.MatchString(text) {
+			name := "--set"
+			if typedBySet.MatchString(text) {
+				name = "--set-string"
+			}
+			all = append(all, Flag{name, path, fmt.Sprint(v)})
 			return
 		}
 		data, _ := json.Marshal(v) // values always have a JSON form
@@ -62,8 +66,8 @@ func Integers(path string, v any) (all []Flag) {
 }
 
 var (
-	plainText  = regexp.MustCompile(`^[A-Za-z/][\w./:@-]*$`)
-	keyword    = regexp.MustCompile(`(?i)^(true|false|null)$`)
+	plainText  = regexp.MustCompile(`^[\w/][\w./:@-]*$`)
+	typedBySet = regexp.MustCompile(`(?i)^(true|false|null|\d+)$`)
 	keyEscaper = strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`)
 	shellWord  = regexp.MustCompile(`^[\w./:@=,+-]+$`)
 )

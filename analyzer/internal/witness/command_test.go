@@ -76,6 +76,8 @@ func checkThroughHelm(t rapid.TB, values map[string]any) {
 			flags.Set = append(flags.Set, a.String())
 		case "--set-json":
 			flags.SetJSON = append(flags.SetJSON, a.String())
+		case "--set-string":
+			flags.SetString = append(flags.SetString, a.String())
 		default:
 			t.Fatalf("unknown flag %s", a.Name)
 		}

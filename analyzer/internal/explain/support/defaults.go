@@ -9,7 +9,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/trial"
-	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -30,7 +29,7 @@ func (t *tabulator) schemaFailure(minor int) *Bound {
 	if broken == nil || root.Missing != nil { // the defaults of a missing dependency may meet the schema
 		return nil
 	}
-	slot := slices.MinFunc(broken, func(a, b *value.Slot) int { return slices.Compare(a.Path(), b.Path()) })
+	slot := broken[0].Slot
 	at := source.Span{File: root.Manifest}
 	if key := root.Keys().Find(slot.Path()...); key != nil {
 		at = key.At()

@@ -38,7 +38,7 @@ func TestOutsideSchemaIsNotRead(t *testing.T) {
 	for _, url := range []string{server.URL + "/outside.json", "file://" + filepath.ToSlash(file), filepath.ToSlash(file)} {
 		for _, keywords := range []string{`"$ref": %q`, `"allOf": [{"$ref": "%s#/a/b"}]`, `"$dynamicRef": %q`, `"$id": %q, "allOf": [{"$ref": "outside.json"}]`} {
 			schema := `{"required": ["own"], ` + fmt.Sprintf(keywords, url) + "}"
-			if got := fmt.Sprint(compile(t, schema).Violations(map[string]any{})); got != "[{[own] true}]" {
+			if got := violations(t, schema, map[string]any{}); got != "own: it is required;" {
 				t.Errorf("%s gives %s", schema, got)
 			}
 		}
@@ -51,7 +51,7 @@ func TestOutsideSchemaIsNotRead(t *testing.T) {
 func TestRecursiveSchema(t *testing.T) {
 	const schema = `{"type": "object", "properties": {"child": {"$ref": "#"}}}`
 	values := map[string]any{"child": map[string]any{"child": "text"}}
-	if got := fmt.Sprint(compile(t, schema).Violations(values)); got != "[{[child child] false}]" {
+	if got := violations(t, schema, values); got != "child.child: got string, want object;" {
 		t.Errorf("got %s", got)
 	}
 	const circle = `{"type": "object", "allOf": [{"$ref": "#"}, {"$ref": "#"}]}`
@@ -102,6 +102,30 @@ func TestCostlySchemaIsNotCompiled(t *testing.T) {
 	} {
 		if _, err := Compile([]byte(schema)); err == nil {
 			t.Errorf("%.40s is compiled", schema)
+		}
+	}
+}
+
+func violations(t *testing.T, schema string, values any) (text string) {
+	for _, v := range compile(t, schema).Violations(values) {
+		if text += strings.Join(v.Path, ".") + ": " + v.Reason(); v.Conditional {
+			text += ", as things are"
+		}
+		text += ";"
+	}
+	return text
+}
+
+func TestConditionalViolations(t *testing.T) {
+	values := map[string]any{"a": "text", "b": true}
+	for schema, want := range map[string]string{
+		`{"properties": {"a": {"anyOf": [{"type": "number"}]}}}`:                         "a: got string, want number;",
+		`{"anyOf": [{"properties": {"a": {"type": "number"}}}]}`:                         "a: got string, want number, as things are;",
+		`{"if": {"required": ["b"]}, "then": {"properties": {"a": {"type": "number"}}}}`: "a: got string, want number, as things are;",
+		`{"properties": {"a": {}}, "additionalProperties": false}`:                       "b: no such key is allowed;",
+	} {
+		if got := violations(t, schema, values); got != want {
+			t.Errorf("%s gives %q", schema, got)
 		}
 	}
 }

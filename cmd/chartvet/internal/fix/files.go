@@ -31,6 +31,9 @@ func filesOf(input *parser.Input) (map[string]file, error) {
 		for _, t := range c.Templates {
 			files[t.Path] = file{t.File, true, foreign}
 		}
+		for _, t := range c.CRDs {
+			files[t.Path] = file{t.File, false, foreign}
+		}
 		for _, f := range []*source.File{c.Manifest, c.Requirements, c.ValuesFile} {
 			if f != nil {
 				files[f.Path] = file{f, false, foreign}

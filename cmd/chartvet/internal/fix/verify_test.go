@@ -22,7 +22,7 @@ func switchJob(t *testing.T) Job {
 func TestVerifiedDropsBadProposals(t *testing.T) {
 	d := open(t, switchJob(t))
 	f := d.report.Findings[0]
-	at := f.Fixes[0].Edits[0].Location
+	at := f.Fixes[0].Edits[1].Location
 	elsewhere := analyzer.Location{File: "other.yaml", Line: 1, Column: 1, EndLine: 1, EndColumn: 1}
 	f.Fixes = slices.Concat([]analyzer.Fix{
 		{Title: "Leave it", Edits: []analyzer.Edit{{Location: at, NewText: " "}}},
@@ -73,7 +73,7 @@ func TestSuppression(t *testing.T) {
 
 func TestWriteKeepsAnEditMadeMeanwhile(t *testing.T) {
 	j := switchJob(t)
-	changes, path := Plan(t.Context(), []Job{j}, Options{}).Changes, filepath.Join(j.Target.Path, templatePath)
+	changes, path := Plan(t.Context(), []Job{j}, Options{Unsafe: true}).Changes, filepath.Join(j.Target.Path, templatePath)
 	write(t, path, "b: 2\n"+ignoredSwitch)
 	if err := changes[0].Write(); err == nil || !strings.Contains(err.Error(), "it changed") {
 		t.Errorf("got the error %v", err)

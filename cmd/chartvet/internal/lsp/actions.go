@@ -35,6 +35,9 @@ func (s *snapshot) codeActions(ctx context.Context, d *document, params document
 		}
 		for _, offered := range fixes {
 			if edit, ok := s.workspaceEdit(offered.Edits); ok {
+				if offered.Unsafe {
+					offered.Title += " (may change what renders)"
+				}
 				actions = append(actions, codeAction{terminal.Safe(offered.Title), quickFix, []diagnostic{shown}, edit})
 			}
 		}

@@ -26,7 +26,7 @@ const maxExample = 120
 
 // Rewrite returns what a person would have written for a slot in place of v. It does not change v.
 func (r *Rewriter) Rewrite(slot *value.Slot, v any) any {
-	if !r.Assignment.Changes(slot) {
+	if !r.Assignment.Changes(slot) && v != value.SampleText { // an item may repeat a later one
 		return v
 	}
 	switch v := v.(type) {

@@ -156,7 +156,7 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 	guess := value.String
 	switch {
 	case endsIn(slot, namesOfMaps), slot.Index >= 0 && endsIn(slot.Parent, namesOfTables),
-		slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Invented || slot.Invented }):
+		slices.ContainsFunc(slot.Children(), func(c *value.Slot) bool { return !c.Misplaced && (!c.Invented || slot.Invented) }):
 		guess = value.Map
 	case endsIn(slot, namesOfLists), strings.HasSuffix(name, "s") && slot.Wants&value.Slice != 0:
 		guess = value.Slice
@@ -195,7 +195,7 @@ func (s Sampler) texts(slot *value.Slot, known []any) []any {
 		}
 	}
 	if listed != nil { // no other word is a proper one
-		return append(values, "")
+		return values
 	}
 	return append(values, value.SampleText, "1.0.0", "v1.0.0", "1", "")
 }

@@ -6,7 +6,7 @@ arg: --verbose
 args: [--verbose, --color]
 behavior: {scaleDown: {stabilizationWindowSeconds: 300}}
 cidr: 10.0.0.0/8
-command: [sleep, infinity]
+command: [/bin/sh, -c]
 concurrency: 2
 container: {name: extra, image: busybox}
 count: 2

@@ -22,7 +22,7 @@ func (p *Pass) describeSlip(f *Finding, d deadArm, apiVersion string) (found boo
 	for _, test := range tests {
 		source.Inspect(test.Node.Pipe, func(node parse.Node) {
 			at := source.Site{File: d.In.File, Node: node}
-			found = found || p.describeForgottenValues(f, d, at) || test.Else && describeGroupTest(f, at, apiVersion) || describeMinorAsVersion(f, at)
+			found = found || p.describeForgottenValues(f, d, at) || test.Else && p.describeGroupTest(f, at, apiVersion) || describeMinorAsVersion(f, at)
 		})
 	}
 	return found
@@ -50,7 +50,7 @@ func (p *Pass) describeForgottenValues(f *Finding, d deadArm, at source.Site) bo
 }
 
 // describeGroupTest matches Has "networking.k8s.io/v1" before an Ingress. The group had that version long before the kind did.
-func describeGroupTest(f *Finding, at source.Site, apiVersion string) bool {
+func (p *Pass) describeGroupTest(f *Finding, at source.Site, apiVersion string) bool {
 	command, ok := at.Node.(*parse.CommandNode)
 	if !ok || len(command.Args) != 2 || !strings.HasSuffix(command.Args[0].String(), ".APIVersions.Has") {
 		return false
@@ -61,7 +61,9 @@ func describeGroupTest(f *Finding, at source.Site, apiVersion string) bool {
 	}
 	apis := kube.Named(name.Text)
 	first := slices.MinFunc(apis, func(a, b kube.API) int { return a.First - b.First }).First
-	late := slices.DeleteFunc(slices.Clone(apis), func(api kube.API) bool { return api.First <= max(first, kube.OldestMinor) })
+	late := slices.DeleteFunc(slices.Clone(apis), func(api kube.API) bool {
+		return !p.Overlap(p.Finder.InUse(), p.WhereKube(func(k kube.Version) bool { return first <= k.Release() && k.Release() < api.First }))
+	})
 	i := slices.IndexFunc(late, func(api kube.API) bool { return slices.Contains(strings.Fields(at.File.Text), api.Kind) })
 	if i < 0 { // a helper names no kind
 		i = slices.IndexFunc(late, func(api kube.API) bool {

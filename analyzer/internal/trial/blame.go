@@ -159,6 +159,7 @@ func (t *Trial) startsWithSuppliedText(o occurrence) bool {
 	return slices.ContainsFunc([]int{o.keyOffset(), o.otherOffset()}, func(offset int) bool {
 		line := manifest.LineAt(o.Text, offset).Trimmed(o.Text).In(o.Text)
 		return !strings.Contains(line, ":") && (strings.HasPrefix(line, value.SampleText) ||
+			slices.ContainsFunc(o.assignment.Settings, func(setting value.Setting) bool { return setting.Value == strings.Trim(line, "[]") }) ||
 			slices.ContainsFunc(t.operandsOf(o.LeafAt(offset)), func(slot *value.Slot) bool {
 				return o.assignment.Changes(slot) && value.KindOf(o.assignment.ValueOf(slot))&value.Scalar != 0
 			}))

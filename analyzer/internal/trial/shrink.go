@@ -47,6 +47,11 @@ func (t *Trial) onAffectedCluster(o occurrence) (_ occurrence, found bool) {
 	api, _ := kube.Lookup(o.Type.APIVersion, o.Type.Kind)
 	affected := func(k kube.Version) bool { return api.Served(k.Minor) }
 	switch o.Field.Fault {
+	case schema.Unknown:
+		// The chart falls back on an older apiVersion for this cluster, and the field is one of the newer.
+		if slices.Contains(o.Field.Elsewhere, kube.ServedFor(o.Type.Kind, kube.NewestMinor)) && o.assignment.Kube < t.sketcher.Versions(bdd.True).Kube && t.isAskedFor(o) {
+			return o, false
+		}
 	case schema.TooNew:
 		affected = func(k kube.Version) bool { return api.Served(k.Minor) && k.Minor < o.Field.Minor && t.Oldest > 0 }
 		fallthrough

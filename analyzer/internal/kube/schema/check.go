@@ -1,4 +1,5 @@
-// Package schema judges the fields of built-in Kubernetes objects as strict decoding does, over a range of minors.
+// Package schema knows the types of built-in and custom Kubernetes objects, over a range of minors: what strict decoding
+// takes, and what validation asks of each value on its own.
 package schema
 
 import (
@@ -23,7 +24,7 @@ type Problem struct {
 	Fault      Fault
 	Key, Value *yaml.Node // never aliases; Key is nil for a list item of the wrong type
 	Path       string     // spec.template.spec.containers[].ports
-	Owner      string     // the Go type that holds or lacks the field: "Container"
+	Owner      string     // the Go type that holds or lacks the field: "Container"; in a custom kind, its path
 	Want       string     // WrongType: "a string", "an integer", "a list", "a map", ...
 	Malformed  bool       // WrongType: the type is right, but the text does not parse or the number is out of range
 	Minor      int        // TooNew: the first minor with the field; Removed: the first without it
@@ -39,15 +40,22 @@ const TopLevel = "."
 // It returns nil for a kind that is not built in, and is safe for concurrent use.
 func Check(object *yaml.Node, apiVersion, kind string, oldest, newest int) []Problem {
 	api, ok := kube.Lookup(apiVersion, kind)
-	if !ok || object == nil || object.Kind != yaml.MappingNode {
+	if !ok {
 		return nil
 	}
 	served := minors{max(oldest, api.First), min(newest, api.Last)}
 	if served.oldest > served.newest {
 		served.newest = 0 // no minor serves the apiVersion, so none has dropped a field of it
 	}
-	c := checker{root: recordOf(apiVersion, kind)}
-	c.checkEntries(object, &Type{form: structForm, record: c.root}, served)
+	return checkObject(object, recordOf(apiVersion, kind), served)
+}
+
+func checkObject(object *yaml.Node, kind *record, on minors) []Problem {
+	if object == nil || object.Kind != yaml.MappingNode {
+		return nil
+	}
+	c := checker{root: kind}
+	c.checkEntries(object, &Type{form: structForm, record: kind}, on)
 	if len(c.problems) == 0 {
 		return nil
 	}
@@ -79,7 +87,7 @@ func (c *checker) checkValue(key, value *yaml.Node, s *Type, on minors) {
 	switch verdict := judge(value, s.form); {
 	case verdict != accepted:
 		want := forms[s.form].want
-		if verdict == malformed && s.form != int64Form && typeOf(value) == jsonNumber {
+		if verdict == malformed && s.form != int64Form && s.form != int64OrStringForm && typeOf(value) == jsonNumber {
 			want = "a 32-bit integer"
 		}
 		c.report(Problem{Fault: WrongType, Key: key, Value: value, Want: want, Malformed: verdict == malformed})

@@ -22,6 +22,9 @@ func siblings(owner *record, on minors) []string {
 
 // elsewhere returns the other apiVersions of a kind that have a field at the path.
 func elsewhere(kind *record, p path) []string {
+	if kind.isCustom() { // it may share its name with a built-in kind
+		return nil
+	}
 	var apiVersions []string
 	for _, api := range kube.OfKind(kind.name) {
 		if api.APIVersion != kind.apiVersion && hasPath(recordOf(api.APIVersion, api.Kind), p) {

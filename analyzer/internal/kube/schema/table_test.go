@@ -103,7 +103,7 @@ func jsonFields(goType reflect.Type) map[string]reflect.Type {
 func TestEveryRowIsFoundAndRefersToRows(t *testing.T) {
 	for _, row := range strings.Split(strings.TrimSuffix(table, "\n"), "\n")[1:] {
 		name, cells, _ := strings.Cut(row, "\t")
-		if got, ok := findRow(name); !ok || got != cells {
+		if got, ok := findRow(table, name); !ok || got != cells {
 			t.Fatalf("findRow(%q) = %q, %v", name, got, ok)
 		}
 		for _, f := range decodeType(name, "").record.fields() {
@@ -114,7 +114,7 @@ func TestEveryRowIsFoundAndRefersToRows(t *testing.T) {
 			if s.record == nil {
 				continue
 			}
-			if _, ok := findRow(s.record.apiVersion + "." + s.record.name); !ok {
+			if _, ok := findRow(table, s.record.apiVersion+"."+s.record.name); !ok {
 				t.Errorf("%s.%s refers to %v, which has no row", name, f.name, s.record.recordName)
 			}
 		}

@@ -16,6 +16,14 @@ func Of(t kube.Type) *Type {
 
 var anyType = &Type{form: anyForm}
 
+// Name returns the Go name of a built-in struct, or "".
+func (t *Type) Name() string {
+	if t.form != structForm || t.record.isCustom() {
+		return ""
+	}
+	return t.record.goName()
+}
+
 // IsAny reports whether the type takes all values.
 func (t *Type) IsAny() bool { return t.form == anyForm }
 

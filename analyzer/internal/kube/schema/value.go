@@ -74,7 +74,7 @@ func judge(n *yaml.Node, f form) verdict {
 func judgeString(text string, f form) verdict {
 	var err error
 	switch f {
-	case stringForm, intOrStringForm:
+	case stringForm, intOrStringForm, int64OrStringForm:
 	case quantityForm:
 		return wellFormed(isQuantity(text))
 	case bytesForm:
@@ -105,13 +105,13 @@ func judgeNumber(n *yaml.Node, f form) verdict {
 	switch {
 	case !finite:
 		return mistyped
-	case f == quantityForm:
+	case f == quantityForm, f == numberForm:
 		return accepted
 	case x != math.Trunc(x):
 		return mistyped
 	case f == int32Form, f == intOrStringForm:
 		return wellFormed(math.MinInt32 <= x && x <= math.MaxInt32)
-	case f == int64Form:
+	case f == int64Form, f == int64OrStringForm:
 		_, err := strconv.ParseInt(digitsOf(n), 0, 64) // a float64 is too coarse at the limits
 		return wellFormed(err == nil || math.Abs(x) < 1<<63)
 	}

@@ -16,9 +16,17 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
-// A release holds the structs that the built-in kinds of one minor reach: struct, then JSON field, then type.
-// Types are spelt as in the table.
-type release map[string]map[string]string
+// A release holds the structs that the built-in kinds of one minor reach: struct, then JSON field.
+type release map[string]map[string]field
+
+// A field is that of a struct in one release.
+type field struct {
+	spelling string // of its type, as in the table
+	traits
+}
+
+// apiPackages holds a pattern for the folders in which a module declares kinds.
+var apiPackages = map[string]string{apiModule: "*/*"}
 
 // ownDecoders spells the types that decode themselves. One that is missing here stops the generator.
 var ownDecoders = map[string]string{
@@ -41,19 +49,32 @@ type reader struct {
 
 func readRelease(modules map[string]string) (release, error) {
 	r := reader{modules: modules, packages: map[string]*goPackage{}, structs: release{}}
-	registers, err := fs.Glob(os.DirFS(modules[apiModule]), "*/*/register.go")
-	if err != nil {
-		return nil, err
-	}
-	for _, register := range registers {
-		pkg := r.load(path.Join(apiModule, path.Dir(register)))
-		for name := range pkg.types {
-			if _, ok := kube.Lookup(pkg.apiVersion, name); ok {
-				r.spellNamed(pkg, name)
-			}
+	for module, folder := range modules {
+		if apiPackages[module] == "" {
+			continue
+		}
+		registers, err := fs.Glob(os.DirFS(folder), apiPackages[module]+"/register.go")
+		if err != nil {
+			return nil, err
+		}
+		for _, register := range registers {
+			r.addKinds(r.load(path.Join(module, path.Dir(register))))
 		}
 	}
 	return r.structs, errors.Join(r.errs...)
+}
+
+func (r *reader) addKinds(pkg *goPackage) {
+	for name := range pkg.types {
+		if _, ok := kube.Lookup(pkg.apiVersion, name); !ok {
+			continue
+		}
+		fields := r.structs[r.spellNamed(pkg, name)]
+		if metadata, ok := fields["metadata"]; ok {
+			metadata.scope = pkg.markers[name].scope()
+			fields["metadata"] = metadata
+		}
+	}
 }
 
 func (r *reader) load(importPath string) *goPackage {
@@ -112,7 +133,7 @@ func (r *reader) spellNamed(pkg *goPackage, name string) string {
 		return full
 	}
 	if body, ok := d.expr.(*ast.StructType); ok {
-		r.structs[full] = map[string]string{} // first, as a struct may reach itself
+		r.structs[full] = map[string]field{} // first, as a struct may reach itself
 		r.addFields(r.structs[full], d, body)
 		return full
 	}
@@ -125,28 +146,32 @@ func (r *reader) spellNamed(pkg *goPackage, name string) string {
 }
 
 // addFields names fields as encoding/json does.
-func (r *reader) addFields(fields map[string]string, d declaration, body *ast.StructType) {
-	own := map[string]string{}
-	for _, field := range body.Fields.List {
-		var tagged string
-		if field.Tag != nil {
-			tagged, _, _ = strings.Cut(reflect.StructTag(unquote(field.Tag)).Get("json"), ",")
-		}
+func (r *reader) addFields(fields map[string]field, d declaration, body *ast.StructType) {
+	own := map[string]field{}
+	for _, f := range body.Fields.List {
+		tagged, _, _ := strings.Cut(tagOf(f).Get("json"), ",")
 		switch {
 		case tagged == "-":
 		case tagged != "":
-			own[tagged] = r.spell(d.with(field.Type))
-		case field.Names == nil:
-			maps.Copy(fields, r.structs[r.spell(d.with(field.Type))])
+			own[tagged] = field{r.spell(d.with(f.Type)), r.traitsOf(d, f)}
+		case f.Names == nil:
+			maps.Copy(fields, r.structs[r.spell(d.with(f.Type))])
 		default:
-			for _, name := range field.Names {
+			for _, name := range f.Names {
 				if name.IsExported() {
-					own[name.Name] = r.spell(d.with(field.Type))
+					own[name.Name] = field{spelling: r.spell(d.with(f.Type))}
 				}
 			}
 		}
 	}
 	maps.Copy(fields, own) // a struct's own fields hide those of an inline one
+}
+
+func tagOf(f *ast.Field) reflect.StructTag {
+	if f.Tag == nil {
+		return ""
+	}
+	return reflect.StructTag(unquote(f.Tag))
 }
 
 func (r *reader) unsupported(pkg *goPackage, name string) string {

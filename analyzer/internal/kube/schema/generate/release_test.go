@@ -22,6 +22,8 @@ func readCore(t *testing.T, source string) (release, error) {
 	return readRelease(map[string]string{apiModule: folder})
 }
 
+func sameSpelling(a, b field) bool { return a.spelling == b.spelling }
+
 func TestReadReleaseNamesFieldsAsJSONDoes(t *testing.T) {
 	got, err := readCore(t, `
 		type Pod struct {
@@ -40,11 +42,11 @@ func TestReadReleaseNamesFieldsAsJSONDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := release{
+	want := spellings{
 		"v1.Pod":    {"name": "int32", "ready": "bool", "data": "{}bytes", "Untagged": "[]string"},
 		"v1.Common": {"name": "string", "ready": "bool"},
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(untraited([]spellings{want})[0], got, cmp.Comparer(sameSpelling)); diff != "" {
 		t.Error(diff)
 	}
 }

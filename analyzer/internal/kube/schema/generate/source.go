@@ -15,7 +15,10 @@ type goPackage struct {
 	path       string
 	apiVersion string // empty unless the package declares GroupName
 	types      map[string]declaration
-	ownDecoder map[string]bool // types whose JSON form does not follow from their declaration
+	markers    map[string]markers  // by type
+	constants  map[string]string   // name -> text
+	members    map[string][]string // type -> the texts of its constants
+	ownDecoder map[string]bool     // types whose JSON form does not follow from their declaration
 }
 
 // A declaration is a type expression, with what is needed to resolve the names in it.
@@ -35,18 +38,22 @@ func parsePackage(importPath, folder string) (*goPackage, error) {
 	if err != nil {
 		return nil, err
 	}
-	pkg := &goPackage{path: importPath, types: map[string]declaration{}, ownDecoder: map[string]bool{}}
+	pkg := &goPackage{
+		path: importPath, types: map[string]declaration{}, ownDecoder: map[string]bool{},
+		markers: map[string]markers{}, constants: map[string]string{}, members: map[string][]string{},
+	}
 	for _, entry := range entries {
 		name := entry.Name()
 		// Generated files are most of the source and declare no API type.
 		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || strings.Contains(name, "generated") {
 			continue
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(folder, name), nil, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(folder, name), nil, parser.SkipObjectResolution|parser.ParseComments)
 		if err != nil {
 			return nil, err
 		}
 		pkg.add(file)
+		pkg.addMarkers(file)
 	}
 	return pkg, nil
 }
@@ -65,6 +72,7 @@ func (p *goPackage) add(file *ast.File) {
 		case *ast.TypeSpec:
 			p.types[node.Name.Name] = declaration{node.Type, p, imports}
 		case *ast.ValueSpec:
+			p.addConstant(node)
 			if node.Names[0].Name == "GroupName" && len(node.Values) == 1 {
 				if group, ok := node.Values[0].(*ast.BasicLit); ok {
 					p.apiVersion = path.Join(unquote(group), path.Base(p.path))

@@ -124,6 +124,8 @@ const (
 	LineSplits = 6
 	// Spellings is how many texts of one scalar are told apart.
 	Spellings = 24
+	// Word is the longest scalar, in bytes, that is put together to be compared with others.
+	Word = 512
 	// Indentation is the widest that is followed.
 	Indentation = 200
 )
@@ -194,6 +196,8 @@ const (
 	UnreadKeys = 500
 	// AbsentKeys bounds the comparisons of names. A chart that reads so many keys which it does not list has some that are near by chance.
 	AbsentKeys = 100
+	// Blanks is how many empty keys are filled in for one fault of an object. If it takes more, the user has yet to set the feature up.
+	Blanks = 4
 	// APIVersions is more than any kind has had.
 	APIVersions = 16
 	// Words is the steps for putting one guard into words.

@@ -12,7 +12,7 @@ import (
 // The release that 'helm template' pretends to install.
 const (
 	ReleaseName      = "release-name"
-	releaseNamespace = "default"
+	ReleaseNamespace = "default"
 )
 
 // A root is the dot that the files of one chart share.
@@ -26,7 +26,7 @@ func (r *run) buildRoots() {
 	upgrade := r.Truthy(r.in.Upgrade)
 	release := r.Heap.NewMap(present(map[string]value.Value{
 		"Name":      r.metadata(".Release.Name", ReleaseName),
-		"Namespace": r.metadata(".Release.Namespace", releaseNamespace),
+		"Namespace": r.metadata(".Release.Namespace", ReleaseNamespace),
 		"Revision":  r.metadata(".Release.Revision", 1),
 		"Service":   r.metadata(".Release.Service", "Helm"),
 		"IsUpgrade": value.Boolean(upgrade),

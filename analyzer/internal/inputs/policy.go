@@ -22,6 +22,8 @@ type Given struct {
 	Loose bool
 	// CustomAPIs are the lifetimes that the user has declared.
 	CustomAPIs kube.CustomAPIs
+	// CRDs are texts that define more custom resources.
+	CRDs []string
 }
 
 // Values returns the root of the inputs of a release.

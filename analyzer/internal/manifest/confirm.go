@@ -158,3 +158,8 @@ func Holders(text *value.Text, key string) (holders []string) {
 	}
 	return holders
 }
+
+// IsBroken reports whether Helm refuses a document in the output of a run on fixed inputs.
+func IsBroken(text *value.Text) bool {
+	return slices.ContainsFunc(documentsOf(Finished(text, yamltree.Filler)), func(document string) bool { return helmReads(document) != nil })
+}

@@ -35,17 +35,20 @@ func (d Defect) Same(other Defect) bool {
 	return d.Class == other.Class && (d.Class == Unparsable || d.Name == other.Name && d.Type == other.Type && d.Field.Fault == other.Field.Fault)
 }
 
-// Minors are those of Kubernetes that a document is judged for: it goes to Current, and is promised to work from Oldest on.
-type Minors struct{ Oldest, Current int }
+// A Cluster is what a document is judged for: it goes to the minor Current, and is promised to work from Oldest on.
+type Cluster struct {
+	Oldest, Current int
+	Catalog         *schema.Catalog
+}
 
 // Inspect returns the defects of a document. If it does not parse, that is the only one.
-func Inspect(document string, minors Minors) []Defect {
+func Inspect(document string, cluster Cluster) []Defect {
 	var root yaml.Node
 	err := yaml.Unmarshal(withoutBlockScalars(document), &root)
 	if err == nil && len(root.Content) == 0 {
 		return nil
 	}
-	in := inspector{text: document, minors: minors}
+	in := inspector{text: document, cluster: cluster}
 	if err == nil {
 		in.findDuplicates(root.Content[0])
 	}
@@ -78,7 +81,7 @@ func valueOf(mapping *yaml.Node, key string) *yaml.Node {
 
 type inspector struct {
 	text       string
-	minors     Minors
+	cluster    Cluster
 	lineStarts []int
 	defects    []Defect
 	oddKey     bool // one is null or no scalar, so the document has no JSON form
@@ -130,7 +133,7 @@ func (in *inspector) checkFields(object *yaml.Node) {
 		}
 		return
 	}
-	for _, problem := range schema.Check(object, version.Value, kind.Value, in.minors.Oldest, in.minors.Current) {
+	for _, problem := range in.cluster.Catalog.Check(object, version.Value, kind.Value, in.cluster.Oldest, in.cluster.Current) {
 		if problem.Malformed && problem.Value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 			continue // only a part of it was read
 		}

@@ -10,15 +10,14 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 )
 
-// BadFields returns where a built-in kind can get a field that it lacks, or a value of the wrong type.
+// BadFields returns where an object can get a field that its kind lacks, or a value of the wrong type.
 // oldest is the oldest minor that the chart promises to work on, or 0.
-func (f *File) BadFields(oldest int) []yamltree.Doubt {
+func (f *File) BadFields(catalog *schema.Catalog, oldest int) []yamltree.Doubt {
 	c := fieldChecker{File: f, oldest: oldest}
 	for _, o := range f.Objects {
-		if api, builtIn := kube.Lookup(o.APIVersion, o.Kind); builtIn {
-			c.api = api
-			c.check(o.Guard, o.Root, schema.Of(o.Type))
-		}
+		t, _ := catalog.Of(o.Type)
+		c.api, _ = kube.Lookup(o.APIVersion, o.Kind)
+		c.check(o.Guard, o.Root, t)
 	}
 	return c.doubts
 }

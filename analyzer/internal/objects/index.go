@@ -26,6 +26,8 @@ type Object struct {
 	KindAt   source.Span
 	// From printed the apiVersion. Outer is the node of the file itself that did.
 	From, Outer source.Site
+
+	kindOrigin yamltree.Origin
 }
 
 // A File is the output of one template, read as YAML.
@@ -38,6 +40,7 @@ type File struct {
 	space  *value.Space
 	reader *yamltree.Reader
 	unread bool
+	unseen *bdd.Guard
 }
 
 // An Index has the files that Helm takes manifests from, in the order in which it runs them.
@@ -137,7 +140,7 @@ func (f *File) addObjects(root yamltree.Edge) {
 			}
 			continue
 		}
-		o, rest := Object{Root: root.Node, KindAt: kind.entry.At.Span()}, kind.Guard
+		o, rest := Object{Root: root.Node, KindAt: kind.entry.At.Span(), kindOrigin: kind.entry.At}, kind.Guard
 		for _, version := range f.linesOf(members, "apiVersion", kind.Guard) {
 			o.Guard, o.Type, o.Supplied = version.Guard, kube.Type{APIVersion: version.Text, Kind: kind.Text}, version.IsMadeUp
 			o.At, o.From, o.Outer = version.entry.At.Span(), version.From.Site, version.From.Outermost()

@@ -6,6 +6,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 )
@@ -25,4 +26,9 @@ func (f *File) SyntaxDoubts() []yamltree.Doubt {
 		}
 	}
 	return doubts
+}
+
+// MayBeBroken reports whether the output of a run on fixed inputs has a document that Helm refuses.
+func (f *File) MayBeBroken() bool {
+	return f.SyntaxDoubts() != nil && manifest.IsBroken(f.Text)
 }

@@ -27,10 +27,10 @@ func (p *Pass) findFlaws() []*trial.Flaw {
 	if p.Survey.Unparsable() != nil {
 		return nil
 	}
-	t := trial.New(p.Finder, p.Promised)
+	t := trial.New(p.Finder, p.catalog(), p.Promised)
 	for _, file := range p.Objects() {
 		var repeated, bad []yamltree.Doubt
-		p.Try(budget.Reading, budget.Queries, func() { repeated, bad = file.RepeatedKeys(), file.BadFields(t.Oldest) })
+		p.Try(budget.Reading, budget.Queries, func() { repeated, bad = file.RepeatedKeys(), file.BadFields(p.catalog(), t.Oldest) })
 		t.Try(file, manifest.Unparsable, file.SyntaxDoubts())
 		t.Try(file, manifest.DuplicateKey, repeated)
 		t.Try(file, manifest.BadField, bad)

@@ -15,10 +15,11 @@ import (
 
 var _ = register(&Rule{
 	Name:     "invalid-field",
-	Summary:  "A built-in kind gets a field that it lacks, or a value of the wrong type.",
-	Severity: "error; warning if a key that the user is meant to supply is left empty",
+	Summary:  "An object gets a field that its kind lacks, or a value of the wrong type.",
+	Severity: "error; warning if a key that the user is meant to supply is left empty, or if a bundled CRD is the judge",
 	Text: `The API server refuses a value of the wrong type. It drops an unknown field, or with strict validation refuses that too.
-The fields are those of ` + "`k8s.io/api`" + ` at each minor from 1.16 on; those of custom resources are not checked.
+The fields are those of ` + "`k8s.io/api`" + ` at each minor from 1.16 on. Custom resources are held to the CRDs in the chart, then to those of ` + "`--crds`" + `,
+then to the bundled ones; the cluster's may be newer than those. ` + "`metadata`" + ` is checked in every kind.
 
 A block from ` + "`toYaml`" + ` that lands beside its key, or under another, is reported in any kind, with the width that it needs.
 
@@ -40,6 +41,9 @@ setting its value. Keys and values that a user would supply are not judged; the 
 func (p *Pass) describeField(flaw *trial.Flaw, f *Finding) {
 	field := flaw.Field
 	f.API = &flaw.Type
+	if _, origin := p.catalog().Of(flaw.Type); origin == schema.Bundled && !strings.HasPrefix(field.Path, "metadata") {
+		f.Severity = Warning
+	}
 	switch field.Fault {
 	case schema.Unknown:
 		f.Message = fmt.Sprintf("%s %s has no field %s", flaw.Type.APIVersion, flaw.Type.Kind, field.Path)

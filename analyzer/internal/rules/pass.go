@@ -10,7 +10,9 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/survey"
 	"github.com/chartvet/chartvet/analyzer/internal/trial"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
@@ -41,6 +43,9 @@ type Pass struct {
 	failures     func() []*failure
 	apiProblems  func() []*apiProblem
 	flaws        func() []*trial.Flaw
+	catalog      func() *schema.Catalog
+	release      func() *objects.Release
+	replayed     map[*run.Replay]map[string]objects.Index // by file
 	keys         func() *chart.Key
 	unread       func() []usage.Unread
 	misspellings func() []misspelling
@@ -58,6 +63,7 @@ func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey,
 	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues && facts == finder.Facts {
 		p.keys = ahead.Start(c.Keys)
 	}
+	p.catalog, p.release, p.replayed = sync.OnceValue(p.readCatalog), sync.OnceValue(p.readRelease), map[*run.Replay]map[string]objects.Index{}
 	p.unread, p.misspellings = sync.OnceValue(p.findUnread), sync.OnceValue(p.findMisspellings)
 	return p
 }

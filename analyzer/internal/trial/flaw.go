@@ -42,7 +42,7 @@ type Flaw struct {
 	// Guard holds where the lines at fault are there.
 	Guard      bdd.Guard
 	assignment *value.Assignment
-	minors     manifest.Minors
+	cluster    manifest.Cluster
 	excerpts   map[*run.Replay]Excerpt
 }
 
@@ -56,8 +56,8 @@ type Excerpt struct {
 
 func (t *Trial) record(o occurrence, unset *value.Slot) {
 	f := &Flaw{Defect: o.Defect, Entry: o.file.Entry, Unset: unset, Guard: t.where(o), assignment: o.assignment, excerpts: map[*run.Replay]Excerpt{}}
-	f.minors.Current = t.space.Kubes[o.assignment.Kube].Minor
-	f.minors.Oldest = f.minors.Current
+	f.cluster.Current = t.space.Kubes[o.assignment.Kube].Minor
+	f.cluster.Oldest, f.cluster.Catalog = f.cluster.Current, t.catalog
 	offset := o.keyOffset()
 	part := o.LeafAt(offset)
 	switch {
@@ -162,7 +162,7 @@ func (f *Flaw) Excerpt(r *run.Replay) Excerpt {
 		if layout.UnknownLines(document) != nil {
 			continue
 		}
-		defects := manifest.Inspect(document.In(layout.Text), f.minors)
+		defects := manifest.Inspect(document.In(layout.Text), f.cluster)
 		if i := slices.IndexFunc(defects, f.Same); i >= 0 {
 			f.excerpts[r] = excerptOf(occurrence{&view{Layout: layout}, defects[i], document})
 			break

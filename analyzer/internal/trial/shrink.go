@@ -44,7 +44,10 @@ func (t *Trial) shrink(o occurrence) occurrence {
 
 // onAffectedCluster moves a bad field to the newest version that serves its apiVersion and refuses the field.
 func (t *Trial) onAffectedCluster(o occurrence) (_ occurrence, found bool) {
-	api, _ := kube.Lookup(o.Type.APIVersion, o.Type.Kind)
+	api, builtIn := kube.Lookup(o.Type.APIVersion, o.Type.Kind)
+	if !builtIn {
+		return o, true
+	}
 	affected := func(k kube.Version) bool { return api.Served(k.Minor) }
 	switch o.Field.Fault {
 	case schema.Unknown:

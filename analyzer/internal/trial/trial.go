@@ -9,6 +9,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/inputs"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -25,6 +26,7 @@ type Trial struct {
 	// Oldest is the oldest minor of Kubernetes that the chart promises to work on, or 0.
 	Oldest int
 
+	catalog   *schema.Catalog
 	files     map[*objects.File]*file
 	inspected map[inspection][]manifest.Defect
 	examined  set[suspicion]
@@ -67,10 +69,10 @@ type place struct {
 }
 
 // New returns a trial without flaws.
-func New(finder *witness.Finder, promised bdd.Guard) *Trial {
+func New(finder *witness.Finder, catalog *schema.Catalog, promised bdd.Guard) *Trial {
 	s := finder.Space
 	t := &Trial{
-		space: s, finder: finder, sketcher: finder.NewSketcher(),
+		space: s, finder: finder, sketcher: finder.NewSketcher(), catalog: catalog,
 		files: map[*objects.File]*file{}, inspected: map[inspection][]manifest.Defect{}, examined: set[suspicion]{},
 	}
 	for i, k := range slices.Backward(s.Kubes) {

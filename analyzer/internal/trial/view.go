@@ -20,8 +20,8 @@ type view struct {
 }
 
 type inspection struct {
-	text   string
-	minors manifest.Minors
+	text    string
+	cluster manifest.Cluster
 }
 
 func (t *Trial) view(f *file, a *value.Assignment) *view {
@@ -30,9 +30,9 @@ func (t *Trial) view(f *file, a *value.Assignment) *view {
 
 // occurrences returns the defects of the documents that a node has a part in. It leaves out those that are not known well enough.
 func (t *Trial) occurrences(v *view, at source.Site) (all []occurrence) {
-	minors := manifest.Minors{Oldest: t.Oldest, Current: t.space.Kubes[v.assignment.Kube].Minor}
+	cluster := manifest.Cluster{Catalog: t.catalog, Oldest: t.Oldest, Current: t.space.Kubes[v.assignment.Kube].Minor}
 	if t.Oldest == 0 {
-		minors.Oldest = minors.Current
+		cluster.Oldest = cluster.Current
 	}
 	for _, r := range manifest.Split(v.Text) {
 		if !slices.ContainsFunc(v.LeavesOf(r), func(leaf *manifest.Part) bool { return leaf.IsIn(at) }) {
@@ -44,11 +44,11 @@ func (t *Trial) occurrences(v *view, at source.Site) (all []occurrence) {
 			}
 			continue
 		}
-		key := inspection{r.In(v.Text), minors}
+		key := inspection{r.In(v.Text), cluster}
 		defects, known := t.inspected[key]
 		if !known {
 			t.space.Spend(len(key.text) / budget.ParsedPerStep)
-			defects = manifest.Inspect(key.text, minors)
+			defects = manifest.Inspect(key.text, cluster)
 			t.inspected[key] = defects
 		}
 		for _, defect := range defects {

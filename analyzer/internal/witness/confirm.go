@@ -90,7 +90,7 @@ func (s *search) bystanders(assignment *value.Assignment) map[string]bool {
 	}
 	skip, runsLater := map[string]bool{}, s.Facts.Degraded != nil
 	for _, output := range slices.Backward(s.Facts.Outputs) {
-		runs := !output.FaultsComplete || output.Entry == wanted || runsLater && !assignment.RulesOut(output.Writes) ||
+		runs := !output.FaultsComplete || output.Entry == wanted || slices.Contains(s.goal.Others, output.Entry) || runsLater && !assignment.RulesOut(output.Writes) ||
 			slices.ContainsFunc(output.Faults, mayHappen)
 		skip[output.Entry.Name], runsLater = !runs, runsLater || runs
 	}

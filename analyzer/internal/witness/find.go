@@ -33,8 +33,9 @@ type Goal struct {
 	Place *eval.Place
 	// Stops is set if Helm stops at Place, so that no later refusal is ever seen.
 	Stops bool
-	// Output is the only file whose text Shown looks at. If it and Place are nil, Shown may look at all.
+	// Output is the file whose text Shown looks at, beside the Others. If it and Place are nil, Shown may look at all.
 	Output *eval.Definition
+	Others []*eval.Definition
 	// Despite says which faults may stop Helm all the same. It may be nil.
 	Despite func(*eval.Fault) bool
 	// Unfit, if set, ends the search at an assignment that no user would have.

@@ -112,7 +112,7 @@ func (r *Reader) nodesOf(v value.Value, at Origin) (nodes []Edge) {
 		if n.Kind == 0 {
 			sample := r.sampleUnfilled(alt.Value)[0]
 			n.Form, n.Sample, n.IsMadeUp = Scalar, r.parse(sample.Text), sample.IsMadeUp
-			n.parts = []part{{guard: bdd.True, value: alt.Value, at: at}}
+			n.parts, n.isEncoded = []part{{guard: bdd.True, value: alt.Value, at: at}}, true
 		}
 		if n.Kind != 0 || n.Sample != nil && n.Sample.Tag != nullTag {
 			nodes = append(nodes, Edge{alt.Guard, n})

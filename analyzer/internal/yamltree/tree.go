@@ -47,9 +47,11 @@ type Node struct {
 	// Children are in the order of the text. See also Members.
 	Children []Edge
 
-	parts    []part    // of a scalar
-	elements []Edge    // of a splice
-	verbatim bdd.Guard // where deeper lines are mere text
+	parts     []part    // of a scalar
+	isEncoded bool      // it stands inside a splice, so that its one part is data and not text
+	elements  []Edge    // of a splice or a flow collection
+	verbatim  bdd.Guard // where deeper lines are mere text
+	contents  *Contents
 }
 
 // An Edge leads to a node where its guard holds.
@@ -117,11 +119,17 @@ type Reader struct {
 	parsed  map[string]*yaml.Node
 	oneLine map[value.Value]bool
 	decoded map[uint64]value.Value
+	typical map[uint64][]value.Alt
+	// standIns has the word for each input that a user supplies.
+	standIns map[*value.Slot]string
 }
 
 // NewReader returns a reader.
 func NewReader(s *value.Space) *Reader {
-	r := &Reader{space: s, parsed: map[string]*yaml.Node{}, oneLine: map[value.Value]bool{}, decoded: map[uint64]value.Value{}}
+	r := &Reader{
+		space: s, parsed: map[string]*yaml.Node{}, oneLine: map[value.Value]bool{}, decoded: map[uint64]value.Value{},
+		typical: map[uint64][]value.Alt{}, standIns: map[*value.Slot]string{},
+	}
 	r.samples = speller{space: s, known: map[value.Value][]Spelling{}, spellTerm: r.sampleTerm, alike: readAlike}
 	return r
 }

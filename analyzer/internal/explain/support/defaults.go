@@ -54,7 +54,7 @@ func (t *tabulator) templateFailure(minor int) *Bound {
 }
 
 func (t *tabulator) yamlFailure(minor int) *Bound {
-	defaults, syntax := t.minors[minor], trial.New(t.finderOn(minor), bdd.False)
+	defaults, syntax := t.minors[minor], trial.New(t.finderOn(minor), nil, bdd.False)
 	for _, file := range t.index {
 		syntax.Try(file, manifest.Unparsable, slices.DeleteFunc(slices.Clone(file.SyntaxDoubts()), func(doubt yamltree.Doubt) bool {
 			holds, _ := defaults.Holds(doubt.Guard)

@@ -20,7 +20,7 @@ import (
 func (t *tabulator) addFields() {
 	doubts := make([][]yamltree.Doubt, len(t.index))
 	for i, file := range t.index {
-		t.Try(budget.Reading, budget.Queries, func() { doubts[i] = file.BadFields(1) })
+		t.Try(budget.Reading, budget.Queries, func() { doubts[i] = file.BadFields(nil, 1) })
 	}
 	var tried []bdd.Guard
 	var byDefault, other *Bound
@@ -62,7 +62,7 @@ func (o *obstacles) isOpen(minor int, within Minors) bool {
 // missingFields returns one that the defaults emit on a minor, or else one that other values do. Both may be nil.
 func (t *tabulator) missingFields(minor int, doubts [][]yamltree.Doubt) (byDefault, other *Bound) {
 	finder := t.finderOn(minor)
-	fields := trial.New(finder, bdd.True)
+	fields := trial.New(finder, nil, bdd.True)
 	for i, file := range t.index {
 		fields.Try(file, manifest.BadField, doubts[i])
 	}

@@ -1,0 +1,65 @@
+package objects
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+)
+
+// A Selector is the labels by which an object picks pods or Services, and the names of the ports that it expects of them.
+type Selector struct {
+	Labels *Field
+	Ports  []*Field
+	// Kinds are those that it picks from.
+	Kinds []string
+}
+
+var selectors = map[string]struct{ labels, ports string }{
+	"Service":             {"spec.selector", "spec.ports[].targetPort"},
+	"PodDisruptionBudget": {"spec.selector.matchLabels", ""},
+	"NetworkPolicy":       {"spec.podSelector.matchLabels", ""},
+	"PodMonitor":          {"spec.selector.matchLabels", "spec.podMetricsEndpoints[].port"},
+	"ServiceMonitor":      {"spec.selector.matchLabels", "spec.endpoints[].port"},
+}
+
+// Selector returns that of a document, or nil.
+func (d *Document) Selector() *Selector {
+	paths, ok := selectors[d.Kind]
+	if !ok {
+		return nil
+	}
+	s := &Selector{Labels: d.Get(strings.Split(paths.labels, ".")...), Kinds: Workloads}
+	if paths.ports != "" {
+		s.Ports = d.All(paths.ports)
+	}
+	if d.Kind == "ServiceMonitor" {
+		s.Kinds = []string{"Service"}
+	}
+	return s
+}
+
+// Labels returns those of a Service, or of the pods of a workload.
+func (d *Document) Labels() *Field {
+	if d.labels == nil {
+		d.labels = cmp.Or(d.Pod(), d.Field).Get("metadata", "labels")
+	}
+	return d.labels
+}
+
+// Ports returns the names of the ports of a Service, or of the pods of a workload.
+func (r *Release) Ports(d *Document) *Offer {
+	if pod := d.Pod(); pod != nil {
+		return r.Offer([]*Field{pod}, "spec.containers[].ports[].name", "spec.initContainers[].ports[].name")
+	}
+	return r.Offer([]*Field{d.Field}, "spec.ports[].name")
+}
+
+// Differs returns where a selector surely asks for another value of a label than a document has.
+func (r *Release) Differs(wanted *Field, d *Document) (g bdd.Guard) {
+	label := d.Labels().Get(wanted.Key)
+	for _, word := range wanted.Words() {
+		g = r.Or(g, r.And(word.Guard, label.MayBe(word.Value).Not()))
+	}
+	return g
+}

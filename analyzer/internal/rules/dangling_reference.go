@@ -1,0 +1,211 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/near"
+)
+
+var _ = register(&Rule{
+	Name:     "dangling-reference",
+	Summary:  "An object names another of the release, or a key or a port of one, that is not emitted with it.",
+	Severity: "warning",
+	Text: `The links are a pod's ServiceAccount, Secrets, ConfigMaps and claims, the role and the subjects of a binding, the Service of an Ingress,
+a route or a webhook, and the target of an autoscaler. A name is of the release if the chart can emit such an object, or if it holds the release's name.
+
+Nothing is reported for an object that is off by its own switch, that may belong to a missing dependency, or that something makes at run time:
+its name then stands in another object, or starts with that of a custom resource.`,
+	Example: Example{
+		Values:   "rbac: {create: true}\nserviceAccount: {create: true}\n",
+		Template: "{{- if and .Values.rbac.create .Values.serviceAccount.create }}\n" + exampleAccount,
+		Mended:   "{{- if .Values.serviceAccount.create }}\n" + exampleAccount,
+	},
+	check: func(p *Pass) []Finding {
+		return objectQuery[*dangling]{find: findDangling, narrow: p.narrowDangling, isExcused: p.isMadeAtRunTime, severity: Warning}.findings(p)
+	},
+})
+
+const exampleAccount = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: demo\n{{- end }}\n---\n" + examplePod + "  serviceAccountName: demo\n"
+
+// A dangling reference finds no object of its name, or in that none of its part.
+type dangling struct {
+	objects.Fault
+	ref  objects.Reference
+	name string
+	// part holds where the object has the part. It is nil if the object itself is missing.
+	part *bdd.Guard
+}
+
+func findDangling(r *objects.Release) (all []*dangling) {
+	for _, d := range r.Documents {
+		r.Try(budget.Reading, budget.Queries, func() {
+			for _, ref := range r.References(d) {
+				for _, name := range ref.Name.Words() {
+					if name.Value != "" {
+						all = append(all, danglingAt(r, ref, name)...)
+					}
+				}
+			}
+		})
+	}
+	return all
+}
+
+func danglingAt(r *objects.Release, ref objects.Reference, name objects.Word) (all []*dangling) {
+	names, g, among := r.Names(ref.Kind), r.And(ref.Guard, name.Guard), []string{ref.Kind, "Certificate"}
+	from := ref.Name.Doc.Kind
+	if lost := r.And(g, names.Lacks(name.Value)); lost != bdd.False {
+		all = append(all, &dangling{ref: ref, name: name.Value, Fault: objects.Fault{
+			Guard: lost, Field: ref.Name, About: name.Value, Among: among, Cause: ref.Kind + name.Value,
+			Message: fmt.Sprintf("the %s names the %s %s, which is not emitted", from, ref.Kind, name.Value),
+		}})
+	}
+	for _, field := range ref.Parts {
+		for _, part := range field.Words() {
+			here := r.All(g, part.Guard, names.Where(name.Value))
+			if here == bdd.False || part.Value == "" {
+				continue
+			}
+			noun, has, other := map[bool]string{true: "port", false: "key"}[ref.Kind == "Service"], bdd.False, (*objects.Field)(nil)
+			for _, target := range names.Fields(name.Value) {
+				may, at := r.Part(target.Doc, part.Value)
+				if named := target.Is(name.Value); r.Overlap(named, here) {
+					has, other = r.Or(has, r.And(named, may)), cmp.Or(other, at)
+				}
+			}
+			if lost := r.And(here, has.Not()); lost != bdd.False {
+				all = append(all, &dangling{ref: ref, name: name.Value, part: &has, Fault: objects.Fault{
+					Guard: lost, Field: field, Check: noun, About: name.Value + " " + part.Value, Among: among, Cause: ref.Kind + noun + part.Value,
+					Message: fmt.Sprintf("the %s names the %s %s of the %s %s, which has no such %s", from, noun, part.Value, ref.Kind, name.Value, noun),
+					Other:   other, OtherIs: "the " + ref.Kind, Help: "name a " + noun + " that it has, or give both the same condition",
+				}})
+			}
+		}
+	}
+	return all
+}
+
+func (p *Pass) narrowDangling(d *dangling) {
+	names, doc := p.release().Names(d.ref.Kind), d.Field.Doc
+	isUsers := func(slot *value.Slot) bool { return !slices.Contains(near.Words(slot.Key), "override") }
+	if d.part != nil {
+		if yamltree.IsSupplied(strings.TrimPrefix(d.About, d.name)) {
+			d.Guard = bdd.False
+		} else if *d.part != bdd.False && d.ref.Kind == "Service" {
+			d.Guard = p.And(d.Guard, p.whereOn(p.switchesOf(*d.part)))
+		}
+		return
+	}
+	if slices.ContainsFunc(doc.Suppliers(d.name), isUsers) || p.mayBelongToDependency(d.name) {
+		d.Guard = bdd.False
+		return
+	}
+	if d.Other, d.OtherIs = names.Field(d.name), "the "+d.ref.Kind; d.Other != nil {
+		d.Guard, d.Help = p.And(d.Guard, p.whereOn(p.ownSwitches(names.Fields(d.name)))), "give both the same condition and the same name"
+		return
+	}
+	// Under an override the two may part, although they agree without.
+	for _, other := range d.ref.Name.Words() {
+		if names.Has(other.Value) && yamltree.IsSupplied(d.name) && !slices.ContainsFunc(doc.Suppliers(other.Value), isUsers) {
+			d.Other, d.Help = names.Field(other.Value), "give both their name with one helper"
+			d.Guard = p.And(d.Guard, d.Other.Doc.Guard)
+			return
+		}
+	}
+	if d.Help = "emit it, or correct the name"; !strings.Contains(d.name, eval.ReleaseName) || yamltree.IsSupplied(d.name) {
+		d.Guard = bdd.False
+	}
+	if meant := likeliest(d.name, names.Names()); meant != "" {
+		d.Other, d.OtherIs = names.Field(meant), "the chart makes "+meant
+	}
+	d.NeedsAll = true
+}
+
+// likeliest returns the name that starts most like another, of those that the chart gives by default.
+func likeliest(name string, names []string) (best string) {
+	longest := len(eval.ReleaseName)
+	for _, other := range names {
+		n := 0
+		for n < min(len(name), len(other)) && name[n] == other[n] {
+			n++
+		}
+		if n >= longest && !yamltree.IsSupplied(other) && (n > longest || best == "") {
+			best, longest = other, n
+		}
+	}
+	return best
+}
+
+func (p *Pass) mayBelongToDependency(name string) (may bool) {
+	p.root().Walk(func(c *chart.Chart, _ []string) {
+		may = may || slices.ContainsFunc(c.Missing, func(d chart.Dependency) bool {
+			return strings.Contains(name, strings.ToLower(d.Key)) || strings.Contains(name, d.Name)
+		})
+	})
+	return may
+}
+
+// wordsOfKinds are what the switch of an object is called after.
+var wordsOfKinds = map[string]string{
+	"ServiceAccount": "account accounts sa serviceaccount", "Role": "rbac role", "ClusterRole": "rbac role clusterrole",
+	"Secret": "secret secrets certificate cert generate generated", "ConfigMap": "config configmap cm", "Service": "service svc",
+	"PersistentVolumeClaim": "persistence pvc claim volume storage",
+}
+
+// ownSwitches returns the switches that whoever turns off brings the object with some names, or wants none of its component.
+func (p *Pass) ownSwitches(names []*objects.Field) (own []*value.Slot) {
+	emitted, kind := bdd.False, names[0].Doc.Kind
+	for _, name := range names {
+		emitted = p.Or(emitted, name.Doc.Guard)
+	}
+	switches := p.switchesOf(emitted)
+	isNamed := func(slot *value.Slot) bool {
+		return slices.ContainsFunc(near.Words(slot.String()), func(word string) bool { return slices.Contains(strings.Fields(wordsOfKinds[kind]), word) })
+	}
+	hasNamed := slices.ContainsFunc(switches, isNamed)
+	return slices.DeleteFunc(switches, func(slot *value.Slot) bool {
+		stopsPods := slices.ContainsFunc(p.release().OfKind(objects.Workloads...), func(d *objects.Document) bool { return p.Implies(d.Guard, p.Truthy(slot.Term())) })
+		return !isNamed(slot) && !stopsPods && (hasNamed || !strings.HasPrefix(slot.Key, "create") && !strings.HasPrefix(slot.Key, "install"))
+	})
+}
+
+// isMadeAtRunTime reports whether an object that the chart never emits is named where something could make it, or after a custom resource.
+func (p *Pass) isMadeAtRunTime(suspicion, shown *dangling, w *witness.Witness) bool {
+	if !suspicion.NeedsAll || !slices.Contains([]string{"Secret", "ConfigMap", "Service", "ServiceAccount", "PersistentVolumeClaim"}, shown.ref.Kind) {
+		return false
+	}
+	r := p.releaseIn(w.Replay, p.Program.Entries)
+	for _, d := range r.Documents {
+		if _, origin := r.Catalog.Of(d.Type); origin != schema.BuiltIn && origin != schema.Bundled && kube.OfKind(d.Kind) == nil &&
+			d.Name().Where(func(name string) bool { return strings.Contains(shown.name, name) }) != bdd.False {
+			return true
+		}
+	}
+	if shown.ref.Kind == "Service" || shown.ref.Kind == "ServiceAccount" {
+		return false
+	}
+	mention := regexp.MustCompile(`(?m)^(.*[^\w.-])?` + regexp.QuoteMeta(shown.name) + `($|[^\w.-])`)
+	return slices.ContainsFunc(w.Replay.Facts.Outputs, func(output eval.Output) bool {
+		return !output.Entry.IsNotes() && slices.ContainsFunc(mention.FindAllStringSubmatch(manifest.Finished(output.Text, ""), -1), func(m []string) bool {
+			return !namingKey.MatchString(m[1])
+		})
+	})
+}
+
+// namingKey matches the start of a line on which an object is only named or labelled.
+var namingKey = regexp.MustCompile(`^[\s-]*(#.*|.*[{,] *)?(name|secretName|claimName|serviceName|serviceAccountName|app|release|[\w.-]+/[\w.-]+): *["']?$`)

@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
+)
+
+var _ = register(&Rule{
+	Name:     "duplicate-resource",
+	Summary:  "Two documents have the same group, kind, namespace and name.",
+	Severity: "error",
+	Text: `Helm then fails to install the second, or lets it replace the first. The usual causes are a name that was copied with its file,
+and a loop whose name leaves out the item. Hooks are compared only with hooks of the same events.`,
+	Example: Example{
+		Values:   "targets: []\n",
+		Template: "{{- range .Values.targets }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: target\n{{- end }}\n",
+		Mended:   "{{- range .Values.targets }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: target-{{ .name }}\n{{- end }}\n",
+	},
+	check: func(p *Pass) []Finding {
+		return objectQuery[*objects.Fault]{find: findDuplicates, severity: Error}.findings(p)
+	},
+})
+
+func findDuplicates(r *objects.Release) (all []*objects.Fault) {
+	type identity struct{ group, kind, name string }
+	type named struct {
+		*objects.Document
+		where bdd.Guard
+	}
+	documents := slices.Clone(r.Documents) // Helm installs those of one kind by the names of their files
+	slices.SortStableFunc(documents, func(a, b *objects.Document) int { return strings.Compare(a.File.Entry.Name, b.File.Entry.Name) })
+	earlier := map[identity][]named{}
+	for _, d := range documents {
+		for _, name := range d.Name().Words() {
+			id := identity{kube.GroupOf(d.APIVersion), d.Kind, name.Value}
+			for _, first := range earlier[id] {
+				g := r.And(first.where, name.Guard)
+				if g == bdd.False || name.Value == "" {
+					continue
+				}
+				if g = r.All(g, agree(r, first.Namespace(), d.Namespace(), eval.ReleaseNamespace), agree(r, first.Hook(), d.Hook(), "")); g != bdd.False {
+					all = append(all, &objects.Fault{
+						Guard: g, Field: d.Name(), About: name.Value, Among: []string{d.Kind}, Other: first.Name(), OtherIs: "the first one",
+						Message: fmt.Sprintf("the %s %s is emitted twice", d.Kind, name.Value), Help: "give each its own name, or make their conditions exclude each other",
+					})
+				}
+			}
+			earlier[id] = append(earlier[id], named{d, name.Guard})
+		}
+	}
+	return all
+}
+
+// agree returns where two fields are surely the same text. One that is not there counts as preset.
+func agree(r *objects.Release, a, b *objects.Field, preset string) bdd.Guard {
+	isPreset := func(f *objects.Field) bdd.Guard { return r.Or(f.Is(preset, ""), f.Absent()) }
+	g := r.And(isPreset(a), isPreset(b))
+	for _, word := range a.Words() {
+		g = r.Or(g, r.And(word.Guard, b.Is(word.Value)))
+	}
+	return g
+}

@@ -1,0 +1,193 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// An objectQuery is a rule about objects. Its question is put to what the chart emits for all inputs, and then to the replay of a witness.
+type objectQuery[F interface{ Base() *objects.Fault }] struct {
+	find func(*objects.Release) []F
+	// suspect, if set, takes the place of find for all inputs.
+	suspect func(*objects.Release) []F
+	// narrow, if set, cuts the guard of a suspicion down to where the chart is at fault, by what only the view of all inputs tells.
+	narrow func(F)
+	// isExcused, if set, may find in the witness that it is no fault, or that of another rule.
+	isExcused func(suspicion, shown F, w *witness.Witness) bool
+	severity  Severity
+}
+
+type causeInFile struct {
+	file  *objects.File
+	cause string
+}
+
+func (p *Pass) readRelease() *objects.Release { return p.Objects().Release(p.Space, p.catalog()) }
+
+// releaseIn returns the objects of some files of a replay.
+func (p *Pass) releaseIn(r *run.Replay, entries []*eval.Definition) *objects.Release {
+	if p.replayed[r] == nil {
+		p.replayed[r] = map[string]objects.Index{}
+	}
+	var index objects.Index
+	for _, output := range r.Facts.Outputs {
+		name := output.Entry.Name
+		if !slices.ContainsFunc(entries, func(entry *eval.Definition) bool { return entry.Name == name }) {
+			continue
+		}
+		if _, known := p.replayed[r][name]; !known {
+			p.replayed[r][name] = objects.Read(r.Space, output)
+		}
+		index = append(index, p.replayed[r][name]...)
+	}
+	return index.Release(r.Space, p.catalog())
+}
+
+// findings returns one for each cause that a witness shows.
+func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
+	if p.Program.TakesData() || p.Survey.Unparsable() != nil {
+		return nil
+	}
+	reported, tried, sketcher := map[any]int{}, map[source.Span]int{}, p.Finder.NewSketcher()
+	if q.suspect == nil {
+		q.suspect = q.find
+	}
+	for _, suspicion := range q.suspect(p.release()) {
+		fault, sketch := suspicion.Base(), (*value.Assignment)(nil)
+		p.Try(budget.Search, budget.Queries, func() {
+			if q.narrow != nil {
+				q.narrow(suspicion)
+			}
+			sketch = p.blameChart(fault, sketcher)
+		})
+		if sketch == nil {
+			continue
+		}
+		at := p.editablePlace(fault.Field.At(sketch))
+		cause := any(at)
+		if fault.Cause != "" {
+			cause = causeInFile{fault.Field.Doc.File, fault.Cause}
+		}
+		if _, known := reported[at]; known || at.File == nil || tried[at] >= budget.TrialsPerPlace {
+			continue
+		}
+		if i, known := reported[cause]; known {
+			findings[i].relate(at, "the same happens here")
+			continue
+		}
+		tried[at]++
+		if f, ok := q.confirm(p, suspicion); ok {
+			reported[at], reported[cause], findings = len(findings), len(findings), append(findings, f)
+		}
+	}
+	return findings
+}
+
+func (q objectQuery[F]) confirm(p *Pass, suspicion F) (_ Finding, ok bool) {
+	fault := suspicion.Base()
+	doc, entries := fault.Field.Doc, p.filesWithSay(fault)
+	shownIn := func(r *run.Replay) (shown F, ok bool) {
+		release := p.releaseIn(r, entries)
+		if slices.ContainsFunc(release.Index, (*objects.File).MayBeBroken) {
+			return shown, false
+		}
+		all := q.find(release)
+		if i := slices.IndexFunc(all, func(f F) bool { return f.Base().Shows(fault) }); i >= 0 {
+			_, isSkipped := manifest.Emits(r.Output(doc.File.Entry), doc.Type)
+			return all[i], !isSkipped
+		}
+		return shown, false
+	}
+	w := p.findDespiteFailures(witness.Goal{Guard: fault.Guard, Output: doc.File.Entry, Others: entries, Unfit: isFarFetched, Shown: func(r *run.Replay) (int, bool) {
+		_, ok := shownIn(r)
+		return 0, ok
+	}})
+	if w == nil {
+		return Finding{}, false
+	}
+	shown, _ := shownIn(w.Replay)
+	if q.isExcused != nil && q.isExcused(suspicion, shown, w) {
+		return Finding{}, false
+	}
+	f := Finding{
+		Severity: q.severity, At: p.editablePlace(fault.Field.At(w.Assignment)), API: &doc.Type, Witness: w, Emitter: doc.File.Entry,
+		Message: shown.Base().Message + cmp.Or(fault.Remark, p.partingSettings(fault, w.Assignment)), Help: fault.Help, Versions: p.versionsOf(fault.Guard),
+	}
+	if fault.IsLenient {
+		f.Severity = map[Severity]Severity{Error: Warning, Warning: Note}[q.severity]
+	}
+	f.relate(fault.Field.At(w.Assignment).Outermost().Action(), viaCall)
+	if fault.Other != nil {
+		f.relate(p.placeOf(fault.Other, w.Assignment), fault.OtherIs)
+	}
+	return f, f.At.File != nil
+}
+
+// filesWithSay returns the files that a replay must run to show a fault.
+func (p *Pass) filesWithSay(fault *objects.Fault) []*eval.Definition {
+	entries := []*eval.Definition{fault.Field.Doc.File.Entry}
+	for _, f := range p.Objects() {
+		if fault.NeedsAll || fault.Among != nil && (f.Unseen() != bdd.False || slices.ContainsFunc(f.Objects, func(o objects.Object) bool { return slices.Contains(fault.Among, o.Kind) })) {
+			entries = append(entries, f.Entry)
+		}
+	}
+	return append(entries, p.Facts.Degraded...)
+}
+
+// editablePlace returns the innermost place on the way to an origin that the maintainer can edit, or nowhere.
+func (p *Pass) editablePlace(origin yamltree.Origin) source.Span {
+	for at := &origin; at != nil; at = at.Outer {
+		if p.isEditable(at.Site.File) {
+			return at.Span()
+		}
+	}
+	return source.Span{}
+}
+
+// placeOf returns where a field is printed in an assignment, or else where it would be.
+func (p *Pass) placeOf(f *objects.Field, a *value.Assignment) source.Span {
+	origin := f.At(a)
+	if holds, _ := a.Holds(f.There()); !holds {
+		origin = f.At(nil)
+	}
+	return cmp.Or(p.editablePlace(origin), origin.Outermost().Action())
+}
+
+// partingSettings names the settings without which the object would be there and sound.
+func (p *Pass) partingSettings(fault *objects.Fault, a *value.Assignment) string {
+	var words []string
+	for _, setting := range a.Settings {
+		without := a.Without(setting.Slot)
+		if faulty, _ := without.Holds(fault.Guard); faulty || setting.Slot.Role != value.ValuesKey {
+			continue
+		}
+		if emitted, _ := without.Holds(fault.Field.Doc.Guard); !emitted {
+			continue
+		}
+		slot, state := setting.Slot, "set"
+		for slot.Invented {
+			slot = slot.Parent
+		}
+		if slot == setting.Slot && (slot.Kinds == value.Bool || slices.Contains(slot.Literals, setting.Value)) {
+			state = value.Print(setting.Value)
+		}
+		words = append(words, fmt.Sprintf("%s is %s", slot, state))
+	}
+	if words == nil {
+		return ""
+	}
+	return ", when " + strings.Join(slices.Compact(words), " and ")
+}

@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/near"
+)
+
+var _ = register(&Rule{
+	Name:     "unmatched-selector",
+	Summary:  "A selector misses the pods or Services that it is meant for, or they lack the port that it names.",
+	Severity: "warning",
+	Text: `The selectors are those of Services, PodDisruptionBudgets, NetworkPolicies, PodMonitors and ServiceMonitors.
+Pods may come from an operator or belong to the cluster, so only a near miss of the chart's own is reported: they are selected under other values,
+or they lack just one label or spell it otherwise. A port that is off by its own switch is left alone.`,
+	Example: Example{
+		Template: exampleService + "workers}\n---\n" + exampleLabelledPod,
+		Mended:   exampleService + "worker}\n---\n" + exampleLabelledPod,
+	},
+	check: func(p *Pass) []Finding {
+		return objectQuery[*unmatched]{find: findUnmatched, narrow: p.narrowUnmatched, severity: Warning}.findings(p)
+	},
+})
+
+const (
+	exampleService     = "apiVersion: v1\nkind: Service\nmetadata:\n  name: demo\nspec:\n  clusterIP: None\n  selector: {app: demo, role: "
+	exampleLabelledPod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: demo\n  labels: {app: demo, role: worker}\nspec:\n  containers: [{name: app, image: \"app:1\"}]\n"
+)
+
+// An unmatched selector picks nothing because of one label, or nothing with a port.
+type unmatched struct {
+	objects.Fault
+	// near is what it would pick but for the label. It is nil for a port.
+	near *objects.Document
+	// isMeant is set if it picks something under other values.
+	isMeant, picksNear bool
+	// port holds where something that it picks has the port.
+	port bdd.Guard
+}
+
+// A candidate is a document that a selector may pick.
+type candidate struct {
+	*objects.Document
+	picked  bdd.Guard
+	differs []bdd.Guard // for each label of the selector
+}
+
+func findUnmatched(r *objects.Release) (all []*unmatched) {
+	for _, d := range r.Documents {
+		if selector := d.Selector(); selector != nil {
+			r.Try(budget.Reading, budget.Queries, func() { all = append(all, unmatchedOf(r, selector)...) })
+		}
+	}
+	return all
+}
+
+func unmatchedOf(r *objects.Release, selector *objects.Selector) (all []*unmatched) {
+	var labels []*objects.Field
+	for _, key := range selector.Labels.Keys() {
+		labels = append(labels, selector.Labels.Get(key))
+	}
+	selects := r.All(selector.Labels.Filled(), selector.Labels.Unseen().Not(), r.Unseen().Not())
+	if selects == bdd.False {
+		return nil
+	}
+	var candidates []candidate
+	some := bdd.False
+	for _, d := range r.OfKind(selector.Kinds...) {
+		c := candidate{Document: d, picked: r.And(selects, d.Guard)}
+		for _, label := range labels {
+			c.differs = append(c.differs, r.Differs(label, d))
+			c.picked = r.And(c.picked, c.differs[len(c.differs)-1].Not())
+		}
+		candidates, some = append(candidates, c), r.Or(some, c.picked)
+	}
+	for _, c := range candidates {
+		for i, label := range labels {
+			g := r.All(selects, some.Not(), c.Guard, c.differs[i])
+			for j := 0; j < len(labels) && g != bdd.False; j++ {
+				if j < i || j > i && c.picked == bdd.False {
+					g = r.And(g, c.differs[j].Not())
+				}
+			}
+			if g != bdd.False {
+				all = append(all, &unmatched{near: c.Document, isMeant: some != bdd.False, picksNear: c.picked != bdd.False, Fault: labelFault(g, label, c.Document, selector.Kinds)})
+			}
+		}
+	}
+	for _, port := range selector.Ports {
+		all = append(all, unmatchedPorts(r, port, candidates, selector.Kinds)...)
+	}
+	return all
+}
+
+func describePicked(d *objects.Document) string {
+	if d.Kind == "Service" || d.Kind == "Pod" {
+		return "the " + d.Kind
+	}
+	return "the pod of the " + d.Kind
+}
+
+func labelFault(g bdd.Guard, label *objects.Field, near *objects.Document, kinds []string) objects.Fault {
+	has := "has no such label"
+	if words := near.Labels().Get(label.Key).Words(); words != nil {
+		has = "has " + words[0].Value
+	}
+	return objects.Fault{
+		Guard: g, Field: label, Among: kinds, Cause: "labels", Other: near.Labels().Get(label.Key), OtherIs: "the labels that it is meant for",
+		Message: fmt.Sprintf("the %s selects nothing: it asks for %s: %s, and %s %s", label.Doc.Kind, label.Key, label.Words()[0].Value, describePicked(near), has),
+		Help:    "give both their labels with one helper",
+	}
+}
+
+func unmatchedPorts(r *objects.Release, port *objects.Field, candidates []candidate, kinds []string) (all []*unmatched) {
+	for _, name := range port.Words() {
+		if name.ShortTag() != "!!str" || name.Value == "" || yamltree.IsSupplied(name.Value) {
+			continue
+		}
+		var picked, may, has bdd.Guard
+		var other *objects.Field
+		for _, c := range candidates {
+			if c.picked == bdd.False {
+				continue
+			}
+			ports := r.Ports(c.Document)
+			picked, may, has = r.Or(picked, c.picked), r.Or(may, r.And(c.picked, ports.Lacks(name.Value).Not())), r.Or(has, r.And(c.picked, ports.Where(name.Value)))
+			if other == nil || ports.Has(name.Value) {
+				other = cmp.Or(ports.Field(name.Value), ports.Field(likeliestPort(name.Value, ports.Names())), c.Name())
+			}
+		}
+		if g := r.All(name.Guard, picked, may.Not()); g != bdd.False {
+			all = append(all, &unmatched{port: has, Fault: objects.Fault{
+				Guard: g, Field: port, Check: "port", About: name.Value, Among: kinds, Other: other, OtherIs: "what it selects",
+				Message: fmt.Sprintf("the %s names the port %s, and %s that it selects has none of that name", port.Doc.Kind, name.Value, describePicked(other.Doc)),
+				Help:    "give both the same name, under the same condition",
+			}})
+		}
+	}
+	return all
+}
+
+// likeliestPort returns a name that shares a word with another, or else the first.
+func likeliestPort(name string, names []string) string {
+	i := slices.IndexFunc(names, func(other string) bool {
+		return slices.ContainsFunc(near.Words(other), func(word string) bool { return slices.Contains(near.Words(name), word) })
+	})
+	return append(names, "")[max(i, 0)]
+}
+
+func (p *Pass) narrowUnmatched(u *unmatched) {
+	switch {
+	case u.near == nil && u.port != bdd.False:
+		u.Guard = p.And(u.Guard, p.whereOn(p.switchesOf(u.port)))
+	case u.near == nil, u.picksNear:
+	case u.isMeant, len(u.Field.Parent.Keys()) < 2, !isNearMiss(u.Field, u.near.Labels().Get(u.Field.Key)):
+		u.Guard = bdd.False
+	}
+}
+
+// isNearMiss reports whether a label is missing, or spelt like the one that a selector wants.
+func isNearMiss(wanted, label *objects.Field) bool {
+	return label.Words() == nil || slices.ContainsFunc(wanted.Words(), func(want objects.Word) bool {
+		return label.Where(func(has string) bool {
+			return nearest(want.Value, []string{has}) != "" || strings.Contains(has, want.Value) || strings.Contains(want.Value, has)
+		}) != bdd.False
+	})
+}

@@ -1,4 +1,4 @@
-# build, test, example, docs, scaling and conformance need only Go.
+# build, test, example, docs, tables, scaling and conformance need only Go.
 # For bench, lint and integration, .ci/install-tools puts the other programs into .tools/.
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
 
@@ -15,7 +15,11 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 HELM3 ?= $(CURDIR)/.tools/helm3/bin/helm
 HELM4 ?= $(CURDIR)/.tools/main/bin/helm
 
-.PHONY: build test lint docs example bench scaling conformance dist integration clean
+# Folders with kube-apiserver and etcd.
+KUBE_BIN ?= $(CURDIR)/.tools/kube/bin
+KUBE_OLDEST_BIN ?= $(CURDIR)/.tools/kube-oldest/bin
+
+.PHONY: build test lint docs tables example bench scaling conformance dist integration clean
 
 build:
 	go build -o bin/ ./cmd/chartvet
@@ -34,6 +38,10 @@ lint:
 
 docs: build
 	bin/chartvet rules --markdown > docs/rules.md
+
+# Downloads the source of each Kubernetes minor, and of the projects whose custom resources are bundled.
+tables:
+	go generate ./analyzer/internal/kube/schema
 
 # The chart has faults on purpose.
 example: build
@@ -58,6 +66,7 @@ integration:
 	go mod download
 	HELM3="$(HELM3)" HELM4="$(HELM4)" go test -tags integration ./integration -count=1 -timeout 30m
 	HELM3="$(HELM3)" go test -tags integration ./analyzer/internal/oracle -run Helm3 -count=1
+	KUBE_BIN="$(KUBE_BIN)" KUBE_OLDEST_BIN="$(KUBE_OLDEST_BIN)" go test -tags integration ./analyzer/... -run APIServer -count=1 -timeout 30m
 
 clean:
 	rm -rf bin dist

@@ -79,8 +79,11 @@ func (r *record) applyDirectives() {
 		r.apply(d)
 	}
 	for _, f := range r.list {
-		if item := f.Type.element; f.Type.form == listForm && item.refusesZero() {
+		switch item := f.Type.element; {
+		case f.Type.form == listForm && item.refusesZero():
 			item.nullRefusal = allRefuseNull
+		case f.Type.listKeys != nil:
+			item.nullRefusal = applyRefusesNull
 		}
 	}
 }
@@ -132,6 +135,8 @@ func (t *Type) obey(word string) {
 	switch name, argument, _ := strings.Cut(word, "="); name {
 	case "required", "optional":
 		t.required = name == "required"
+	case "nonempty":
+		t.blankIsNull = false
 	case "namespaced":
 		t.scope = namespaceScope
 	case "cluster":

@@ -49,7 +49,7 @@ func readOpenAPI(n *yaml.Node) *openAPI {
 
 // A converter makes types of the schemas in one definition.
 type converter struct {
-	preservesUnknown bool // everywhere, so that nulls stay too
+	preservesUnknown bool // in every object
 }
 
 // fill gives a record its fields: those that are given, and the other properties of the schema.

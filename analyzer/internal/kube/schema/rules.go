@@ -29,7 +29,7 @@ const (
 	clusterScope
 )
 
-// A nullRefusal says which requests a custom resource's schema refuses for a null.
+// A nullRefusal says which requests the server refuses for a null.
 type nullRefusal uint8
 
 const (
@@ -88,7 +88,7 @@ func (t *Type) MinItems() int {
 // RefusesNull reports whether every request with an explicit null in this place is refused.
 func (t *Type) RefusesNull() bool { return t.required || t.nullRefusal == allRefuseNull }
 
-// ApplyRefusesNull reports whether server-side apply refuses a null in this place, which creating drops.
+// ApplyRefusesNull reports whether server-side apply refuses a null in this place, while creating takes it.
 func (t *Type) ApplyRefusesNull() bool { return !t.required && t.nullRefusal == applyRefusesNull }
 
 // RefusesKey says why the server refuses a key of a map, in words that follow "it", or returns "".

@@ -40,6 +40,8 @@ func syntax(name string) textCheck {
 		return resourceName
 	case "webhook-name":
 		return webhookName
+	case "schedule":
+		return schedule
 	case "ip":
 		return ipAddress
 	case "cluster-ip":
@@ -90,6 +92,15 @@ func resourceName(text string) string {
 
 func webhookName(text string) string {
 	return unless(strings.Count(text, ".") >= 2 && len(validation.IsDNS1123Subdomain(text)) == 0, "must be a lowercase DNS name of three parts or more")
+}
+
+// schedule only counts the fields.
+func schedule(text string) string {
+	fields := strings.Fields(text)
+	if len(fields) > 0 && strings.Contains(fields[0], "TZ=") {
+		fields = fields[1:]
+	}
+	return unless(len(fields) == 5 || len(fields) > 0 && fields[0][0] == '@', "must be five fields of cron, or a name such as @daily")
 }
 
 func ipAddress(text string) string {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -123,7 +122,7 @@ func readDefinitions(pattern string, kinds []string) ([]definition, error) {
 	definitions := make([]definition, len(kinds))
 	for i, kind := range kinds {
 		if definitions[i] = byKind[kind]; definitions[i].Kind == "" {
-			return nil, fmt.Errorf("%s is not defined, only %v", kind, slices.Sorted(maps.Keys(byKind)))
+			return nil, fmt.Errorf("%s is not defined", kind)
 		}
 	}
 	return definitions, nil

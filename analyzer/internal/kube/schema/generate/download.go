@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	apiModule       = "k8s.io/api"
-	machineryModule = "k8s.io/apimachinery"
+	apiModule        = "k8s.io/api"
+	machineryModule  = "k8s.io/apimachinery"
+	aggregatorModule = "k8s.io/kube-aggregator" // for APIService
 )
 
 // downloadRelease returns the folder of each module at a Kubernetes minor.
@@ -19,7 +20,7 @@ func downloadRelease(minor int) (map[string]string, error) {
 		version = "v0.16.4" // v0.16.0 is not to be had, and patch releases add no fields
 	}
 	folders := map[string]string{}
-	for _, module := range []string{apiModule, machineryModule} {
+	for _, module := range []string{apiModule, machineryModule, aggregatorModule} {
 		folder, err := download(module + "@" + version)
 		if err != nil {
 			return nil, err

@@ -26,7 +26,7 @@ type field struct {
 }
 
 // apiPackages holds a pattern for the folders in which a module declares kinds.
-var apiPackages = map[string]string{apiModule: "*/*"}
+var apiPackages = map[string]string{apiModule: "*/*", aggregatorModule: "pkg/apis/apiregistration/*"}
 
 // ownDecoders spells the types that decode themselves. One that is missing here stops the generator.
 var ownDecoders = map[string]string{

@@ -71,3 +71,9 @@ func (c *Chart) walk(path []string, visit func(*Chart, []string)) {
 		sub.walk(append(path[:len(path):len(path)], sub.Name), visit)
 	}
 }
+
+// The release that 'helm template' pretends to install.
+const (
+	ReleaseName      = "release-name"
+	ReleaseNamespace = "default"
+)

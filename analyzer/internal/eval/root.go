@@ -9,12 +9,6 @@ import (
 	"github.com/chartvet/chartvet/internal/chart"
 )
 
-// The release that 'helm template' pretends to install.
-const (
-	ReleaseName      = "release-name"
-	ReleaseNamespace = "default"
-)
-
 // A root is the dot that the files of one chart share.
 type root struct {
 	chart   *chart.Chart
@@ -25,8 +19,8 @@ type root struct {
 func (r *run) buildRoots() {
 	upgrade := r.Truthy(r.in.Upgrade)
 	release := r.Heap.NewMap(present(map[string]value.Value{
-		"Name":      r.metadata(".Release.Name", ReleaseName),
-		"Namespace": r.metadata(".Release.Namespace", ReleaseNamespace),
+		"Name":      r.metadata(".Release.Name", chart.ReleaseName),
+		"Namespace": r.metadata(".Release.Namespace", chart.ReleaseNamespace),
 		"Revision":  r.metadata(".Release.Revision", 1),
 		"Service":   r.metadata(".Release.Service", "Helm"),
 		"IsUpgrade": value.Boolean(upgrade),

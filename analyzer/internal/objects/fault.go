@@ -15,11 +15,15 @@ type Fault struct {
 	Message, Help string
 	// Remark follows the message in place of the settings that lead to the fault.
 	Remark string
-	// Cause, if set, is equal for the faults of one file that one change mends. Those on one line always have one cause.
+	// Cause, if set, is equal for the faults that one change mends. Those on one line always have one cause.
 	Cause string
 	// Other is the far end, which OtherIs describes. It may be nil.
 	Other   *Field
 	OtherIs string
+	// IsExcess is set if the field must go. That is up to the user, if they have given it or the other one.
+	IsExcess bool
+	// IsOfItems is set if it is enough that a loop runs twice, whatever the items are.
+	IsOfItems bool
 	// IsLenient is set if some clusters or some ways to install take it.
 	IsLenient bool
 	// Among lists the other kinds that have a say.
@@ -34,6 +38,9 @@ func (f *Fault) Base() *Fault { return f }
 // Shows reports whether a fault of a replay is a form of one that was found for all inputs.
 func (f *Fault) Shows(suspected *Fault) bool {
 	ours, theirs := f.Field.Doc, suspected.Field.Doc
-	return f.Guard == bdd.True && f.Check == suspected.Check && (f.About == suspected.About || yamltree.IsSupplied(suspected.About)) &&
+	return f.Guard == bdd.True && f.Check == suspected.Check && yamltree.Matches(suspected.About, f.About) &&
 		ours.Kind == theirs.Kind && ours.File.Entry.Name == theirs.File.Entry.Name && f.Field.Path() == suspected.Field.Path()
 }
+
+// Cause returns one that is equal only within the document's file.
+func (d *Document) Cause(what string) string { return d.File.Entry.Name + " " + what }

@@ -206,14 +206,9 @@ func (f *Field) IsNot(texts ...string) bdd.Guard {
 // Blank holds where it is unset or the empty text, which the server mostly takes alike.
 func (f *Field) Blank() bdd.Guard { return f.space().Or(f.Unset(), f.Is("")) }
 
-// Own holds where the chart itself gives it a value, which the user has not just asked for: a text, or a collection.
-func (f *Field) Own() bdd.Guard {
-	return f.space().Or(f.IsNot(), f.where(func(c *yamltree.Contents) bdd.Guard {
-		if c.IsCollection {
-			return f.space().And(c.Set, c.Unseen.Not())
-		}
-		return bdd.False
-	}))
+// Given holds where it is a text that is not empty, or a collection.
+func (f *Field) Given() bdd.Guard {
+	return f.space().Or(f.IsNot(), f.where(func(c *yamltree.Contents) bdd.Guard { return f.space().And(c.Set, bdd.Of(c.IsCollection)) }))
 }
 
 // MayBe holds where it is a text, or might be for all that is known.

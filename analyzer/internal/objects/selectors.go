@@ -55,11 +55,11 @@ func (r *Release) Ports(d *Document) *Offer {
 	return r.Offer([]*Field{d.Field}, "spec.ports[].name")
 }
 
-// Differs returns where a selector surely asks for another value of a label than a document has.
-func (r *Release) Differs(wanted *Field, d *Document) (g bdd.Guard) {
+// Compare returns where a document surely has a label as a selector wants it, and where it surely does not.
+func (r *Release) Compare(wanted *Field, d *Document) (agrees, differs bdd.Guard) {
 	label := d.Labels().Get(wanted.Key)
 	for _, word := range wanted.Words() {
-		g = r.Or(g, r.And(word.Guard, label.MayBe(word.Value).Not()))
+		agrees, differs = r.Or(agrees, r.And(word.Guard, label.Is(word.Value))), r.Or(differs, r.And(word.Guard, label.MayBe(word.Value).Not()))
 	}
-	return g
+	return agrees, differs
 }

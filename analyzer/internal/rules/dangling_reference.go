@@ -35,6 +35,7 @@ its name then stands in another object, or starts with that of a custom resource
 		Template: "{{- if and .Values.rbac.create .Values.serviceAccount.create }}\n" + exampleAccount,
 		Mended:   "{{- if .Values.serviceAccount.create }}\n" + exampleAccount,
 	},
+	isAboutObjects: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*dangling]{find: findDangling, narrow: p.narrowDangling, isExcused: p.isMadeAtRunTime, severity: Warning}.findings(p)
 	},
@@ -56,7 +57,8 @@ func findDangling(r *objects.Release) (all []*dangling) {
 		r.Try(budget.Reading, budget.Queries, func() {
 			for _, ref := range r.References(d) {
 				for _, name := range ref.Name.Words() {
-					if name.Value != "" {
+					// An object that has the name whatever the user calls it is missing, if at all, under its default name too.
+					if name.Value != "" && (!yamltree.IsSupplied(name.Value) || !r.Names(ref.Kind).Has(name.Value)) {
 						all = append(all, danglingAt(r, ref, name)...)
 					}
 				}
@@ -90,7 +92,7 @@ func danglingAt(r *objects.Release, ref objects.Reference, name objects.Word) (a
 			}
 			if lost := r.And(here, has.Not()); lost != bdd.False {
 				all = append(all, &dangling{ref: ref, name: name.Value, part: &has, Fault: objects.Fault{
-					Guard: lost, Field: field, Check: noun, About: name.Value + " " + part.Value, Among: among, Cause: ref.Kind + noun + part.Value,
+					Guard: lost, Field: field, Check: noun, About: name.Value + " " + part.Value, Among: among, Cause: ref.Kind + name.Value + " " + part.Value,
 					Message: fmt.Sprintf("the %s names the %s %s of the %s %s, which has no such %s", from, noun, part.Value, ref.Kind, name.Value, noun),
 					Other:   other, OtherIs: "the " + ref.Kind, Help: "name a " + noun + " that it has, or give both the same condition",
 				}})
@@ -101,44 +103,48 @@ func danglingAt(r *objects.Release, ref objects.Reference, name objects.Word) (a
 }
 
 func (p *Pass) narrowDangling(d *dangling) {
-	names, doc := p.release().Names(d.ref.Kind), d.Field.Doc
-	isUsers := func(slot *value.Slot) bool { return !slices.Contains(near.Words(slot.Key), "override") }
-	if d.part != nil {
-		if yamltree.IsSupplied(strings.TrimPrefix(d.About, d.name)) {
-			d.Guard = bdd.False
-		} else if *d.part != bdd.False && d.ref.Kind == "Service" {
-			d.Guard = p.And(d.Guard, p.whereOn(p.switchesOf(*d.part)))
-		}
-		return
-	}
-	if slices.ContainsFunc(doc.Suppliers(d.name), isUsers) || p.mayBelongToDependency(d.name) {
+	names := p.release().Names(d.ref.Kind)
+	d.NeedsAll, _ = p.Defaults.Holds(d.Guard)
+	switch {
+	case d.part != nil && yamltree.IsSupplied(d.About), d.part == nil && (d.isUsers(d.name) || p.mayBelongToDependency(d.name)):
 		d.Guard = bdd.False
-		return
-	}
-	if d.Other, d.OtherIs = names.Field(d.name), "the "+d.ref.Kind; d.Other != nil {
-		d.Guard, d.Help = p.And(d.Guard, p.whereOn(p.ownSwitches(names.Fields(d.name)))), "give both the same condition and the same name"
-		return
-	}
-	// Under an override the two may part, although they agree without.
-	for _, other := range d.ref.Name.Words() {
-		if names.Has(other.Value) && yamltree.IsSupplied(d.name) && !slices.ContainsFunc(doc.Suppliers(other.Value), isUsers) {
-			d.Other, d.Help = names.Field(other.Value), "give both their name with one helper"
-			d.Guard = p.And(d.Guard, d.Other.Doc.Guard)
-			return
-		}
-	}
-	if d.Help = "emit it, or correct the name"; !strings.Contains(d.name, eval.ReleaseName) || yamltree.IsSupplied(d.name) {
-		d.Guard = bdd.False
-	}
-	if meant := likeliest(d.name, names.Names()); meant != "" {
+	case d.part != nil && d.ref.Kind == "Service":
+		d.Guard = p.And(d.Guard, p.whereLeftOn(*d.part))
+	case d.part != nil:
+	case names.Has(d.name):
+		d.Other, d.OtherIs, d.Help = names.Field(d.name), "the "+d.ref.Kind, "give both the same condition and the same name"
+		d.Guard = p.And(d.Guard, p.whereWanted(names.Fields(d.name)))
+	case yamltree.IsSupplied(d.name):
+		p.narrowToOverride(d, names)
+	case strings.Contains(d.name, chart.ReleaseName):
+		d.Help, d.NeedsAll = "emit it, or correct the name", true
+		meant := likeliest(d.name, names.Names())
 		d.Other, d.OtherIs = names.Field(meant), "the chart makes "+meant
+	default:
+		d.Guard = bdd.False
 	}
-	d.NeedsAll = true
+}
+
+// isUsers reports whether a name is that of an object which the user brings, and not the chart's under another name.
+func (d *dangling) isUsers(name string) bool {
+	return slices.ContainsFunc(d.Field.Doc.Suppliers(name), func(slot *value.Slot) bool { return !slices.Contains(near.Words(slot.Key), "override") })
+}
+
+// narrowToOverride keeps a reference that parts from its object under an override, although the two agree without.
+func (p *Pass) narrowToOverride(d *dangling, names *objects.Offer) {
+	guard := d.Guard
+	d.Guard, d.Help = bdd.False, "give both their name with one helper"
+	for _, plain := range d.ref.Name.Words() {
+		if names.Has(plain.Value) && !yamltree.IsSupplied(plain.Value) && p.Overlap(plain.Guard, names.Where(plain.Value)) {
+			d.Other, d.OtherIs, d.Cause = names.Field(plain.Value), "the "+d.ref.Kind, d.ref.Kind+plain.Value
+			d.Guard = p.Or(d.Guard, p.And(guard, p.asIfUnset(p.And(plain.Guard, names.Where(plain.Value)), d.Field.Doc.Suppliers(d.name))))
+		}
+	}
 }
 
 // likeliest returns the name that starts most like another, of those that the chart gives by default.
 func likeliest(name string, names []string) (best string) {
-	longest := len(eval.ReleaseName)
+	longest := len(chart.ReleaseName)
 	for _, other := range names {
 		n := 0
 		for n < min(len(name), len(other)) && name[n] == other[n] {
@@ -163,30 +169,44 @@ func (p *Pass) mayBelongToDependency(name string) (may bool) {
 // wordsOfKinds are what the switch of an object is called after.
 var wordsOfKinds = map[string]string{
 	"ServiceAccount": "account accounts sa serviceaccount", "Role": "rbac role", "ClusterRole": "rbac role clusterrole",
-	"Secret": "secret secrets certificate cert generate generated", "ConfigMap": "config configmap cm", "Service": "service svc",
+	"Secret": "secret secrets certificate cert generate generated signed", "ConfigMap": "config configmap cm",
 	"PersistentVolumeClaim": "persistence pvc claim volume storage",
 }
 
-// ownSwitches returns the switches that whoever turns off brings the object with some names, or wants none of its component.
-func (p *Pass) ownSwitches(names []*objects.Field) (own []*value.Slot) {
-	emitted, kind := bdd.False, names[0].Doc.Kind
+// whereWanted returns where the user has not chosen to bring the object with some names, or to do without its component.
+func (p *Pass) whereWanted(names []*objects.Field) bdd.Guard {
+	emitted, siblings, kind := bdd.False, bdd.False, names[0].Doc.Kind
 	for _, name := range names {
 		emitted = p.Or(emitted, name.Doc.Guard)
 	}
-	switches := p.switchesOf(emitted)
-	isNamed := func(slot *value.Slot) bool {
-		return slices.ContainsFunc(near.Words(slot.String()), func(word string) bool { return slices.Contains(strings.Fields(wordsOfKinds[kind]), word) })
+	workloads := p.release().OfKind(objects.Workloads...)
+	switch {
+	case kind == "Service":
+		return p.whereLeftOn(emitted)
+	case names[0].Doc.Pod() != nil: // it is there, as another kind or under another name
+		for _, d := range workloads {
+			siblings = p.Or(siblings, p.And(d.Guard, bdd.Of(d.File == names[0].Doc.File)))
+		}
+		return siblings
 	}
+	switches := p.switchesOf(emitted)
+	isNamed := func(slot *value.Slot) bool { return hasWord(slot.String(), wordsOfKinds[kind]) }
 	hasNamed := slices.ContainsFunc(switches, isNamed)
-	return slices.DeleteFunc(switches, func(slot *value.Slot) bool {
-		stopsPods := slices.ContainsFunc(p.release().OfKind(objects.Workloads...), func(d *objects.Document) bool { return p.Implies(d.Guard, p.Truthy(slot.Term())) })
-		return !isNamed(slot) && !stopsPods && (hasNamed || !strings.HasPrefix(slot.Key, "create") && !strings.HasPrefix(slot.Key, "install"))
-	})
+	g := p.whereOn(slices.DeleteFunc(switches, func(slot *value.Slot) bool {
+		stopsPods := slices.ContainsFunc(workloads, func(d *objects.Document) bool { return p.Implies(d.Guard, p.Truthy(slot.Term())) })
+		return !isNamed(slot) && !stopsPods && (hasNamed || !hasWord(slot.Key, "create install"))
+	}))
+	for _, slot := range p.booleansOf(emitted) {
+		if hasWord(slot.String(), "existing external") && slot.Default != true {
+			g = p.And(g, p.Truthy(slot.Term()).Not())
+		}
+	}
+	return g
 }
 
-// isMadeAtRunTime reports whether an object that the chart never emits is named where something could make it, or after a custom resource.
+// isMadeAtRunTime reports whether an object that the chart does not emit by default is named where something could make it, or after a custom resource.
 func (p *Pass) isMadeAtRunTime(suspicion, shown *dangling, w *witness.Witness) bool {
-	if !suspicion.NeedsAll || !slices.Contains([]string{"Secret", "ConfigMap", "Service", "ServiceAccount", "PersistentVolumeClaim"}, shown.ref.Kind) {
+	if !suspicion.NeedsAll || shown.part != nil || !slices.Contains([]string{"Secret", "ConfigMap", "Service", "ServiceAccount", "PersistentVolumeClaim"}, shown.ref.Kind) {
 		return false
 	}
 	r := p.releaseIn(w.Replay, p.Program.Entries)

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
-	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 var _ = register(&Rule{
@@ -22,8 +24,9 @@ and a loop whose name leaves out the item. Hooks are compared only with hooks of
 		Template: "{{- range .Values.targets }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: target\n{{- end }}\n",
 		Mended:   "{{- range .Values.targets }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: target-{{ .name }}\n{{- end }}\n",
 	},
+	isAboutObjects: true,
 	check: func(p *Pass) []Finding {
-		return objectQuery[*objects.Fault]{find: findDuplicates, severity: Error}.findings(p)
+		return objectQuery[*objects.Fault]{find: findDuplicates, narrow: narrowDuplicate, severity: Error}.findings(p)
 	},
 })
 
@@ -41,12 +44,12 @@ func findDuplicates(r *objects.Release) (all []*objects.Fault) {
 			id := identity{kube.GroupOf(d.APIVersion), d.Kind, name.Value}
 			for _, first := range earlier[id] {
 				g := r.And(first.where, name.Guard)
-				if g == bdd.False || name.Value == "" {
+				if g == bdd.False || name.Value == "" || yamltree.IsSupplied(name.Value) {
 					continue
 				}
-				if g = r.All(g, agree(r, first.Namespace(), d.Namespace(), eval.ReleaseNamespace), agree(r, first.Hook(), d.Hook(), "")); g != bdd.False {
+				if g = r.All(g, agree(r, first.Namespace(), d.Namespace(), chart.ReleaseNamespace), agree(r, first.Hook(), d.Hook(), "")); g != bdd.False {
 					all = append(all, &objects.Fault{
-						Guard: g, Field: d.Name(), About: name.Value, Among: []string{d.Kind}, Other: first.Name(), OtherIs: "the first one",
+						Guard: g, Field: d.Name(), About: name.Value, Among: []string{d.Kind}, IsOfItems: d.IsFormOf(first.Document), Other: first.Name(), OtherIs: "the first one",
 						Message: fmt.Sprintf("the %s %s is emitted twice", d.Kind, name.Value), Help: "give each its own name, or make their conditions exclude each other",
 					})
 				}
@@ -55,6 +58,16 @@ func findDuplicates(r *objects.Release) (all []*objects.Fault) {
 		}
 	}
 	return all
+}
+
+// narrowDuplicate leaves it to the user if two values give the names, which just have the same default.
+func narrowDuplicate(fault *objects.Fault) {
+	first := fault.Other.Printed()
+	if slices.ContainsFunc(fault.Field.Printed(), func(slot *value.Slot) bool {
+		return slot.Role == value.ValuesKey && value.IsTrue(slot.Default) && !slices.Contains(first, slot)
+	}) {
+		fault.Guard = bdd.False
+	}
 }
 
 // agree returns where two fields are surely the same text. One that is not there counts as preset.

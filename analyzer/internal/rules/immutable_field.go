@@ -21,6 +21,7 @@ of a StatefulSet, and the pod template of a Job that stays: one that is no hook,
 		Template: exampleDeployment + "    matchLabels: {app: demo, version: {{ .Chart.Version }}}\n",
 		Mended:   exampleDeployment + "    matchLabels: {app: demo}\n",
 	},
+	isAboutObjects: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*objects.Fault]{find: findImmutables, narrow: p.narrowToVersioned, severity: Warning}.findings(p)
 	},
@@ -48,7 +49,7 @@ func findImmutables(r *objects.Release) (all []*objects.Fault) {
 				g := r.And(stays, leaf.Where(func(text string) bool { return spellsVersion(text, d.File.Entry.Chart) }))
 				if g != bdd.False {
 					all = append(all, &objects.Fault{
-						Guard: g, Field: leaf, Cause: fixed.Path(), Help: "leave the version out of it",
+						Guard: g, Field: leaf, Cause: d.Cause(fixed.Path()), Help: "leave the version out of it",
 						Message: fmt.Sprintf("%s of %s cannot change, but holds a version, so the next upgrade fails", fixed.Path(), d.Kind),
 					})
 				}

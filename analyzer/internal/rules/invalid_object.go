@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/trial"
 	"github.com/chartvet/chartvet/analyzer/internal/validate"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 )
 
@@ -26,12 +28,27 @@ What the user supplies is taken to be proper. Nothing is reported where filling 
 		Template: examplePod + "      volumeMounts: [{name: cache, mountPath: /cache}]\n  {{- if .Values.cache }}\n  volumes: [{name: cache, emptyDir: {}}]\n  {{- end }}\n",
 		Mended:   examplePod + "  {{- if .Values.cache }}\n      volumeMounts: [{name: cache, mountPath: /cache}]\n  volumes: [{name: cache, emptyDir: {}}]\n  {{- end }}\n",
 	},
+	isAboutObjects: true,
 	check: func(p *Pass) []Finding {
-		return objectQuery[*objects.Fault]{find: validate.Faults, isExcused: p.followsFromFlaw, severity: Error}.findings(p)
+		return objectQuery[*objects.Fault]{find: validate.Faults, narrow: p.narrowInvalid, isExcused: p.followsFromFlaw, severity: Error}.findings(p)
 	},
 })
 
 const examplePod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: demo\nspec:\n  containers:\n    - name: app\n      image: app:1\n"
+
+// narrowInvalid leaves it to the user if they switch off all that would fill an optional field.
+func (p *Pass) narrowInvalid(fault *objects.Fault) {
+	if fault.Check != validate.NullOnApply {
+		return
+	}
+	needed, _ := p.Influences(value.Boolean(fault.Field.There()))
+	filling, _ := p.Influences(value.Boolean(fault.Field.Set()))
+	for _, slot := range filling {
+		if slot.Role == value.ValuesKey && slot.Tested && !slices.Contains(needed, slot) {
+			fault.Guard = p.And(fault.Guard, p.Truthy(slot.Term())^bdd.Of(!value.IsTrue(slot.Default)))
+		}
+	}
+}
 
 // followsFromFlaw reports whether a field is missing or wrong because it is misspelt, misplaced or mistyped, which has its own finding.
 func (p *Pass) followsFromFlaw(fault, _ *objects.Fault, w *witness.Witness) bool {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
-	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
@@ -24,7 +23,8 @@ of ` + "`helm template`" + ` goes wherever ` + "`kubectl`" + ` points. An object
 		Template: exampleMoved + "\n",
 		Mended:   exampleMoved + exampleNamespace + "\n",
 	},
-	check: checkNamespaces,
+	isAboutObjects: true,
+	check:          checkNamespaces,
 })
 
 const (
@@ -45,7 +45,7 @@ func findStrays(r *objects.Release) (all []*stray) {
 			namespace := d.Namespace()
 			for _, s := range []objects.Fault{
 				{Guard: namespace.Unset(), Field: namespace.Parent, Message: "the " + d.Kind + " has no namespace"},
-				{Guard: namespace.Is(eval.ReleaseNamespace), Field: namespace, Message: "the " + d.Kind + " stays in the release's namespace"},
+				{Guard: namespace.Is(chart.ReleaseNamespace), Field: namespace, Message: "the " + d.Kind + " stays in the release's namespace"},
 			} {
 				if s.Guard != bdd.False {
 					all = append(all, &stray{s, true})
@@ -53,7 +53,7 @@ func findStrays(r *objects.Release) (all []*stray) {
 			}
 		}
 		for _, field := range d.NamespaceMentions() {
-			if g := field.Is(eval.ReleaseNamespace); g != bdd.False {
+			if g := field.Is(chart.ReleaseNamespace); g != bdd.False {
 				all = append(all, &stray{Fault: objects.Fault{Guard: g, Field: field, Message: fmt.Sprintf("%s of %s names the release's namespace", field.Path(), d.Kind)}})
 			}
 		}
@@ -121,6 +121,9 @@ func (p *Pass) narrowStray(s *stray, h habit) {
 	case h.mover != nil && followsRelease && (moversOf(named) == nil || !s.isObject && !slices.Contains(moversOf(named), h.mover) && named.Key == "value"):
 		s.Guard, s.Other, s.OtherIs = p.And(s.Guard, p.Truthy(h.mover.Term())), h.moved[0].Namespace(), "this one moves"
 		s.Remark, s.Help = ", while "+h.mover.String()+" moves the others", "give it its namespace as the others get theirs"
+		if 2*len(h.moved) <= len(h.all) { // the chart has not taken the value up
+			s.Cause, s.Remark = h.mover.String(), fmt.Sprintf(", as %s moves only %d of the chart's %d objects", h.mover, len(h.moved), len(h.all))
+		}
 	case isBare && h.mover == nil && len(h.placed) > 1 && 2*len(h.placed) >= len(h.all):
 		s.IsLenient, s.Other, s.OtherIs = true, h.placed[0].Namespace(), "this one has"
 		s.Remark, s.Help = fmt.Sprintf(", although %d of the chart's %d objects have one", len(h.placed), len(h.all)), "add namespace: {{ $.Release.Namespace }}"

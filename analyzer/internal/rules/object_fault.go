@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -28,11 +29,6 @@ type objectQuery[F interface{ Base() *objects.Fault }] struct {
 	// isExcused, if set, may find in the witness that it is no fault, or that of another rule.
 	isExcused func(suspicion, shown F, w *witness.Witness) bool
 	severity  Severity
-}
-
-type causeInFile struct {
-	file  *objects.File
-	cause string
 }
 
 func (p *Pass) readRelease() *objects.Release { return p.Objects().Release(p.Space, p.catalog()) }
@@ -65,9 +61,14 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 	if q.suspect == nil {
 		q.suspect = q.find
 	}
-	for _, suspicion := range q.suspect(p.release()) {
+	suspicions, start := q.suspect(p.release()), p.Spent()
+	for _, suspicion := range suspicions {
+		if p.Spent()-start > budget.Suspicions {
+			p.GiveUp(budget.Checking)
+			break
+		}
 		fault, sketch := suspicion.Base(), (*value.Assignment)(nil)
-		p.Try(budget.Search, budget.Queries, func() {
+		p.Try(budget.Search, budget.Goal, func() {
 			if q.narrow != nil {
 				q.narrow(suspicion)
 			}
@@ -79,24 +80,37 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 		at := p.editablePlace(fault.Field.At(sketch))
 		cause := any(at)
 		if fault.Cause != "" {
-			cause = causeInFile{fault.Field.Doc.File, fault.Cause}
+			cause = fault.Cause
 		}
 		if _, known := reported[at]; known || at.File == nil || tried[at] >= budget.TrialsPerPlace {
 			continue
 		}
 		if i, known := reported[cause]; known {
-			findings[i].relate(at, "the same happens here")
+			if i != excused {
+				findings[i].relate(at, "the same happens here")
+			}
 			continue
 		}
 		tried[at]++
-		if f, ok := q.confirm(p, suspicion); ok {
-			reported[at], reported[cause], findings = len(findings), len(findings), append(findings, f)
+		switch w, shown := q.confirm(p, suspicion); {
+		case w == nil:
+			if os.Getenv("DBG") != "" {
+				fmt.Println("DBG", at.File.Path, at.Line(), fault.Message, witness.Flags(p.Finder.InputOf(sketch).Changes))
+			}
+		case q.isExcused != nil && q.isExcused(suspicion, shown, w):
+			reported[cause] = excused
+		default:
+			reported[at], reported[cause], findings = len(findings), len(findings), append(findings, p.describeFault(fault, shown.Base(), w, q.severity))
 		}
 	}
 	return findings
 }
 
-func (q objectQuery[F]) confirm(p *Pass, suspicion F) (_ Finding, ok bool) {
+// excused stands for the index of a finding, where a cause has turned out to be no fault.
+const excused = -1
+
+// confirm returns a witness, or nil, and the fault as its replay shows it.
+func (q objectQuery[F]) confirm(p *Pass, suspicion F) (w *witness.Witness, shown F) {
 	fault := suspicion.Base()
 	doc, entries := fault.Field.Doc, p.filesWithSay(fault)
 	shownIn := func(r *run.Replay) (shown F, ok bool) {
@@ -111,29 +125,31 @@ func (q objectQuery[F]) confirm(p *Pass, suspicion F) (_ Finding, ok bool) {
 		}
 		return shown, false
 	}
-	w := p.findDespiteFailures(witness.Goal{Guard: fault.Guard, Output: doc.File.Entry, Others: entries, Unfit: isFarFetched, Shown: func(r *run.Replay) (int, bool) {
+	w = p.findDespiteFailures(witness.Goal{Guard: fault.Guard, Output: doc.File.Entry, Others: entries, Unfit: func(a *value.Assignment) bool { return emptiedIn(a) != nil }, Shown: func(r *run.Replay) (int, bool) {
 		_, ok := shownIn(r)
 		return 0, ok
 	}})
-	if w == nil {
-		return Finding{}, false
+	if w != nil {
+		shown, _ = shownIn(w.Replay)
 	}
-	shown, _ := shownIn(w.Replay)
-	if q.isExcused != nil && q.isExcused(suspicion, shown, w) {
-		return Finding{}, false
-	}
+	return w, shown
+}
+
+func (p *Pass) describeFault(fault, shown *objects.Fault, w *witness.Witness, severity Severity) Finding {
+	doc := fault.Field.Doc
 	f := Finding{
-		Severity: q.severity, At: p.editablePlace(fault.Field.At(w.Assignment)), API: &doc.Type, Witness: w, Emitter: doc.File.Entry,
-		Message: shown.Base().Message + cmp.Or(fault.Remark, p.partingSettings(fault, w.Assignment)), Help: fault.Help, Versions: p.versionsOf(fault.Guard),
+		Severity: severity, At: p.editablePlace(fault.Field.At(w.Assignment)), API: &doc.Type, Witness: w, Emitter: doc.File.Entry,
+		Message: shown.Message + cmp.Or(fault.Remark, p.partingSettings(fault, w.Assignment)), Help: fault.Help, Versions: p.versionsOf(fault.Guard),
 	}
 	if fault.IsLenient {
-		f.Severity = map[Severity]Severity{Error: Warning, Warning: Note}[q.severity]
+		f.Severity = map[Severity]Severity{Error: Warning, Warning: Note}[severity]
 	}
 	f.relate(fault.Field.At(w.Assignment).Outermost().Action(), viaCall)
 	if fault.Other != nil {
 		f.relate(p.placeOf(fault.Other, w.Assignment), fault.OtherIs)
 	}
-	return f, f.At.File != nil
+	f.At = cmp.Or(f.At, fault.Field.At(w.Assignment).Outermost().Action())
+	return f
 }
 
 // filesWithSay returns the files that a replay must run to show a fault.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
@@ -31,6 +32,8 @@ type Rule struct {
 	Example  Example
 
 	check func(*Pass) []Finding
+	// isAboutObjects marks a rule that comes after the others, so that it cannot starve them.
+	isAboutObjects bool
 }
 
 // An Example is a chart that the rule reports, and the same chart mended. Tests run both.
@@ -100,7 +103,9 @@ func (f *Finding) relate(at source.Span, message string) {
 
 // Check applies every rule.
 func Check(p *Pass) (findings []Finding) {
-	for _, rule := range All() {
+	rules := All()
+	slices.SortStableFunc(rules, func(a, b *Rule) int { return int(bdd.Of(a.isAboutObjects)) - int(bdd.Of(b.isAboutObjects)) })
+	for _, rule := range rules {
 		var found []Finding
 		p.Try(budget.Checking, budget.Rule, func() { found = rule.check(p) })
 		for _, f := range found {

@@ -24,6 +24,7 @@ or they lack just one label or spell it otherwise. A port that is off by its own
 		Template: exampleService + "workers}\n---\n" + exampleLabelledPod,
 		Mended:   exampleService + "worker}\n---\n" + exampleLabelledPod,
 	},
+	isAboutObjects: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*unmatched]{find: findUnmatched, narrow: p.narrowUnmatched, severity: Warning}.findings(p)
 	},
@@ -39,17 +40,18 @@ type unmatched struct {
 	objects.Fault
 	// near is what it would pick but for the label. It is nil for a port.
 	near *objects.Document
-	// isMeant is set if it picks something under other values.
-	isMeant, picksNear bool
-	// port holds where something that it picks has the port.
-	port bdd.Guard
+	// picksNear is set if it does pick that under other values.
+	picksNear, sharesLabel bool
+	// sound holds where it surely picks something, with the port if that is the matter.
+	sound bdd.Guard
 }
 
 // A candidate is a document that a selector may pick.
 type candidate struct {
 	*objects.Document
-	picked  bdd.Guard
-	differs []bdd.Guard // for each label of the selector
+	// picked holds where it may be picked, sure where it is, and shares where one label agrees.
+	picked, sure, shares bdd.Guard
+	differs              []bdd.Guard // for each label of the selector
 }
 
 func findUnmatched(r *objects.Release) (all []*unmatched) {
@@ -71,25 +73,26 @@ func unmatchedOf(r *objects.Release, selector *objects.Selector) (all []*unmatch
 		return nil
 	}
 	var candidates []candidate
-	some := bdd.False
+	var some, sure bdd.Guard
 	for _, d := range r.OfKind(selector.Kinds...) {
-		c := candidate{Document: d, picked: r.And(selects, d.Guard)}
+		c := candidate{Document: d, picked: r.And(selects, d.Guard), sure: r.And(selects, d.Guard)}
 		for _, label := range labels {
-			c.differs = append(c.differs, r.Differs(label, d))
-			c.picked = r.And(c.picked, c.differs[len(c.differs)-1].Not())
+			agrees, differs := r.Compare(label, d)
+			c.picked, c.shares, c.differs = r.And(c.picked, differs.Not()), r.Or(c.shares, agrees), append(c.differs, differs)
+			c.sure = r.And(c.sure, r.Or(agrees, label.Absent()))
 		}
-		candidates, some = append(candidates, c), r.Or(some, c.picked)
+		candidates, some, sure = append(candidates, c), r.Or(some, c.picked), r.Or(sure, c.sure)
 	}
 	for _, c := range candidates {
 		for i, label := range labels {
-			g := r.All(selects, some.Not(), c.Guard, c.differs[i])
+			g := r.All(c.differs[i], some.Not(), selects, c.Guard)
 			for j := 0; j < len(labels) && g != bdd.False; j++ {
-				if j < i || j > i && c.picked == bdd.False {
+				if j < i || j > i && c.sure == bdd.False {
 					g = r.And(g, c.differs[j].Not())
 				}
 			}
 			if g != bdd.False {
-				all = append(all, &unmatched{near: c.Document, isMeant: some != bdd.False, picksNear: c.picked != bdd.False, Fault: labelFault(g, label, c.Document, selector.Kinds)})
+				all = append(all, &unmatched{near: c.Document, picksNear: c.sure != bdd.False, sharesLabel: c.shares != bdd.False, sound: sure, Fault: labelFault(g, label, c.Document, selector.Kinds)})
 			}
 		}
 	}
@@ -112,7 +115,7 @@ func labelFault(g bdd.Guard, label *objects.Field, near *objects.Document, kinds
 		has = "has " + words[0].Value
 	}
 	return objects.Fault{
-		Guard: g, Field: label, Among: kinds, Cause: "labels", Other: near.Labels().Get(label.Key), OtherIs: "the labels that it is meant for",
+		Guard: g, Field: label, Among: kinds, Cause: label.Doc.Cause("labels"), Other: near.Labels().Get(label.Key), OtherIs: "the labels that it is meant for",
 		Message: fmt.Sprintf("the %s selects nothing: it asks for %s: %s, and %s %s", label.Doc.Kind, label.Key, label.Words()[0].Value, describePicked(near), has),
 		Help:    "give both their labels with one helper",
 	}
@@ -130,13 +133,13 @@ func unmatchedPorts(r *objects.Release, port *objects.Field, candidates []candid
 				continue
 			}
 			ports := r.Ports(c.Document)
-			picked, may, has = r.Or(picked, c.picked), r.Or(may, r.And(c.picked, ports.Lacks(name.Value).Not())), r.Or(has, r.And(c.picked, ports.Where(name.Value)))
-			if other == nil || ports.Has(name.Value) {
+			picked, may, has = r.Or(picked, c.sure), r.Or(may, r.And(c.picked, ports.Lacks(name.Value).Not())), r.Or(has, r.And(c.picked, ports.Where(name.Value)))
+			if c.sure != bdd.False && (other == nil || ports.Has(name.Value)) {
 				other = cmp.Or(ports.Field(name.Value), ports.Field(likeliestPort(name.Value, ports.Names())), c.Name())
 			}
 		}
 		if g := r.All(name.Guard, picked, may.Not()); g != bdd.False {
-			all = append(all, &unmatched{port: has, Fault: objects.Fault{
+			all = append(all, &unmatched{sound: has, Fault: objects.Fault{
 				Guard: g, Field: port, Check: "port", About: name.Value, Among: kinds, Other: other, OtherIs: "what it selects",
 				Message: fmt.Sprintf("the %s names the port %s, and %s that it selects has none of that name", port.Doc.Kind, name.Value, describePicked(other.Doc)),
 				Help:    "give both the same name, under the same condition",
@@ -155,18 +158,22 @@ func likeliestPort(name string, names []string) string {
 }
 
 func (p *Pass) narrowUnmatched(u *unmatched) {
-	switch {
-	case u.near == nil && u.port != bdd.False:
-		u.Guard = p.And(u.Guard, p.whereOn(p.switchesOf(u.port)))
-	case u.near == nil, u.picksNear:
-	case u.isMeant, len(u.Field.Parent.Keys()) < 2, !isNearMiss(u.Field, u.near.Labels().Get(u.Field.Key)):
+	if u.near == nil || u.picksNear || u.sound == bdd.False && u.sharesLabel && p.isNearMiss(u.Field, u.Other) {
+		u.Guard = p.And(u.Guard, p.whereLeftOn(u.sound))
+	} else {
 		u.Guard = bdd.False
 	}
 }
 
-// isNearMiss reports whether a label is missing, or spelt like the one that a selector wants.
-func isNearMiss(wanted, label *objects.Field) bool {
-	return label.Words() == nil || slices.ContainsFunc(wanted.Words(), func(want objects.Word) bool {
+// isNearMiss reports whether a label is spelt like the one that a selector wants, or is missing although the chart gives it to others.
+// A label that the chart gives to nothing comes from a controller, or from the application itself.
+func (p *Pass) isNearMiss(wanted, label *objects.Field) bool {
+	if label.Words() == nil {
+		return wanted.Is("true", "false") == bdd.False && slices.ContainsFunc(p.release().Documents, func(d *objects.Document) bool {
+			return d.Labels().Get(wanted.Key).Words() != nil && (d != wanted.Doc || strings.HasPrefix(wanted.Key, "app"))
+		})
+	}
+	return slices.ContainsFunc(wanted.Words(), func(want objects.Word) bool {
 		return label.Where(func(has string) bool {
 			return nearest(want.Value, []string{has}) != "" || strings.Contains(has, want.Value) || strings.Contains(want.Value, has)
 		}) != bdd.False

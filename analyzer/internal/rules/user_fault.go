@@ -1,12 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
-	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -21,16 +21,76 @@ func (p *Pass) blameChart(fault *objects.Fault, sketcher *witness.Sketcher) *val
 		if a == nil {
 			return nil
 		}
-		slot := emptiedIn(a)
-		if slot == nil {
-			slot = p.mendingBlank(fault, a, sketcher)
+		proper := p.moreProper(fault, a)
+		if proper == bdd.True {
+			blank := p.mendingBlank(fault, a, sketcher)
+			if blank == nil {
+				return a
+			}
+			proper = p.Truthy(blank.Term())
 		}
-		if slot == nil {
-			return a
-		}
-		fault.Guard = p.And(fault.Guard, p.Truthy(slot.Term()))
+		fault.Guard = p.And(fault.Guard, proper)
 	}
 	return nil
+}
+
+// moreProper returns what a user would have done in place of one setting of an assignment. It is True if none is amiss.
+func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
+	if slot := emptiedIn(a); slot != nil {
+		return p.Truthy(slot.Term())
+	}
+	var asked []*value.Slot
+	if fault.IsExcess {
+		asked = append(fault.Field.Printed(), cmp.Or(fault.Other, fault.Field).Printed()...)
+	}
+	for _, setting := range a.Settings {
+		switch slot := setting.Slot; {
+		case slot.Role != value.ValuesKey:
+		case isUnknownMode(setting):
+			known := p.Equals(slot.Term(), slot.Default)
+			for _, literal := range slot.Literals {
+				known = p.Or(known, p.Equals(slot.Term(), literal))
+			}
+			return known
+		case !value.IsTrue(slot.Default) && slices.ContainsFunc(asked, func(printed *value.Slot) bool { return slot.Within(printed) || printed.Within(slot) }):
+			for slot.Invented {
+				slot = slot.Parent
+			}
+			return p.Truthy(slot.Term()).Not()
+		case slot.Untyped() && !slot.Invented && value.KindOf(setting.Value) == value.String && !hasWord(slot.Key, "name override") && !p.Finder.Examples.IsMeantToBeSupplied(slot):
+			return p.Is(slot.Term(), value.Nil) // nothing says that it takes a text
+		case !fault.IsOfItems && copiedElement(slot) != nil:
+			element := copiedElement(slot)
+			if element.Index >= 0 {
+				return p.Equals(element.Parent.Term(), element.Parent.Default)
+			}
+			return p.Has(element.Parent.Term(), element.Key).Not()
+		case hasMadeUpKey(slot) && (strings.Contains(fault.About, value.SampleText) || fault.About == "0"): // which is that key as a number
+			return bdd.False
+		}
+	}
+	return bdd.True
+}
+
+// isUnknownMode reports whether a setting replaces a default text by one that the chart does not test for.
+func isUnknownMode(setting value.Setting) bool {
+	preset, _ := setting.Slot.Default.(string)
+	return preset != "" && !setting.Slot.Invented && !slices.Contains(setting.Slot.Literals, setting.Value)
+}
+
+// copiedElement returns the made-up element around a slot, if that starts as a copy of a default. A user would not repeat that.
+func copiedElement(slot *value.Slot) *value.Slot {
+	for slot.Invented && slot.Parent.Invented {
+		slot = slot.Parent
+	}
+	if slot.Invented && slot.Default != nil {
+		return slot
+	}
+	return nil
+}
+
+func hasMadeUpKey(slot *value.Slot) bool {
+	return slot != nil && (slot.ExtraNumber() >= 0 || hasMadeUpKey(slot.Parent))
 }
 
 func emptiedIn(a *value.Assignment) *value.Slot {
@@ -40,11 +100,6 @@ func emptiedIn(a *value.Assignment) *value.Slot {
 		}
 	}
 	return nil
-}
-
-// isFarFetched reports whether an assignment empties a default, or needs a value that happens to be the release's name.
-func isFarFetched(a *value.Assignment) bool {
-	return emptiedIn(a) != nil || slices.ContainsFunc(a.Settings, func(setting value.Setting) bool { return setting.Value == eval.ReleaseName })
 }
 
 // mendingBlank returns an empty key that goes with the settings of an assignment, and whose filling mends a fault. It may be nil.
@@ -72,9 +127,12 @@ func (p *Pass) mendingBlank(fault *objects.Fault, a *value.Assignment, sketcher 
 
 // isAddOn reports whether a key is named like one that no feature needs: it renames things, or adds the user's own to the chart's.
 func isAddOn(slot *value.Slot) bool {
-	return slices.ContainsFunc(near.Words(slot.Key), func(word string) bool {
-		return slices.Contains(strings.Fields("override extra additional sidecars containers labels annotations deploy"), word)
-	})
+	return hasWord(slot.Key, "override extra additional sidecars containers labels annotations deploy")
+}
+
+// hasWord reports whether a name has one of some words, which spaces separate.
+func hasWord(name, words string) bool {
+	return slices.ContainsFunc(near.Words(name), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
 }
 
 // goesWith reports whether a key lies beside one that an assignment sets, or is named after its section. Any goes with the defaults.
@@ -89,12 +147,31 @@ func goesWith(slot *value.Slot, a *value.Assignment) bool {
 	})
 }
 
-// switchesOf returns the booleans that must be on for a guard to hold.
-func (p *Pass) switchesOf(g bdd.Guard) []*value.Slot {
+// booleansOf returns the switches that have a say in a guard.
+func (p *Pass) booleansOf(g bdd.Guard) []*value.Slot {
 	inputs, _ := p.Influences(value.Boolean(g))
 	return slices.DeleteFunc(inputs, func(slot *value.Slot) bool {
-		return slot.Role != value.ValuesKey || slot.Kinds&value.Bool == 0 || !slot.Tested || slot.Default != nil && slot.Kinds != value.Bool ||
-			!p.Implies(g, p.Truthy(slot.Term()))
+		return slot.Role != value.ValuesKey || !slot.Tested || slot.Kinds != value.Bool && (!slot.Untyped() || !hasWord(slot.Key, "enabled create"))
+	})
+}
+
+// switchesOf returns those that must be on for it to hold.
+func (p *Pass) switchesOf(g bdd.Guard) []*value.Slot {
+	return slices.DeleteFunc(p.booleansOf(g), func(slot *value.Slot) bool { return g == bdd.False || !p.Implies(g, p.Truthy(slot.Term())) })
+}
+
+// whereLeftOn returns where the user has turned on the switches that a guard needs, and has turned off none that has a say in it.
+func (p *Pass) whereLeftOn(g bdd.Guard) bdd.Guard {
+	return p.And(p.whereOn(p.switchesOf(g)), p.whereOn(slices.DeleteFunc(p.booleansOf(g), func(slot *value.Slot) bool { return slot.Default != true })))
+}
+
+// asIfUnset returns what a guard comes to with the defaults for some inputs.
+func (p *Pass) asIfUnset(g bdd.Guard, slots []*value.Slot) bdd.Guard {
+	return p.Restrict(g, func(v bdd.Var) (truth, known bool) {
+		if atom := p.AtomOf(v); atom != nil && slices.Contains(slots, atom.Subject.Slot) {
+			return p.Defaults.Atom(v)
+		}
+		return false, false
 	})
 }
 

@@ -23,7 +23,7 @@ func (c *checker) checkPolicyRule(f *objects.Field) {
 	urls := f.Get("nonResourceURLs")
 	for _, key := range []string{"apiGroups", "resources"} {
 		field := f.Get(key)
-		c.refuse(c.And(urls.Empty(), field.Empty()), field, "is empty, but a rule needs it or nonResourceURLs").Cause = "rule"
+		c.refuse(c.And(urls.Empty(), field.Empty()), field, "is empty, but a rule needs it or nonResourceURLs").Cause = f.Doc.Cause("rule")
 		c.refuse(c.And(urls.Filled(), field.Filled()), urls, "is given together with %s", key)
 	}
 	if f.Doc.Kind == "Role" {

@@ -12,15 +12,14 @@ func (c *checker) checkService(spec *objects.Field) {
 	kind, ports, clusterIP := spec.Get("type"), spec.Get("ports"), spec.Get("clusterIP")
 	isInternal, isExposed := c.Or(kind.Blank(), kind.Is("ClusterIP")), kind.Is("NodePort", "LoadBalancer")
 	c.refuse(c.All(ports.Empty(), c.Or(isInternal, isExposed), clusterIP.MayBe("None").Not()), ports, "is empty, but only a headless Service may have no port")
-	c.refuse(c.And(isExposed, clusterIP.Is("None")), clusterIP, "is None, which only the type ClusterIP allows")
-	policy := spec.Get("externalTrafficPolicy")
-	c.refuse(c.All(isInternal, policy.Own(), spec.Get("externalIPs").Empty()), policy, "is given, although the type is ClusterIP").Help = "print it only for a NodePort or a LoadBalancer"
+	c.forbid(c.And(isExposed, clusterIP.Is("None")), clusterIP, "is None, which only the type ClusterIP allows")
+	c.forbid(c.And(isInternal, spec.Get("externalIPs").Empty()), spec.Get("externalTrafficPolicy"), "is given, although the type is ClusterIP")
 	ranges := spec.Get("loadBalancerSourceRanges")
-	c.refuse(c.All(c.Or(isInternal, kind.Is("NodePort")), ranges.Own(), ranges.Filled()), ranges, "is given, although the type is not LoadBalancer").Help = "print it only for a LoadBalancer"
+	c.forbid(c.And(c.Or(isInternal, kind.Is("NodePort")), ranges.Filled()), ranges, "is given, although the type is not LoadBalancer")
 	items := ports.Items()
 	for i, port := range items {
 		nodePort := port.Get("nodePort")
-		c.refuse(c.And(isInternal, nodePort.IsNot("0")), nodePort, "is given, although the type is ClusterIP").Help = "print it only for a NodePort or a LoadBalancer"
+		c.forbid(c.And(isInternal, nodePort.IsNot("0")), nodePort, "is given, although the type is ClusterIP")
 		if unnamed := port.Get("name").Blank(); unnamed != bdd.False {
 			others := bdd.False
 			for j, other := range items {
@@ -35,7 +34,7 @@ func (c *checker) checkIngress(spec *objects.Field) {
 	c.refuse(c.All(spec.Get("rules").Empty(), spec.Get("defaultBackend").Unset(), spec.Get("backend").Unset()), spec.Get("rules"), "is empty, and there is no default backend")
 	class, annotation := spec.Get("ingressClassName"), spec.Doc.Get("metadata", "annotations", "kubernetes.io/ingress.class")
 	for _, word := range class.Words() {
-		fault := c.refuse(c.All(word.Guard, class.Own(), annotation.IsNot(word.Value)), class, "is not what the annotation kubernetes.io/ingress.class says")
+		fault := c.forbid(c.And(word.Guard, annotation.IsNot(word.Value)), class, "is not what the annotation kubernetes.io/ingress.class says")
 		fault.Other, fault.OtherIs = annotation, "the annotation"
 	}
 }

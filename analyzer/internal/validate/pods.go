@@ -18,7 +18,7 @@ func (c *checker) checkPod(spec *objects.Field) {
 				}
 				fault := c.refuse(c.And(name.Guard, offered.Lacks(name.Value)), mount, "is %q, but the pod has no volume of that name", name.Value)
 				fault.About, fault.Other, fault.OtherIs = name.Value, offered.Field(name.Value), "the volume, which is not there"
-				if fault.Help, fault.Cause = "add the volume, or correct the name", name.Value; fault.Other != nil {
+				if fault.Help, fault.Cause = "add the volume, or correct the name", spec.Doc.Cause(name.Value); fault.Other != nil {
 					fault.Help = "give the mount and the volume the same condition"
 				}
 			}
@@ -28,7 +28,7 @@ func (c *checker) checkPod(spec *objects.Field) {
 	if init := spec.All("initContainers[]"); init != nil {
 		for _, container := range init {
 			for _, key := range []string{"livenessProbe", "readinessProbe", "startupProbe", "lifecycle"} {
-				c.refuse(c.And(container.Get(key).Own(), container.Get("restartPolicy").Unset()), container.Get(key), "is given, but an init container may have none")
+				c.forbid(container.Get("restartPolicy").Unset(), container.Get(key), "is given, but an init container may have none")
 			}
 		}
 		c.checkUnique(objects.Containers(spec), []schema.ListKey{{Name: "name"}}, false)
@@ -68,7 +68,7 @@ func (c *checker) checkController(spec *objects.Field) {
 	for _, key := range wanted.Keys() {
 		for _, word := range wanted.Get(key).Words() {
 			fault := c.refuse(c.And(word.Guard, labels.Get(key).MayBe(word.Value).Not()), wanted.Get(key), "is %q, but the pod template has no such label", word.Value)
-			fault.About, fault.Cause, fault.Other, fault.OtherIs = word.Value, "selector", labels.Get(key), "the labels of the pods"
+			fault.About, fault.Cause, fault.Other, fault.OtherIs = word.Value, spec.Doc.Cause("selector"), labels.Get(key), "the labels of the pods"
 			fault.Help = "give the pods every label of the selector"
 		}
 	}
@@ -96,7 +96,7 @@ func (c *checker) checkSecret(f *objects.Field) {
 		for _, key := range keysOfSecrets[word.Value] {
 			lacks := c.All(word.Guard, f.Get("data").Lacks(key), f.Get("stringData").Lacks(key))
 			fault := c.refuse(lacks, f.Get("data"), "lacks the key %s, which its type asks for", key)
-			fault.About, fault.Cause = key, "type"
+			fault.About, fault.Cause = key, f.Doc.Cause("type")
 		}
 	}
 }

@@ -96,7 +96,6 @@ func (c *checker) checkRelations(f *objects.Field, typeName string) {
 	}
 }
 
-// checkChoice leaves alone a field that the user has asked for: they can as well take the other away.
 func (c *checker) checkChoice(f *objects.Field, names []string, isNeeded bool) {
 	var given []*objects.Field
 	for _, key := range f.Keys() {
@@ -108,7 +107,7 @@ func (c *checker) checkChoice(f *objects.Field, names []string, isNeeded bool) {
 	for i, field := range given {
 		none = c.And(none, field.Blank())
 		for _, first := range given[:i] {
-			fault := c.refuse(c.And(first.Own(), field.Own()), field, "is given together with %s, but only one of them may be", first.Key)
+			fault := c.forbid(first.Given(), field, "is given together with %s, but only one of them may be", first.Key)
 			fault.Other, fault.OtherIs, fault.Help = first, "the other one", "make their conditions exclude each other"
 		}
 	}
@@ -128,8 +127,8 @@ func (c *checker) checkDependence(f *objects.Field, d dependence) {
 			c.require(g, field, ", although "+state)
 			continue
 		}
-		fault := c.refuse(c.And(g, field.Own()), field, "is given, although %s", state)
-		fault.Other, fault.OtherIs, fault.Help = on, "this rules it out", "print it only where it is allowed"
+		fault := c.forbid(g, field, "is given, although %s", state)
+		fault.Other, fault.OtherIs = on, "this rules it out"
 	}
 }
 

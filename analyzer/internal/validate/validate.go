@@ -31,6 +31,11 @@ func Faults(r *objects.Release) []*objects.Fault {
 	return c.faults
 }
 
+// NullOnApply is the check for a null that a plain create drops.
+const NullOnApply = "is null, which server-side apply refuses"
+
+const helpForNull = "print it only if it has a value"
+
 type checker struct {
 	*objects.Release
 	isBundled bool
@@ -50,13 +55,22 @@ func (c *checker) refuse(g bdd.Guard, f *objects.Field, format string, args ...a
 	return fault
 }
 
+// forbid is refuse for a field that must go.
+func (c *checker) forbid(g bdd.Guard, f *objects.Field, format string, args ...any) *objects.Fault {
+	fault := c.refuse(c.And(g, f.Given()), f, format, args...)
+	fault.IsExcess, fault.Help = true, "print it only where it is allowed"
+	return fault
+}
+
 func (c *checker) check(f *objects.Field, t *schema.Type) {
 	if t.IsJudged() {
 		c.checkScalar(f, t)
 	}
-	if t.RefusesNull() || t.ApplyRefusesNull() {
-		fault := c.refuse(c.And(f.There(), f.Unset()), f, "is null")
-		fault.IsLenient, fault.Help = fault.IsLenient || !t.RefusesNull(), "print it only if it has a value"
+	if t.RefusesNull() {
+		c.refuse(c.And(f.There(), f.Unset()), f, "is null").Help = helpForNull
+	} else if t.ApplyRefusesNull() {
+		fault := c.refuse(c.And(f.There(), f.Unset()), f, NullOnApply)
+		fault.IsLenient, fault.Help = true, helpForNull
 	}
 	if t.IsList() {
 		c.checkList(f, t)
@@ -75,7 +89,7 @@ func (c *checker) check(f *objects.Field, t *schema.Type) {
 		}
 	}
 	for _, key := range t.Required() {
-		c.require(bdd.True, f.Get(key), "")
+		c.require(f.Get(key).There().Not(), f.Get(key), "") // a null has its own fault
 	}
 	if t.Name() != "" {
 		c.checkRelations(f, t.Name())

@@ -29,6 +29,9 @@ func (r *Reader) Contents(n *Node) *Contents {
 	}
 	s, c := r.space, &Contents{}
 	all := r.Members(n)
+	if slices.ContainsFunc(n.Children, isInventedSplice) { // it only starts as a copy of a default
+		all = n.Children
+	}
 	if s.Spend(len(all)); !slices.ContainsFunc(all, func(e Edge) bool { return !isMember(e.Node) }) {
 		c.Members = all
 	}
@@ -56,6 +59,11 @@ func (r *Reader) Contents(n *Node) *Contents {
 	return c
 }
 
+func isInventedSplice(e Edge) bool {
+	slot := value.SlotOf(e.Value)
+	return slot != nil && slot.Invented
+}
+
 func isMember(n *Node) bool {
 	_, named := n.Key.(string)
 	return n.Form == Item || n.Form == Entry && named
@@ -79,7 +87,7 @@ func (r *Reader) unseenIn(v value.Value) (unseen bdd.Guard) {
 		}
 	}
 	for _, source := range sources {
-		if slot := value.SlotOf(source.Value); slot == nil || slot.Undetermined() {
+		if slot := value.SlotOf(source.Value); slot == nil || slot.Undetermined() || slot.Invented {
 			unseen = s.Either(unseen, source.Guard)
 		} else if !value.IsTrue(slot.Default) {
 			unseen = s.Either(unseen, s.And(source.Guard, s.Truthy(source.Value)))

@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 // A Reading is what a scalar typically is where a guard holds.
@@ -41,6 +42,15 @@ func Supplying(text, word string) string {
 	return standIn.ReplaceAllLiteralString(text, word)
 }
 
+// Matches reports whether a text is what a reading comes to once the user has given their part.
+func Matches(reading, text string) bool {
+	if !IsSupplied(reading) {
+		return reading == text
+	}
+	is, _ := regexp.MatchString("^"+Supplying(regexp.QuoteMeta(reading), ".*")+"$", text) // it is quoted
+	return is
+}
+
 // Suppliers returns the inputs that a text has stand-ins for.
 func (r *Reader) Suppliers(text string) (slots []*value.Slot) {
 	for slot, word := range r.standIns {
@@ -57,6 +67,8 @@ func (r *Reader) Readings(n *Node) (all []Reading) {
 	for _, child := range n.Children {
 		switch {
 		case child.Form != Scalar || child.Sample.Kind != yaml.ScalarNode:
+		case child.isEncoded && isPreset(child.parts[0].value): // nobody flips a switch inside a structure that is printed whole
+			all = append(all, Reading{child.Guard, child.Sample})
 		case len(child.parts) > 1 || len(child.parts) == 1 && child.parts[0].value != nil:
 			for _, alt := range r.typicalOf(textOf(child.Node)) {
 				g := s.And(child.Guard, alt.Guard)
@@ -72,6 +84,11 @@ func (r *Reader) Readings(n *Node) (all []Reading) {
 		}
 	}
 	return all
+}
+
+func isPreset(v value.Value) bool {
+	slot := value.SlotOf(v)
+	return slot != nil && slot.Kinds == value.Bool && !slot.Invented
 }
 
 func textOf(scalar *Node) value.Value {
@@ -118,7 +135,7 @@ func (r *Reader) typicalOf(v value.Value) (alts []value.Alt) {
 	case *value.Choice:
 		for _, alt := range v.Alts {
 			for _, inner := range r.typicalOf(alt.Value) {
-				alts = r.addTypical(alts, s.And(alt.Guard, inner.Guard), inner.Value)
+				alts = r.addTypical(alts, s.And(r.withoutChance(alt.Guard), inner.Guard), inner.Value)
 			}
 		}
 	case *value.Text:
@@ -132,6 +149,22 @@ func (r *Reader) typicalOf(v value.Value) (alts []value.Alt) {
 	}
 	r.typical[value.Hash(v)] = alts
 	return alts
+}
+
+// withoutChance returns a guard given that no text which the user supplies happens to be a part of the release's name.
+func (r *Reader) withoutChance(g bdd.Guard) bdd.Guard {
+	s := r.space
+	if g.Constant() {
+		return g
+	}
+	known := r.unchanced.At(g)
+	if *known == 0 {
+		*known = 1 + s.Restrict(g, func(v bdd.Var) (truth, known bool) {
+			atom := s.AtomOf(v)
+			return false, atom != nil && atom.Subject.Op != nil && atom.Subject.Op.Kinds == value.Bool && slices.ContainsFunc(atom.Subject.Args, func(arg value.Value) bool { return arg == chart.ReleaseName })
+		})
+	}
+	return *known - 1
 }
 
 func (r *Reader) addTypical(alts []value.Alt, g bdd.Guard, v any) []value.Alt {
@@ -153,6 +186,7 @@ func (r *Reader) typicalText(text *value.Text) []value.Alt {
 			continue
 		}
 		var longer []value.Alt
+		piece.Guard = r.withoutChance(piece.Guard)
 		for _, prefix := range alts {
 			longer = r.addTypical(longer, s.And(prefix.Guard, piece.Guard.Not()), prefix.Value)
 			with := s.And(prefix.Guard, piece.Guard)
@@ -173,20 +207,21 @@ func (r *Reader) typicalText(text *value.Text) []value.Alt {
 func (r *Reader) typicalInput(t *value.Term) (alts []value.Alt) {
 	s, slot := r.space, t.Slot
 	switch isFilled := value.IsTrue(slot.Default); {
-	case slot.Undetermined():
+	case slot.Undetermined(), slot.Default == nil && slot.Shown == value.String: // whoever overrides a label answers for it
 		return nil
 	case slot.Kinds == value.Bool && slot.Tested && !slot.Fixed:
 		return r.typicalOf(value.Boolean(s.Truthy(t)))
+	case slot.Invented && slot.Kinds != value.Bool: // its default is that of another element
 	case slot.Fixed, isFilled && slot.Literals == nil, slot.Kinds == value.Bool, value.KindOf(slot.Default)&value.Number != 0:
 		return r.typicalOf(slot.Default)
 	case isFilled:
 		alts = r.addTypical(alts, s.Equals(t, slot.Default), slot.Default)
-	case !slot.Invented:
+	default:
 		alts = r.addTypical(alts, s.Truthy(t).Not(), slot.Default)
 	}
 	rest := bdd.True
 	for _, literal := range slot.Literals {
-		if literal != slot.Default {
+		if slot.Invented || literal != slot.Default {
 			alts = r.addTypical(alts, s.Equals(t, literal), literal)
 		}
 	}

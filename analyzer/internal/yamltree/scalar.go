@@ -94,6 +94,10 @@ func (r *Reader) parse(text string) *yaml.Node {
 	switch inner := strings.Trim(text, `"`); {
 	case isProse(text):
 		n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	case text == "true", text == "false":
+		n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: text}
+	case isSmallNumber(text):
+		n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: text}
 	case len(inner)+2 == len(text) && text[0] == '"' && text[len(text)-1] == '"' && !strings.ContainsFunc(inner, needsEscape):
 		n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: inner, Style: yaml.DoubleQuotedStyle}
 	case !strings.Contains(text, "\n"):
@@ -105,6 +109,11 @@ func (r *Reader) parse(text string) *yaml.Node {
 	}
 	r.parsed[text] = n
 	return n
+}
+
+func isSmallNumber(text string) bool {
+	n, err := strconv.ParseInt(text, 10, 32)
+	return err == nil && strconv.FormatInt(n, 10) == text
 }
 
 func needsEscape(r rune) bool { return r == '"' || r == '\\' || r < ' ' || r > '~' }
@@ -175,10 +184,18 @@ func (r *Reader) sampleTerm(t *value.Term) []Spelling {
 	if t.Op != nil && t.Op.Prints == value.KeepsText {
 		t, _ = t.Args[len(t.Args)-1].(*value.Term)
 	}
-	if t == nil || t.Slot == nil || t.Slot.Default != nil && t.Slot.Default != "" {
+	given := bdd.False
+	if t != nil && (t.Slot != nil || text == "") {
+		for _, slot := range s.Operands(t) {
+			if slot.Default == nil || slot.Default == "" {
+				given = s.Either(given, s.Truthy(slot.Term()))
+			}
+		}
+	}
+	if given == bdd.False {
 		return []Spelling{{Guard: bdd.True, Text: text}}
 	}
-	return []Spelling{{Guard: s.Truthy(t), Text: Filler, IsMadeUp: true}, {Guard: s.Truthy(t).Not(), Text: text}}
+	return []Spelling{{Guard: given, Text: Filler, IsMadeUp: true}, {Guard: given.Not(), Text: text}}
 }
 
 // sampleUnfilled is like toYaml of a value that is no collection, or an empty one.

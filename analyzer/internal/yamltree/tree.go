@@ -121,7 +121,8 @@ type Reader struct {
 	decoded map[uint64]value.Value
 	typical map[uint64][]value.Alt
 	// standIns has the word for each input that a user supplies.
-	standIns map[*value.Slot]string
+	standIns  map[*value.Slot]string
+	unchanced bdd.Notes[bdd.Guard] // one more than what withoutChance gives
 }
 
 // NewReader returns a reader.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/near"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -75,7 +76,7 @@ func (t Target) covers(r *objects.Resource) bool {
 
 // isNamed allows the release's name to be left out.
 func (t Target) isNamed(names []string) bool {
-	return t.Name == "" || slices.Contains(names, t.Name) || slices.Contains(names, eval.ReleaseName+"-"+t.Name)
+	return t.Name == "" || slices.Contains(names, t.Name) || slices.Contains(names, chart.ReleaseName+"-"+t.Name)
 }
 
 // maxListed is how many other targets an error offers.

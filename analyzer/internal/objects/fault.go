@@ -22,6 +22,8 @@ type Fault struct {
 	OtherIs string
 	// IsExcess is set if the field must go. That is up to the user, if they have given it or the other one.
 	IsExcess bool
+	// NeedsNoBlank holds where the user need not fill an empty key, even if that would mend it.
+	NeedsNoBlank bdd.Guard
 	// IsOfItems is set if it is enough that a loop runs twice, whatever the items are.
 	IsOfItems bool
 	// IsLenient is set if some clusters or some ways to install take it.

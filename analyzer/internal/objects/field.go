@@ -7,6 +7,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A Field is what stands at one path of a document, for all inputs. Its questions answer with the guard under which the answer is surely yes.
@@ -245,6 +246,25 @@ func (f *Field) At(a *value.Assignment) yamltree.Origin {
 		return f.Doc.kindAt
 	}
 	return f.Parent.At(a)
+}
+
+// Source returns the node of a helper that prints its value in an assignment, or nowhere.
+func (f *Field) Source(a *value.Assignment) (from source.Site) {
+	f.walk(func(e yamltree.Edge) {
+		if holds, _ := a.Holds(e.Guard); !holds || e.Form != yamltree.Scalar {
+			return
+		}
+		for _, v := range e.Prints() {
+			if text, ok := v.(*value.Text); ok {
+				for _, piece := range text.Pieces {
+					if holds, _ := a.Holds(piece.Guard); holds && piece.Value != "" {
+						from = piece.At
+					}
+				}
+			}
+		}
+	})
+	return from
 }
 
 // Printed returns the inputs whose content it holds, at any depth.

@@ -147,3 +147,11 @@ func (d *Document) NamespaceMentions() []*Field {
 	}
 	return fields
 }
+
+// ProbedPorts returns the fields by which the probes of a container name a port.
+func ProbedPorts(container *Field) (ports []*Field) {
+	for _, probe := range []string{"startupProbe", "livenessProbe", "readinessProbe"} {
+		ports = slices.Concat(ports, container.All(probe+".httpGet.port"), container.All(probe+".tcpSocket.port"))
+	}
+	return ports
+}

@@ -16,8 +16,8 @@ import (
 type Document struct {
 	File *File
 	kube.Type
-	// Guard holds where it is emitted on a cluster that serves its type.
-	Guard bdd.Guard
+	// Guard holds where it is emitted, and Served on the clusters that have its type.
+	Guard, Served bdd.Guard
 	*Field
 
 	kindAt yamltree.Origin
@@ -76,8 +76,8 @@ func (index Index) Release(s *value.Space, catalog *schema.Catalog) *Release {
 				api, builtIn := kube.Lookup(o.APIVersion, o.Kind)
 				served[o.Type] = s.WhereKube(func(k kube.Version) bool { return !builtIn || api.Served(k.Minor) })
 			}
-			d := &Document{File: f, Type: o.Type, Guard: s.And(o.Guard, served[o.Type]), kindAt: o.kindOrigin}
-			if d.Guard != bdd.False && !f.Entry.IsCRD {
+			d := &Document{File: f, Type: o.Type, Guard: o.Guard, Served: served[o.Type], kindAt: o.kindOrigin}
+			if !f.Entry.IsCRD {
 				d.Field = &Field{Doc: d, Within: d.Guard, forms: []yamltree.Edge{{Guard: d.Guard, Node: o.Root}}}
 				r.Documents = append(r.Documents, d)
 			}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
@@ -18,7 +19,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 	"github.com/chartvet/chartvet/internal/chart"
-	"github.com/chartvet/chartvet/internal/near"
 )
 
 var _ = register(&Rule{
@@ -26,7 +26,7 @@ var _ = register(&Rule{
 	Summary:  "An object names another of the release, or a key or a port of one, that is not emitted with it.",
 	Severity: "warning",
 	Text: `The links are a pod's ServiceAccount, Secrets, ConfigMaps and claims, the role and the subjects of a binding, the Service of an Ingress,
-a route or a webhook, and the target of an autoscaler. A name is of the release if the chart can emit such an object, or if it holds the release's name.
+a route or a webhook, the target of an autoscaler, and the port that a probe names. A name is of the release if the chart can emit such an object, or if it holds the release's name.
 
 Nothing is reported for an object that is off by its own switch, that may belong to a missing dependency, or that something makes at run time:
 its name then stands in another object, or starts with that of a custom resource.`,
@@ -55,10 +55,11 @@ type dangling struct {
 func findDangling(r *objects.Release) (all []*dangling) {
 	for _, d := range r.Documents {
 		r.Try(budget.Reading, budget.Queries, func() {
+			all = append(all, danglingProbes(r, d)...)
 			for _, ref := range r.References(d) {
 				for _, name := range ref.Name.Words() {
 					// An object that has the name whatever the user calls it is missing, if at all, under its default name too.
-					if name.Value != "" && (!yamltree.IsSupplied(name.Value) || !r.Names(ref.Kind).Has(name.Value)) {
+					if name.Value != "" && name.Value != "default" && (!yamltree.IsSupplied(name.Value) || !r.Names(ref.Kind).Has(name.Value)) {
 						all = append(all, danglingAt(r, ref, name)...)
 					}
 				}
@@ -102,18 +103,45 @@ func danglingAt(r *objects.Release, ref objects.Reference, name objects.Word) (a
 	return all
 }
 
+// danglingProbes finds the probes that name a port which their container lacks. The server takes them, and the pod never gets ready.
+func danglingProbes(r *objects.Release, d *objects.Document) (all []*dangling) {
+	if d.Pod() == nil {
+		return nil
+	}
+	for _, container := range d.Pod().All("spec.containers[]") {
+		ports := sync.OnceValue(func() *objects.Offer { return r.Offer([]*objects.Field{container}, "ports[].name") })
+		for _, port := range objects.ProbedPorts(container) {
+			for _, name := range port.Words() {
+				if name.ShortTag() != "!!str" || strings.Trim(name.Value, "0123456789") == "" {
+					continue
+				}
+				if g := r.And(name.Guard, ports().Lacks(name.Value)); g != bdd.False {
+					all = append(all, &dangling{part: new(ports().Where(name.Value)), Fault: objects.Fault{
+						Guard: g, Field: port, About: name.Value, Cause: d.Cause("probe " + name.Value), Other: container.Get("ports"), OtherIs: "the ports of the container",
+						Message: fmt.Sprintf("a probe of the %s names the port %s, which its container lacks", d.Kind, name.Value),
+						Help:    "name a port that it has, or give both the same condition",
+					}})
+				}
+			}
+		}
+	}
+	return all
+}
+
 func (p *Pass) narrowDangling(d *dangling) {
 	names := p.release().Names(d.ref.Kind)
-	d.NeedsAll, _ = p.Defaults.Holds(d.Guard)
+	isMade, _ := p.Defaults.Holds(names.Where(d.name))
+	d.NeedsAll = !isMade && d.part == nil
 	switch {
 	case d.part != nil && yamltree.IsSupplied(d.About), d.part == nil && (d.isUsers(d.name) || p.mayBelongToDependency(d.name)):
 		d.Guard = bdd.False
-	case d.part != nil && d.ref.Kind == "Service":
+	case d.part != nil && d.ref.Kind != "Secret" && d.ref.Kind != "ConfigMap":
 		d.Guard = p.And(d.Guard, p.whereLeftOn(*d.part))
 	case d.part != nil:
 	case names.Has(d.name):
 		d.Other, d.OtherIs, d.Help = names.Field(d.name), "the "+d.ref.Kind, "give both the same condition and the same name"
 		d.Guard = p.And(d.Guard, p.whereWanted(names.Fields(d.name)))
+		d.Cause, d.NeedsNoBlank = d.Other.Doc.Cause("name"), d.Other.Doc.Guard // it is there, under another name
 	case yamltree.IsSupplied(d.name):
 		p.narrowToOverride(d, names)
 	case strings.Contains(d.name, chart.ReleaseName):
@@ -127,7 +155,11 @@ func (p *Pass) narrowDangling(d *dangling) {
 
 // isUsers reports whether a name is that of an object which the user brings, and not the chart's under another name.
 func (d *dangling) isUsers(name string) bool {
-	return slices.ContainsFunc(d.Field.Doc.Suppliers(name), func(slot *value.Slot) bool { return !slices.Contains(near.Words(slot.Key), "override") })
+	return slices.ContainsFunc(d.Field.Doc.Suppliers(name), func(slot *value.Slot) bool { return !isOverride(slot) })
+}
+
+func isOverride(slot *value.Slot) bool {
+	return strings.EqualFold(strings.TrimPrefix(slot.Key, "full"), "nameOverride")
 }
 
 // narrowToOverride keeps a reference that parts from its object under an override, although the two agree without.
@@ -137,7 +169,7 @@ func (p *Pass) narrowToOverride(d *dangling, names *objects.Offer) {
 	for _, plain := range d.ref.Name.Words() {
 		if names.Has(plain.Value) && !yamltree.IsSupplied(plain.Value) && p.Overlap(plain.Guard, names.Where(plain.Value)) {
 			d.Other, d.OtherIs, d.Cause = names.Field(plain.Value), "the "+d.ref.Kind, d.ref.Kind+plain.Value
-			d.Guard = p.Or(d.Guard, p.And(guard, p.asIfUnset(p.And(plain.Guard, names.Where(plain.Value)), d.Field.Doc.Suppliers(d.name))))
+			d.Guard = p.Or(d.Guard, p.And(guard, p.asIfUnset(p.And(plain.Guard, names.Where(plain.Value)), isOverride)))
 		}
 	}
 }
@@ -197,7 +229,7 @@ func (p *Pass) whereWanted(names []*objects.Field) bdd.Guard {
 		return !isNamed(slot) && !stopsPods && (hasNamed || !hasWord(slot.Key, "create install"))
 	}))
 	for _, slot := range p.booleansOf(emitted) {
-		if hasWord(slot.String(), "existing external") && slot.Default != true {
+		if hasWord(slot.String(), "existing external skip") && slot.Default != true {
 			g = p.And(g, p.Truthy(slot.Term()).Not())
 		}
 	}
@@ -206,7 +238,7 @@ func (p *Pass) whereWanted(names []*objects.Field) bdd.Guard {
 
 // isMadeAtRunTime reports whether an object that the chart does not emit by default is named where something could make it, or after a custom resource.
 func (p *Pass) isMadeAtRunTime(suspicion, shown *dangling, w *witness.Witness) bool {
-	if !suspicion.NeedsAll || shown.part != nil || !slices.Contains([]string{"Secret", "ConfigMap", "Service", "ServiceAccount", "PersistentVolumeClaim"}, shown.ref.Kind) {
+	if !suspicion.NeedsAll || !slices.Contains([]string{"Secret", "ConfigMap", "Service", "ServiceAccount", "PersistentVolumeClaim"}, shown.ref.Kind) {
 		return false
 	}
 	r := p.releaseIn(w.Replay, p.Program.Entries)

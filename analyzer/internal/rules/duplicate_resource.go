@@ -16,7 +16,7 @@ import (
 var _ = register(&Rule{
 	Name:     "duplicate-resource",
 	Summary:  "Two documents have the same group, kind, namespace and name.",
-	Severity: "error",
+	Severity: "error; warning if one of them is the Secret that a Certificate makes",
 	Text: `Helm then fails to install the second, or lets it replace the first. The usual causes are a name that was copied with its file,
 and a loop whose name leaves out the item. Hooks are compared only with hooks of the same events.`,
 	Example: Example{
@@ -55,6 +55,25 @@ func findDuplicates(r *objects.Release) (all []*objects.Fault) {
 				}
 			}
 			earlier[id] = append(earlier[id], named{d, name.Guard})
+		}
+	}
+	return append(all, overwrittenSecrets(r)...)
+}
+
+// overwrittenSecrets finds the Certificates for which cert-manager makes a Secret that the chart makes too, with other content.
+func overwrittenSecrets(r *objects.Release) (all []*objects.Fault) {
+	for _, d := range r.OfKind("Certificate") {
+		field := d.Get("spec", "secretName")
+		for _, name := range field.Words() {
+			for _, other := range r.Names("Secret").Fields(name.Value) {
+				isOther := r.And(other.Doc.Get("data").Lacks("tls.crt"), other.Doc.Get("stringData").Lacks("tls.crt"))
+				if g := r.All(name.Guard, other.Is(name.Value), isOther); g != bdd.False && other.Doc.Kind == "Secret" && !yamltree.IsSupplied(name.Value) {
+					all = append(all, &objects.Fault{
+						Guard: g, Field: field, About: name.Value, Among: []string{"Secret"}, Other: other, OtherIs: "the chart's own", IsLenient: true,
+						Message: fmt.Sprintf("the Certificate makes the Secret %s, which the chart emits too", name.Value), Help: "give the Certificate a Secret of its own",
+					})
+				}
+			}
 		}
 	}
 	return all

@@ -41,6 +41,8 @@ func (p *Pass) narrowInvalid(fault *objects.Fault) {
 	if fault.Check != validate.NullOnApply {
 		return
 	}
+	byDefault, _ := p.Defaults.Holds(fault.Guard)
+	fault.NeedsNoBlank = bdd.Of(byDefault)
 	needed, _ := p.Influences(value.Boolean(fault.Field.There()))
 	filling, _ := p.Influences(value.Boolean(fault.Field.Set()))
 	for _, slot := range filling {

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 		}
 		fault, sketch := suspicion.Base(), (*value.Assignment)(nil)
 		p.Try(budget.Search, budget.Goal, func() {
-			if q.narrow != nil {
+			if fault.Guard = p.And(fault.Guard, fault.Field.Doc.Served); q.narrow != nil {
 				q.narrow(suspicion)
 			}
 			sketch = p.blameChart(fault, sketcher)
@@ -94,9 +93,7 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 		tried[at]++
 		switch w, shown := q.confirm(p, suspicion); {
 		case w == nil:
-			if os.Getenv("DBG") != "" {
-				fmt.Println("DBG", at.File.Path, at.Line(), fault.Message, witness.Flags(p.Finder.InputOf(sketch).Changes))
-			}
+
 		case q.isExcused != nil && q.isExcused(suspicion, shown, w):
 			reported[cause] = excused
 		default:
@@ -125,7 +122,7 @@ func (q objectQuery[F]) confirm(p *Pass, suspicion F) (w *witness.Witness, shown
 		}
 		return shown, false
 	}
-	w = p.findDespiteFailures(witness.Goal{Guard: fault.Guard, Output: doc.File.Entry, Others: entries, Unfit: func(a *value.Assignment) bool { return emptiedIn(a) != nil }, Shown: func(r *run.Replay) (int, bool) {
+	w = p.findDespiteFailures(witness.Goal{Guard: fault.Guard, Output: doc.File.Entry, Others: entries, Unfit: func(a *value.Assignment) bool { return p.emptiedIn(a, fault) != nil }, Shown: func(r *run.Replay) (int, bool) {
 		_, ok := shownIn(r)
 		return 0, ok
 	}})
@@ -145,6 +142,9 @@ func (p *Pass) describeFault(fault, shown *objects.Fault, w *witness.Witness, se
 		f.Severity = map[Severity]Severity{Error: Warning, Warning: Note}[severity]
 	}
 	f.relate(fault.Field.At(w.Assignment).Outermost().Action(), viaCall)
+	if from := fault.Field.Source(w.Assignment); from.File != nil && from.File != f.At.File && p.isEditable(from.File) {
+		f.relate(from.Span().Trimmed(), "its value comes from here")
+	}
 	if fault.Other != nil {
 		f.relate(p.placeOf(fault.Other, w.Assignment), fault.OtherIs)
 	}

@@ -40,8 +40,10 @@ type unmatched struct {
 	objects.Fault
 	// near is what it would pick but for the label. It is nil for a port.
 	near *objects.Document
-	// picksNear is set if it does pick that under other values.
-	picksNear, sharesLabel bool
+	// picksNear is set if it does pick that under other values, and picksAny if it may pick anything.
+	picksNear, picksAny bool
+	// sharesLabel is set if that has some label as wanted, and hasLabel if it can have this one.
+	sharesLabel, hasLabel bool
 	// sound holds where it surely picks something, with the port if that is the matter.
 	sound bdd.Guard
 }
@@ -92,7 +94,10 @@ func unmatchedOf(r *objects.Release, selector *objects.Selector) (all []*unmatch
 				}
 			}
 			if g != bdd.False {
-				all = append(all, &unmatched{near: c.Document, picksNear: c.sure != bdd.False, sharesLabel: c.shares != bdd.False, sound: sure, Fault: labelFault(g, label, c.Document, selector.Kinds)})
+				all = append(all, &unmatched{
+					Fault: labelFault(g, label, c.Document, selector.Kinds), near: c.Document, sound: sure,
+					picksNear: c.sure != bdd.False, picksAny: some != bdd.False, sharesLabel: c.shares != bdd.False, hasLabel: r.Overlap(label.Set(), c.differs[i].Not()),
+				})
 			}
 		}
 	}
@@ -158,7 +163,7 @@ func likeliestPort(name string, names []string) string {
 }
 
 func (p *Pass) narrowUnmatched(u *unmatched) {
-	if u.near == nil || u.picksNear || u.sound == bdd.False && u.sharesLabel && p.isNearMiss(u.Field, u.Other) {
+	if u.near == nil || u.picksNear && u.hasLabel || (u.picksNear || !u.picksAny) && u.sharesLabel && p.isNearMiss(u.Field, u.Other) {
 		u.Guard = p.And(u.Guard, p.whereLeftOn(u.sound))
 	} else {
 		u.Guard = bdd.False
@@ -170,7 +175,7 @@ func (p *Pass) narrowUnmatched(u *unmatched) {
 func (p *Pass) isNearMiss(wanted, label *objects.Field) bool {
 	if label.Words() == nil {
 		return wanted.Is("true", "false") == bdd.False && slices.ContainsFunc(p.release().Documents, func(d *objects.Document) bool {
-			return d.Labels().Get(wanted.Key).Words() != nil && (d != wanted.Doc || strings.HasPrefix(wanted.Key, "app"))
+			return d.Labels().Get(wanted.Key).Words() != nil && (d.Pod() != nil || strings.HasPrefix(wanted.Key, "app"))
 		})
 	}
 	return slices.ContainsFunc(wanted.Words(), func(want objects.Word) bool {

@@ -10,12 +10,17 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/near"
 )
 
 // blameChart cuts the guard of a fault down to inputs that a user would give, and returns one of those, or nil.
 // Nobody empties what the chart needs, and whoever turns a feature on fills in its blanks.
 func (p *Pass) blameChart(fault *objects.Fault, sketcher *witness.Sketcher) *value.Assignment {
+	// Whoever overrides one of the chart's own labels answers for it.
+	fault.Guard = p.asIfUnset(fault.Guard, func(slot *value.Slot) bool {
+		return slot.Default == nil && !slot.Invented && slot.Parent != nil && hasWord(slot.Parent.Key, "labels")
+	})
 	for range budget.Blanks {
 		a := sketcher.Sketch(fault.Guard)
 		if a == nil {
@@ -23,6 +28,9 @@ func (p *Pass) blameChart(fault *objects.Fault, sketcher *witness.Sketcher) *val
 		}
 		proper := p.moreProper(fault, a)
 		if proper == bdd.True {
+			if isOptional, _ := a.Holds(fault.NeedsNoBlank); isOptional {
+				return a
+			}
 			blank := p.mendingBlank(fault, a, sketcher)
 			if blank == nil {
 				return a
@@ -36,7 +44,7 @@ func (p *Pass) blameChart(fault *objects.Fault, sketcher *witness.Sketcher) *val
 
 // moreProper returns what a user would have done in place of one setting of an assignment. It is True if none is amiss.
 func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
-	if slot := emptiedIn(a); slot != nil {
+	if slot := p.emptiedIn(a, fault); slot != nil {
 		return p.Truthy(slot.Term())
 	}
 	var asked []*value.Slot
@@ -46,6 +54,8 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 	for _, setting := range a.Settings {
 		switch slot := setting.Slot; {
 		case slot.Role != value.ValuesKey:
+		case setting.Value == chart.ReleaseName, slot.Default == nil && !slot.Invented && hasWord(slot.Parent.Key, "labels"):
+			return p.Truthy(slot.Term()).Not()
 		case isUnknownMode(setting):
 			known := p.Equals(slot.Term(), slot.Default)
 			for _, literal := range slot.Literals {
@@ -72,10 +82,10 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 	return bdd.True
 }
 
-// isUnknownMode reports whether a setting replaces a default text by one that the chart does not test for.
+// isUnknownMode reports whether a setting replaces a default text, or one of several modes, by a text that the chart does not test for.
 func isUnknownMode(setting value.Setting) bool {
 	preset, _ := setting.Slot.Default.(string)
-	return preset != "" && !setting.Slot.Invented && !slices.Contains(setting.Slot.Literals, setting.Value)
+	return (preset != "" || len(setting.Slot.Literals) > 1) && setting.Value != "" && !setting.Slot.Invented && !slices.Contains(setting.Slot.Literals, setting.Value)
 }
 
 // copiedElement returns the made-up element around a slot, if that starts as a copy of a default. A user would not repeat that.
@@ -93,9 +103,12 @@ func hasMadeUpKey(slot *value.Slot) bool {
 	return slot != nil && (slot.ExtraNumber() >= 0 || hasMadeUpKey(slot.Parent))
 }
 
-func emptiedIn(a *value.Assignment) *value.Slot {
+// emptiedIn returns a default that an assignment empties, unless the lines at fault are there for just that case.
+func (p *Pass) emptiedIn(a *value.Assignment, fault *objects.Fault) *value.Slot {
 	for _, setting := range a.Settings {
-		if slot := setting.Slot; !value.IsTrue(setting.Value) && value.KindOf(setting.Value) != value.Bool && (slot.Invented || value.IsTrue(slot.Default)) {
+		slot := setting.Slot
+		isEmptied := !value.IsTrue(setting.Value) && value.KindOf(setting.Value) != value.Bool && (slot.Invented || value.IsTrue(slot.Default))
+		if isEmptied && (slot.Invented || p.Overlap(fault.Field.Within, p.Truthy(slot.Term()))) {
 			return slot
 		}
 	}
@@ -107,10 +120,10 @@ func (p *Pass) mendingBlank(fault *objects.Fault, a *value.Assignment, sketcher 
 	inputs, _ := p.Influences(value.Boolean(fault.Guard))
 	printed := fault.Field.Printed()
 	for _, slot := range inputs {
-		if slot.Role != value.ValuesKey || value.IsTrue(a.ValueOf(slot)) || slot.Kinds == value.Bool || isAddOn(slot) {
+		if slot.Role != value.ValuesKey || value.IsTrue(a.ValueOf(slot)) || a.Changes(slot) || slot.Kinds == value.Bool || isAddOn(slot) {
 			continue
 		}
-		isBlank := slot.Invented || value.KindOf(slot.Default)&(value.Slice|value.Map) != 0 || p.Finder.Examples.IsMeantToBeSupplied(slot)
+		isBlank := slot.Invented || value.KindOf(slot.Default) == value.Slice || p.Finder.Examples.IsMeantToBeSupplied(slot)
 		if !slices.Contains(printed, slot) && (!isBlank || !goesWith(slot, a)) {
 			continue
 		}
@@ -166,9 +179,9 @@ func (p *Pass) whereLeftOn(g bdd.Guard) bdd.Guard {
 }
 
 // asIfUnset returns what a guard comes to with the defaults for some inputs.
-func (p *Pass) asIfUnset(g bdd.Guard, slots []*value.Slot) bdd.Guard {
+func (p *Pass) asIfUnset(g bdd.Guard, isChosen func(*value.Slot) bool) bdd.Guard {
 	return p.Restrict(g, func(v bdd.Var) (truth, known bool) {
-		if atom := p.AtomOf(v); atom != nil && slices.Contains(slots, atom.Subject.Slot) {
+		if atom := p.AtomOf(v); atom != nil && atom.Subject.Slot != nil && isChosen(atom.Subject.Slot) {
 			return p.Defaults.Atom(v)
 		}
 		return false, false

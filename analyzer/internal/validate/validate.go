@@ -19,6 +19,9 @@ import (
 func Faults(r *objects.Release) []*objects.Fault {
 	c := &checker{Release: r}
 	for _, d := range r.Documents {
+		if !r.Overlap(d.Guard, d.Served) {
+			continue
+		}
 		t, origin := r.Catalog.Of(d.Type)
 		c.isBundled = origin == schema.Bundled
 		r.Try(budget.Reading, budget.Queries, func() {

@@ -32,6 +32,7 @@ type Options struct {
 	Values      parser.Values
 	APIVersions []string
 	Exact       bool
+	CRDs        []string
 	// CustomAPIs says when the versions of custom resources come and go. It has no flag.
 	CustomAPIs []CustomAPI
 }
@@ -69,6 +70,9 @@ func New(options Options) (*Analyzer, error) {
 	}
 	if a.helms, err = kube.ParseHelms(options.HelmVersion); err != nil {
 		return nil, fmt.Errorf("--helm-version: %w", err)
+	}
+	if a.given.CRDs, err = parser.ReadDefinitions(options.CRDs); err != nil {
+		return nil, fmt.Errorf("--crds: %w", err)
 	}
 	if a.given.Values, err = options.Values.Merge(); err != nil {
 		return nil, err

@@ -21,7 +21,8 @@ import (
 //	shows TEXT                     the command of some finding, or what masks it, holds TEXT
 //	hides TEXT                     that of none does
 //
-// Any other finding fails the case, even a note.
+// Any other finding fails the case, even a note. Most cases leave their objects incomplete, so the rules about whole objects
+// count only in those that are named object-….
 func TestCases(t *testing.T) {
 	names, err := filepath.Glob("../testdata/cases/*.txtar")
 	if err != nil || len(names) == 0 {
@@ -65,6 +66,9 @@ func runCase(t *testing.T, archive *txtar.Archive) {
 	options, paths := parseArgs(t, args)
 	witnesses := ""
 	for _, f := range findingsOf(t, options, paths...) {
+		if !strings.Contains(t.Name(), "/object-") && slices.Contains([]string{"invalid-object", "duplicate-resource"}, f.Rule) {
+			continue
+		}
 		if w := f.Witness; w != nil {
 			witnesses += fmt.Sprintf("%s\n\t%s\n", w.Command, strings.Join(w.MaskedBy, "\n\t"))
 		}

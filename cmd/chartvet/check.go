@@ -55,6 +55,7 @@ something is, and 2 for bad usage or an input that could not be analysed.`,
 	flags.StringVar(&f.KubeVersion, "kube-version", "", "Kubernetes `versions`: a minor (1.30), an exact version, or a range (\">=1.25 <1.32\")")
 	flags.StringVar(&f.HelmVersion, "helm-version", "", "Helm `versions`: one, a range, or terraform-2.4 (default: the newest Helm 3 and Helm 4)")
 	addInputFlags(cmd, &f.Options)
+	flags.StringArrayVar(&f.CRDs, "crds", nil, "check custom resources against the definitions in this file or folder at `path` too (repeatable)")
 	flags.BoolVar(&f.Exact, "exact", false, "hold all other values at their defaults")
 	flags.StringVar(&f.config, "config", "", "use this `file` for every chart (default: the nearest .chartvet.yaml at or above each)")
 	flags.BoolVar(&f.noConfig, "no-config", false, "read no configuration file")

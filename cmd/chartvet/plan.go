@@ -79,7 +79,7 @@ func (f *checkFlags) over(configured analyzer.Options, given func(flag string) b
 	}
 	o.Values.Files = slices.Concat(configured.Values.Files, o.Values.Files)
 	o.APIVersions = slices.Concat(configured.APIVersions, o.APIVersions)
-	o.CustomAPIs = configured.CustomAPIs
+	o.CRDs, o.CustomAPIs = slices.Concat(o.CRDs, configured.CRDs), configured.CustomAPIs
 	return o
 }
 

@@ -18,8 +18,8 @@ var _ = register(&Rule{
 	Text: `The first install works, and the next upgrade fails. The fields are the selector of a workload, the claim templates and the service name
 of a StatefulSet, and the pod template of a Job that stays: one that is no hook, has no time to live, and has the same name in each version.`,
 	Example: Example{
-		Template: exampleDeployment + "    matchLabels: {app: demo, version: {{ .Chart.Version }}}\n",
-		Mended:   exampleDeployment + "    matchLabels: {app: demo}\n",
+		Template: exampleDeployment + "      version: {{ .Chart.Version }}\n",
+		Mended:   exampleDeployment,
 	},
 	isAboutObjects: true,
 	check: func(p *Pass) []Finding {
@@ -38,6 +38,8 @@ spec:
     spec:
       containers: [{name: app, image: "app:1"}]
   selector:
+    matchLabels:
+      app: demo
 `
 
 // findImmutables returns the fields that may not change and that spell a version. Only the view of all inputs tells whether that is by chance.

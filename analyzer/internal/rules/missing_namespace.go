@@ -14,7 +14,7 @@ import (
 var _ = register(&Rule{
 	Name:     "missing-namespace",
 	Summary:  "An object lacks the namespace that most of the chart's objects get.",
-	Severity: "warning if a value can part it from the others; else note",
+	Severity: "warning; note unless a value can part it from the others",
 	Text: `If a value such as ` + "`namespaceOverride`" + ` moves the others, this one stays behind, and cannot reach them. So does a field that names
 the release's namespace for them, such as the subject of a binding. Otherwise ` + "`helm install`" + ` puts it in the right place, but the output
 of ` + "`helm template`" + ` goes wherever ` + "`kubectl`" + ` points. An object with a namespace key of its own in the values is left alone.`,

@@ -141,7 +141,9 @@ func (p *Pass) describeFault(fault, shown *objects.Fault, w *witness.Witness, se
 	if fault.IsLenient {
 		f.Severity = map[Severity]Severity{Error: Warning, Warning: Note}[severity]
 	}
-	f.relate(fault.Field.At(w.Assignment).Outermost().Action(), viaCall)
+	if call := fault.Field.At(w.Assignment).Outermost(); call.File != f.At.File {
+		f.relate(call.Action(), viaCall)
+	}
 	if from := fault.Field.Source(w.Assignment); from.File != nil && from.File != f.At.File && p.isEditable(from.File) {
 		f.relate(from.Span().Trimmed(), "its value comes from here")
 	}

@@ -43,6 +43,10 @@ func (c *checker) checkBackend(f *objects.Field) {
 	if f.Doc.APIVersion == "networking.k8s.io/v1" {
 		c.checkChoice(f, []string{"service", "resource"}, true)
 		c.require(bdd.True, f.Get("service", "port"), "")
+		return
+	}
+	for _, key := range []string{"serviceName", "servicePort"} {
+		c.require(f.Get("resource").Unset(), f.Get(key), "")
 	}
 }
 

@@ -65,6 +65,9 @@ func (c *checker) checkController(spec *objects.Field) {
 	policy := spec.Get("template", "spec", "restartPolicy")
 	c.refuse(policy.Is("Never", "OnFailure"), policy, "must be Always")
 	wanted, labels := spec.Get("selector", "matchLabels"), spec.Get("template", "metadata", "labels")
+	if selector := spec.Get("selector"); spec.Doc.APIVersion == "apps/v1" {
+		c.refuse(c.And(wanted.Empty(), selector.Get("matchExpressions").Empty()), selector, "is empty")
+	}
 	for _, key := range wanted.Keys() {
 		for _, word := range wanted.Get(key).Words() {
 			fault := c.refuse(c.And(word.Guard, labels.Get(key).MayBe(word.Value).Not()), wanted.Get(key), "is %q, but the pod template has no such label", word.Value)

@@ -85,6 +85,8 @@ func (c *checker) checkRelations(f *objects.Field, typeName string) {
 		c.checkService(f)
 	case "IngressSpec":
 		c.checkIngress(f)
+	case "NetworkPolicyPeer":
+		c.refuse(c.And(f.Set(), f.Empty()), f, "needs one of podSelector, namespaceSelector, ipBlock")
 	case "IngressBackend":
 		c.checkBackend(f)
 	case "HTTPIngressPath":
@@ -105,9 +107,9 @@ func (c *checker) checkChoice(f *objects.Field, names []string, isNeeded bool) {
 	}
 	none := c.And(f.Set(), f.Unseen().Not())
 	for i, field := range given {
-		none = c.And(none, field.Blank())
+		none = c.And(none, c.Or(field.Blank(), f.Get("number").Is("0")))
 		for _, first := range given[:i] {
-			fault := c.forbid(first.Given(), field, "is given together with %s, but only one of them may be", first.Key)
+			fault := c.forbid(c.And(first.Given(), f.Get("number").Is("0").Not()), field, "is given together with %s, but only one of them may be", first.Key)
 			fault.Other, fault.OtherIs, fault.Help = first, "the other one", "make their conditions exclude each other"
 		}
 	}

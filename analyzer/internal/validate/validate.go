@@ -19,7 +19,8 @@ import (
 func Faults(r *objects.Release) []*objects.Fault {
 	c := &checker{Release: r}
 	for _, d := range r.Documents {
-		if !r.Overlap(d.Guard, d.Served) {
+		// Without any metadata, a document is a fragment that nobody installs, or its lines are misplaced, which is another rule's finding.
+if !r.Overlap(d.Guard, d.Served) || d.Get("metadata").There() == bdd.False {
 			continue
 		}
 		t, origin := r.Catalog.Of(d.Type)
@@ -121,6 +122,6 @@ func (c *checker) checkScalar(f *objects.Field, t *schema.Type) {
 
 func (c *checker) checkName(d *objects.Document) {
 	if _, known := c.Catalog.IsNamespaced(d.Type); known {
-		c.require(d.Get("metadata", "generateName").Unset(), d.Name(), "")
+		c.refuse(c.And(d.Get("metadata", "generateName").Unset(), d.Name().Blank()), d.Name(), "is missing")
 	}
 }

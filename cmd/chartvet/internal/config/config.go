@@ -39,12 +39,12 @@ func (c *Config) Only(wanted func(analyzer.Finding) bool) *Config {
 
 // A layer is a group of settings. Nil and empty ones are not given.
 type layer struct {
-	paths                    []string // nil for everywhere
-	kubeVersion, helmVersion *string
-	exact                    *bool
-	values, apiVersions      []string
-	customAPIs               []analyzer.CustomAPI
-	rules                    map[string]analyzer.Severity
+	paths                     []string // nil for everywhere
+	kubeVersion, helmVersion  *string
+	exact                     *bool
+	values, apiVersions, crds []string
+	customAPIs                []analyzer.CustomAPI
+	rules                     map[string]analyzer.Severity
 }
 
 // Excludes reports whether a chart or a file is to be left out.
@@ -58,6 +58,7 @@ func (c *Config) Options(path string) (o analyzer.Options) {
 		assign(&o.Exact, l.exact)
 		o.Values.Files = append(o.Values.Files, l.values...)
 		o.APIVersions = append(o.APIVersions, l.apiVersions...)
+		o.CRDs = slices.Concat(l.crds, o.CRDs) // the first definition of a kind wins
 		for _, api := range l.customAPIs {
 			o.CustomAPIs = append(slices.DeleteFunc(o.CustomAPIs, sameAPI(api)), api)
 		}

@@ -102,8 +102,11 @@ func (r *reader) layerFields(l *layer) fields {
 		"exact":       func(n *yaml.Node) { l.exact = new(r.scalar(n, "exact", oneOf("true", "false")) == "true") },
 		"values":      func(n *yaml.Node) { l.values = r.scalars(n, "values", r.checkValuesFile) },
 		"apiVersions": func(n *yaml.Node) { l.apiVersions = r.scalars(n, "apiVersions", checkAPIName) },
-		"customAPIs":  func(n *yaml.Node) { l.customAPIs = r.customAPIs(n) },
-		"rules":       func(n *yaml.Node) { l.rules = r.severities(n) },
+		"crds": func(n *yaml.Node) {
+			l.crds = r.scalars(n, "crds", func(name string) (string, error) { return r.locate(name, "--crds") })
+		},
+		"customAPIs": func(n *yaml.Node) { l.customAPIs = r.customAPIs(n) },
+		"rules":      func(n *yaml.Node) { l.rules = r.severities(n) },
 	}
 }
 

@@ -45,21 +45,21 @@ func TestAPIServerAgreesOnSeededObjects(t *testing.T) {
 	}
 	refused, found := 0, 0
 	for _, sample := range apiserver.Samples() {
-		if !server.Serves(sample.Type()) {
+		if !server.Serves(sample.Object.Type()) {
 			continue
 		}
 		for _, seed := range append(sample.Seeds(), apiserver.Seed{Object: sample.Object, Change: "none"}) {
 			findings := findingsOfObject(t, seed.Object)
 			onCreate, onApply := refuses(t, server, seed.Object)
 			if i := slices.IndexFunc(findings, isRefusal); i >= 0 && (!onApply || !onCreate && findings[i].Severity == analyzer.Error) {
-				t.Errorf("%s %s: the server takes it, but: %s", sample.Type().Kind, seed, describe(findings[i]))
+				t.Errorf("%s %s: the server takes it, but: %s", sample.Object.Type().Kind, seed, describe(findings[i]))
 			}
 			if onCreate {
 				refused++
 				if slices.ContainsFunc(findings, func(f analyzer.Finding) bool { return f.Severity == analyzer.Error }) {
 					found++
 				} else {
-					t.Logf("not reported: %s %s", sample.Type().Kind, seed)
+					t.Logf("not reported: %s %s", sample.Object.Type().Kind, seed)
 				}
 			}
 		}

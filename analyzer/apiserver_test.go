@@ -96,6 +96,9 @@ func TestAPIServerAgreesOnCases(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			if strings.Contains(string(archive.Comment), "missing-dependency") {
+				t.Skip("Helm does not render it")
+			}
 			enter(t, archive.Files)
 			isRefused := func(command string) (is bool) {
 				for _, o := range renderedBy(t, command) {

@@ -3,6 +3,7 @@ package near
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -27,4 +28,15 @@ var wordStart = regexp.MustCompile(`([a-z\d])([A-Z])|([A-Z])([A-Z][a-z]{2})|[^A-
 // Words returns the words of a name in camel case or with separators, in lower case.
 func Words(name string) []string {
 	return strings.Fields(strings.ToLower(wordStart.ReplaceAllString(name, "$1$3 $2$4")))
+}
+
+// IsTypo reports whether a long name lacks a letter inside another, has one too many there, or has two swapped.
+// Names that differ at an end or by one letter for another are most often different words.
+func IsTypo(a, b string) bool {
+	const long = 6
+	if min(len(a), len(b)) < long || a[0] != b[0] || a[len(a)-1] != b[len(b)-1] || strings.ContainsAny(a+b, "0123456789") {
+		return false
+	}
+	distance := levenshtein.Distance(a, b, nil)
+	return distance == 1 && len(a) != len(b) || distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }

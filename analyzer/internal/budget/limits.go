@@ -198,6 +198,8 @@ const (
 	AbsentKeys = 100
 	// Suspicions is the steps for confirming those of one rule about objects.
 	Suspicions = 1_000_000
+	// Conversions is how many suspicious ones of one text are followed up.
+	Conversions = 100
 	// Blanks is how many empty keys are filled in for one fault of an object. If it takes more, the user has yet to set the feature up.
 	Blanks = 4
 	// APIVersions is more than any kind has had.

@@ -5,6 +5,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
 
@@ -33,6 +34,7 @@ func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) bdd.
 	if s.Mode == value.Reasonable {
 		s.noteOperand(node, v, truth, branch)
 		s.noteSwitch(node, v)
+		s.notePrintedFalse(node, v)
 	}
 	return truth
 }
@@ -72,6 +74,30 @@ func (s *state) noteOperand(node parse.Node, v value.Value, truth bdd.Guard, bra
 	}
 	if text, ok := v.(*value.Text); ok && operand.Printed == "" {
 		s.findPrintedNo(operand, text)
+	}
+}
+
+// notePrintedFalse observes where a text that is tested is the word false, which counts as true.
+func (s *state) notePrintedFalse(node parse.Node, v value.Value) {
+	text, ok := v.(*value.Text)
+	if !ok {
+		return
+	}
+	for i, piece := range text.Pieces {
+		g := bdd.False
+		if word, _ := piece.Value.(string); strings.TrimSpace(word) == "false" {
+			g = piece.Guard
+		} else if s.Kinds(piece.Value) == value.Bool {
+			g = s.And(piece.Guard, s.Truthy(piece.Value).Not())
+		}
+		for j := 0; j < len(text.Pieces) && g != bdd.False; j++ {
+			if word, isText := text.Pieces[j].Value.(string); j != i && (!isText || strings.TrimSpace(word) != "") {
+				g = s.And(g, text.Pieces[j].Guard.Not())
+			}
+		}
+		if s.node = node; g != bdd.False {
+			s.Observe(funcs.Observation{Guard: g, What: funcs.TestedTextIsFalse, Value: &value.Text{Pieces: text.Pieces[i : i+1]}})
+		}
 	}
 }
 

@@ -19,6 +19,8 @@ type Facts struct {
 	Branches     []*Branch
 	Operands     []*Operand
 	VersionTests []funcs.VersionTest
+	// LookedUp has the name that each lookup asks for, by the argument of its term.
+	LookedUp map[value.Value]value.Value
 	// CallSites lists the nodes that call each definition.
 	CallSites map[*Definition][]source.Site
 	// Evaluated says for each operand of an and or an or whether any input gets to it.

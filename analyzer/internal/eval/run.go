@@ -70,7 +70,7 @@ type run struct {
 
 func newRun(p *Program, in Inputs, facts *Facts) *run {
 	r := &run{
-		Env: funcs.Env{Space: in.Space, Heap: heap.New(in.Space), YAML: yamltree.NewReader(in.Space), Named: map[string]bool{}, Cluster: in.Cluster, Reversed: in.Reversed}, in: in, program: p, facts: facts,
+		Env: funcs.Env{Space: in.Space, Heap: heap.New(in.Space), YAML: yamltree.NewReader(in.Space), Named: map[string]bool{}, LookedUp: map[value.Value]value.Value{}, Cluster: in.Cluster, Reversed: in.Reversed}, in: in, program: p, facts: facts,
 		memo: map[*Definition]*heap.Memo[*summary]{}, branches: map[*parse.BranchNode]*Branch{}, operands: map[parse.Node]*Operand{},
 		callSites: map[callSite]bool{}, tooCostly: map[*Definition]bool{}, costlyLoops: map[*parse.BranchNode]bool{}, texts: map[*source.Template]*Definition{},
 	}
@@ -108,7 +108,7 @@ func Run(p *Program, in Inputs) *Facts {
 	names := sync.OnceValue(p.fieldNames)
 	r.IsNamed = func(key string) bool { return r.Named[key] || names()[key] }
 	r.runOrDegrade()
-	r.Where, facts.VersionTests = nil, r.VersionTests
+	r.Where, facts.VersionTests, facts.LookedUp = nil, r.VersionTests, r.LookedUp
 	return facts
 }
 

@@ -2,12 +2,14 @@ package eval
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 const switchKey = "enabled"
@@ -30,7 +32,7 @@ func (s *state) noteSwitch(node parse.Node, v value.Value) {
 }
 
 // judgeSwitches observes each map noted since mark whose switch has no say in what the branch has printed.
-func (s *state) judgeSwitches(mark int, printed []value.Piece) {
+func (s *state) judgeSwitches(mark int, body *parse.ListNode, printed []value.Piece) {
 	tested := s.switches[mark:]
 	s.switches = s.switches[:mark]
 	if len(tested) == 0 || !slices.ContainsFunc(printed, func(p value.Piece) bool {
@@ -41,9 +43,19 @@ func (s *state) judgeSwitches(mark int, printed []value.Piece) {
 	}
 	inputs, _ := s.Influences(&value.Text{Pieces: printed})
 	for _, m := range tested {
-		if enabled := m.slot.Child(switchKey); !slices.ContainsFunc(inputs, enabled.Within) {
+		if enabled := m.slot.Child(switchKey); !slices.ContainsFunc(inputs, enabled.Within) || !slices.Contains(inputs, enabled) && omitsSwitch(body) {
 			s.node = m.node
 			s.Observe(funcs.Observation{Guard: s.And(m.path, s.Truthy(enabled.Term()).Not()), What: funcs.SwitchIsIgnored, Detail: m.slot.String()})
 		}
 	}
+}
+
+// omitsSwitch reports whether some code takes the switch out of a map, which so has no say in what is printed of that.
+func omitsSwitch(body *parse.ListNode) (omits bool) {
+	source.Inspect(body, func(node parse.Node) {
+		if call, ok := node.(*parse.CommandNode); ok && call.Args[0].String() == "omit" {
+			omits = omits || slices.ContainsFunc(call.Args, func(arg parse.Node) bool { return arg.String() == strconv.Quote(switchKey) })
+		}
+	})
+	return omits
 }

@@ -114,7 +114,7 @@ func (s *state) walkIfOrWith(dot binding, node *parse.BranchNode) {
 	if s.path = entry; afterBody != taken || afterElse != passed { // a break or a continue
 		s.path = s.Or(afterBody, afterElse)
 	}
-	s.judgeSwitches(switches, s.pieces[firstPiece:])
+	s.judgeSwitches(switches, node.List, s.pieces[firstPiece:])
 }
 
 // walkArm runs a list where path holds, and returns where control reaches its end.

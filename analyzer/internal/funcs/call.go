@@ -32,6 +32,8 @@ type Env struct {
 	Cluster *Cluster
 	// Named holds the keys that have been read by name.
 	Named map[string]bool
+	// LookedUp has the name that each lookup asks for, by the argument of its term.
+	LookedUp map[value.Value]value.Value
 	// Volatiles counts the results that chance or the clock went into.
 	Volatiles int
 	// Caveats counts the steps that a run on fixed inputs may take otherwise than the faults say: into a helper that

@@ -12,6 +12,9 @@ func addDicts(r registry) {
 	toString := r["toString"].op
 	r.model("dict", func(c *Call) value.Value {
 		d := c.Heap.NewMap(make(map[string]value.Entry, len(c.Args)/2))
+		if len(c.Args)%2 == 1 && c.Mode == value.Reasonable {
+			c.Host.Observe(Observation{Guard: bdd.True, What: KeysAreShifted})
+		}
 		for pair := range slices.Chunk(c.Args, 2) {
 			if o, ok := pair[0].(*heap.Map); ok && c.Has(o, "Files") == bdd.True {
 				pair[0] = "map[…]" // a slip has shifted a root into the place of a key; spelling out its files takes seconds

@@ -27,6 +27,7 @@ func addEffects(r registry) {
 				return c.lift()
 			}
 			identity := value.Hash(value.ListOf(c.FreezeAll(c.Args)))
+			c.LookedUp[identity] = c.Freeze(c.Args[len(c.Args)-1])
 			return c.Heap.Thaw(&value.Term{Op: f.op, Args: []value.Value{identity}})
 		}
 	})
@@ -37,6 +38,7 @@ func addEffects(r registry) {
 		f.op.Run, f.op.Traits, f.op.Truthy = nil, value.Unknown|value.Volatile, volatileTruthy
 		f.model = func(c *Call) value.Value {
 			c.Volatiles++
+			c.Host.Observe(Observation{Guard: bdd.True, What: ValueIsDrawn, Detail: f.Name})
 			t := c.Fresh(f.op, c.FreezeAll(c.Args)...)
 			t.At = c.At
 			return t

@@ -82,7 +82,7 @@ func (c *Call) observeOrder() {
 			}
 		}
 	})
-	c.Host.Observe(Observation{two, KeyOrderIsRandom, c.Func.Name})
+	c.Host.Observe(Observation{Guard: two, What: KeyOrderIsRandom, Detail: c.Func.Name})
 }
 
 var opShuffled = &value.Op{Name: "shuffled", Kinds: value.Slice, Whole: true, Truthy: truthyAsLastArgument}

@@ -47,11 +47,16 @@ type ObservationKind uint8
 
 // The kinds of observation.
 const (
-	SuffixChangesAnswer ObservationKind = iota // Detail is the constraint
-	MinorOrderedAsText                         // Detail is what it is compared with
-	MinorLosesNumber                           // Detail is the function
-	KeyOrderIsRandom                           // Detail is the function
-	SwitchIsIgnored                            // Detail is the map
+	SuffixChangesAnswer  ObservationKind = iota // Detail is the constraint
+	MinorOrderedAsText                          // Detail is what it is compared with
+	MinorLosesNumber                            // Detail is the function
+	KeyOrderIsRandom                            // Detail is the function
+	SwitchIsIgnored                             // Detail is the map
+	SwitchIsDefaulted                           // Value is what Slot gets in place of false or 0
+	FallbackIsNeverTaken                        // Slot is the fallback, and Value what it is for
+	KeysAreShifted                              // in a dict
+	TestedTextIsFalse
+	ValueIsDrawn // by chance or from the clock. Detail is the function
 	WatchedLineRuns
 )
 
@@ -63,6 +68,9 @@ type Observation struct {
 	Guard  bdd.Guard
 	What   ObservationKind
 	Detail string
+	// Slot is the input that it is about, and Value another that has a part in it. Either may be nil.
+	Slot  *value.Slot
+	Value value.Value
 }
 
 // Expect reports a fault where g holds and v has none of the kinds.
@@ -113,7 +121,7 @@ func (e *Env) Want(leaf value.Value, kinds value.Kind) {
 // blameKind is blame for a value that needs one of the kinds. If its default has one, only the user can get it wrong.
 func (e *Env) blameKind(leaf value.Value, kinds value.Kind) Blame {
 	b := e.blame(leaf)
-	if slot := value.SlotOf(leaf); slot != nil && b.Keep != nil && value.KindOf(slot.Default)&kinds != 0 {
+	if slot := value.SlotOf(leaf); slot != nil && !slot.Misplaced && (b.Keep != nil || isPlaceholder(slot)) && value.KindOf(slot.Default)&kinds != 0 {
 		b.Blameless = true
 	}
 	return b
@@ -133,8 +141,13 @@ func (e *Env) blame(leaf value.Value) Blame {
 	b := Blame{Subject: slot}
 	switch {
 	case slot.Misplaced:
-	case slot.Invented, slot.Undetermined():
+	case slot.Undetermined():
 		b.Blameless = true
+	case isLeftOutByExample(slot):
+		b.Keep = []*value.Slot{slot}
+	case slot.Invented:
+		b.Blameless = true
+	case isCollectionAsShown(slot):
 	case isPlaceholder(slot):
 		// Whoever fills in a structure fills it in properly, so only leaving all of it empty counts.
 		for slot.Parent != nil && slot.Parent.Parent != nil && isPlaceholder(slot.Parent) {
@@ -143,6 +156,25 @@ func (e *Env) blame(leaf value.Value) Blame {
 		b.Keep = []*value.Slot{slot}
 	}
 	return b
+}
+
+// isLeftOutByExample reports whether the chart shows its users a map without this key, which has no default.
+func isLeftOutByExample(slot *value.Slot) bool {
+	if slot.Default != nil || slot.Parent == nil || slot.Index >= 0 || slot.ExtraNumber() >= 0 || value.IsTrue(slot.Parent.Default) {
+		return false
+	}
+	example, _ := slot.Parent.Shows().(map[string]any)
+	_, has := example[slot.Key]
+	return example != nil && !has
+}
+
+// isCollectionAsShown reports whether a user would fill a slot with a map or a list: its example is one, or its empty default if it has none.
+func isCollectionAsShown(slot *value.Slot) bool {
+	kind := value.KindOf(slot.Default)
+	if example := slot.Shows(); example != nil {
+		return kind == value.KindOf(example) && kind&(value.Map|value.Slice) != 0
+	}
+	return kind&(value.Map|value.Slice) != 0 && slot.Kinds == kind
 }
 
 // isPlaceholder reports whether a default is empty, and so says little about what users put there.

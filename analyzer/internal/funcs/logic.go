@@ -18,6 +18,7 @@ func addLogic(r registry) {
 		if len(c.Args) == 1 {
 			return c.Args[0]
 		}
+		c.observeDefault(c.Args[0], c.Args[1])
 		return c.Pick(c.Truthy(c.Args[1]), c.Args[1], c.Args[0])
 	})
 	r.model("coalesce", func(c *Call) (result value.Value) {
@@ -41,6 +42,23 @@ func addLogic(r registry) {
 		}
 		return value.Boolean(g)
 	})
+}
+
+// observeDefault notes a setting that default may keep from taking effect.
+func (c *Call) observeDefault(fallback, given value.Value) {
+	if c.Mode != value.Reasonable {
+		return
+	}
+	slot, other := value.SlotOf(given), value.SlotOf(fallback)
+	switch {
+	case slot != nil && slot.Role == value.ValuesKey:
+		slot.Defaulted = true
+		if size, isNumber := value.AsNumber(fallback); fallback == true || fallback == "true" || isNumber && size != 0 {
+			c.Host.Observe(Observation{Guard: c.Truthy(given).Not(), What: SwitchIsDefaulted, Slot: slot, Value: fallback})
+		}
+	case other != nil && other.Role == value.ValuesKey && c.Kinds(given) == value.String:
+		c.Host.Observe(Observation{Guard: bdd.True, What: FallbackIsNeverTaken, Slot: other, Value: c.Freeze(given)})
+	}
 }
 
 // The names that kindOf and typeOf give to what values can hold.

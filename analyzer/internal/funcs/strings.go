@@ -53,6 +53,7 @@ func addStrings(r registry) {
 		return bdd.True, width > 0
 	}
 	r.each("substr div mod divf", func(f *Func) { f.fallible = true })
+	r.each("toString quote squote print printf println cat", func(f *Func) { f.op.Formats = true })
 	r["contains"].op.Reduce = reduceContains
 
 	toString := r["toString"].op
@@ -89,8 +90,8 @@ func Survivor(s *value.Space, t *value.Term) (bdd.Guard, bool) {
 
 // opPrintf is printf with a format that is one verb, and opFormat with one that is %s or %v.
 var (
-	opPrintf = &value.Op{Name: "printf", Kinds: value.String, Run: runVerb, Truthy: alwaysTruthy}
-	opFormat = &value.Op{Name: "printf", Kinds: value.String, Prints: value.KeepsText, Run: runVerb, Truthy: value.TruthyStringify, Reduce: value.ReduceStringify}
+	opPrintf = &value.Op{Name: "printf", Kinds: value.String, Formats: true, Run: runVerb, Truthy: alwaysTruthy}
+	opFormat = &value.Op{Name: "printf", Kinds: value.String, Prints: value.KeepsText, Formats: true, Run: runVerb, Truthy: value.TruthyStringify, Reduce: value.ReduceStringify}
 )
 
 func runVerb(args []any) (any, error) { return fmt.Sprintf(args[0].(string), args[1]), nil }

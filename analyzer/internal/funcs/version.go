@@ -122,7 +122,7 @@ func (c *Call) observeSuffix(g bdd.Guard, constraint string, version value.Value
 	plain := c.Run(opSuffixless, []value.Value{constraint, version})
 	if c.TraitsOf(plain)&value.Unknown == 0 {
 		differs := c.If(answer, c.Truthy(plain).Not(), c.Truthy(plain))
-		c.Host.Observe(Observation{c.And(g, differs), SuffixChangesAnswer, constraint})
+		c.Host.Observe(Observation{Guard: c.And(g, differs), What: SuffixChangesAnswer, Detail: constraint})
 	}
 }
 
@@ -149,7 +149,7 @@ func (c *Call) observeTextOrder(g bdd.Guard, args []value.Value) {
 			}
 		}
 	}
-	c.Host.Observe(Observation{c.And(g, wrong), MinorOrderedAsText, value.Print(args[1-side])})
+	c.Host.Observe(Observation{Guard: c.And(g, wrong), What: MinorOrderedAsText, Detail: value.Print(args[1-side])})
 }
 
 // observeLostMinor notes the clusters on which a Minor that ends in + is turned into a number, and so into 0.
@@ -167,7 +167,7 @@ func (c *Call) observeLostMinor(arg value.Value) {
 				lost = c.Or(lost, row.Guard)
 			}
 		}
-		c.Host.Observe(Observation{c.And(alt.Guard, lost), MinorLosesNumber, c.Func.Name})
+		c.Host.Observe(Observation{Guard: c.And(alt.Guard, lost), What: MinorLosesNumber, Detail: c.Func.Name})
 	}
 }
 

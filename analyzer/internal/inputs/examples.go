@@ -49,6 +49,14 @@ func (e Examples) Of(slot *value.Slot) []any {
 	return all
 }
 
+// First returns the example that users are likeliest to follow, or nil.
+func (e Examples) First(slot *value.Slot) any {
+	if all := e.Of(slot); len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}
+
 // Alternatives returns the other words that a comment lists for a slot whose default is a word.
 func (e Examples) Alternatives(slot *value.Slot) (words []string) {
 	if preset, _ := slot.Default.(string); preset != "" && e.top != nil && !slot.Invented {

@@ -58,7 +58,7 @@ func policy(top *chart.Chart, given Given) value.Policy {
 		if slot.Parent == nil {
 			slot.Schema, slot.Fixed = valueschema.Read(top.Schema), given.Exact
 			scopes[slot] = scope{owner: top, root: true, defaults: top.Defaults, given: given.Values}
-			slot.Nulls = scopes[slot].nulls(slot)
+			slot.Nulls, slot.Example = scopes[slot].nulls(slot), examples.First
 			return
 		}
 		outer := scopes[slot.Parent]
@@ -82,13 +82,20 @@ func policy(top *chart.Chart, given Given) value.Policy {
 	}
 }
 
-var namesOfStringMaps = strings.Fields("labels annotations nodeselector")
+// Keys that end like these are named after a field of Kubernetes, and like nothing else.
+var (
+	namesOfStringMaps  = strings.Fields("labels annotations nodeselector")
+	namesOfStructs     = append(strings.Fields("affinity securitycontext probe"), namesOfStringMaps...)
+	namesOfStructLists = strings.Fields("volumes mounts containers sidecars tolerations relabelings constraints")
+)
 
-// shownKind returns the kind of an entry in a map of strings, or that of the example for a false which stands for "none".
+// shownKind returns the kind of an entry in a map of strings, or of a collection that has no default, or of the example for a false which stands for "none".
 func shownKind(examples Examples, slot *value.Slot) (kind value.Kind) {
 	switch {
 	case slot.Default == nil && slot.Index < 0 && slot.Parent.Kinds == value.Map && endsIn(slot.Parent, namesOfStringMaps):
 		return value.String
+	case slot.Default == nil && !slot.Fixed && !slot.Foreign && slot.Index < 0 && slot.Schema.Types() == nil:
+		return collectionShown(examples, slot)
 	case slot.Default == false && !slot.Fixed && !slot.Invented && !isNamedLikeSwitch(slot):
 		examples.eachOwner(slot, func(c *chart.Chart, path []string) { kind |= value.KindOf(c.Example(path)) })
 	}
@@ -99,6 +106,18 @@ func shownKind(examples Examples, slot *value.Slot) (kind value.Kind) {
 		return value.Number
 	}
 	return kind &^ value.Nil
+}
+
+func collectionShown(examples Examples, slot *value.Slot) value.Kind {
+	switch example := examples.First(slot); {
+	case example != nil:
+		return value.KindOf(example) & (value.Map | value.Slice)
+	case endsIn(slot, namesOfStructs):
+		return value.Map
+	case endsIn(slot, namesOfStructLists):
+		return value.Slice
+	}
+	return 0
 }
 
 // nulls returns the keys of a map that are null in values.yaml and that nothing else gives.

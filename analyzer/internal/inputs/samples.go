@@ -64,7 +64,9 @@ func (s Sampler) settings(slot *value.Slot, hints []any, depth int) (all []value
 		var values []any
 		switch kind {
 		case value.Bool:
-			if values = []any{true, false}; slot.Shown != 0 && slot.Kinds&slot.Shown != 0 {
+			if values = []any{true, false}; IsTextSwitch(slot) && !s.WithSet {
+				values = nil
+			} else if slot.Shown != 0 && slot.Kinds&slot.Shown != 0 {
 				values = []any{false}
 			}
 		case value.String:
@@ -142,6 +144,9 @@ func IsSecretReference(slot *value.Slot) bool {
 	return slot.Index >= 0 && strings.HasSuffix(slot.Parent.Key, "Secrets")
 }
 
+// IsTextSwitch reports whether a slot's default is the text "true" or "false", which --set can only give as a boolean.
+func IsTextSwitch(slot *value.Slot) bool { return slot.Default == "true" || slot.Default == "false" }
+
 func isNamedLikeSwitch(slot *value.Slot) bool {
 	name := strings.ToLower(slot.Key)
 	return strings.Contains(name, "enable") || strings.HasPrefix(name, "disable") || strings.HasPrefix(name, "create")
@@ -180,6 +185,9 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 func (s Sampler) texts(slot *value.Slot, known []any) []any {
 	var values []any
 	listed := s.examples.Alternatives(slot)
+	if IsTextSwitch(slot) {
+		listed = []string{"true", "false"}
+	}
 	for _, word := range listed {
 		values = append(values, word)
 	}

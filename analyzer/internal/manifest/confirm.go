@@ -4,6 +4,7 @@ package manifest
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // Emits reports whether a real parser finds a document of a type in the output of a run on fixed inputs, or one that is broken.
@@ -162,4 +164,44 @@ func Holders(text *value.Text, key string) (holders []string) {
 // IsBroken reports whether Helm refuses a document in the output of a run on fixed inputs.
 func IsBroken(text *value.Text) bool {
 	return slices.ContainsFunc(documentsOf(Finished(text, yamltree.Filler)), func(document string) bool { return helmReads(document) != nil })
+}
+
+// PrintedBy returns what one node of a file prints in the output of a run on fixed inputs, which may be nil.
+func PrintedBy(text *value.Text, node source.Site) string {
+	if text == nil {
+		return ""
+	}
+	own := slices.DeleteFunc(slices.Clone(text.Pieces), func(piece value.Piece) bool { return piece.At != node })
+	return Finished(&value.Text{Pieces: own}, yamltree.Filler)
+}
+
+// Strings returns all that YAML reads as a string in such an output.
+func Strings(text *value.Text) (all []string) {
+	var collect func(any)
+	collect = func(v any) {
+		switch v := v.(type) {
+		case string:
+			all = append(all, v)
+		case []any:
+			for _, item := range v {
+				collect(item)
+			}
+		case map[string]any:
+			collect(slices.Collect(maps.Values(v)))
+		}
+	}
+	for _, document := range documentsOf(Finished(text, yamltree.Filler)) {
+		var root any
+		_ = yaml.Unmarshal([]byte(document), &root) // what does not parse has none
+		collect(root)
+	}
+	return all
+}
+
+// Defects returns those of all the documents of such an output.
+func Defects(text *value.Text, cluster Cluster) (all []Defect) {
+	for _, document := range documentsOf(Finished(text, yamltree.Filler)) {
+		all = append(all, Inspect(document, cluster)...)
+	}
+	return all
 }

@@ -267,14 +267,30 @@ func (f *Field) Source(a *value.Assignment) (from source.Site) {
 	return from
 }
 
+// Bare returns an input that is all of its value and has no quotes, the action that prints that, and where it does. The input may be nil.
+func (f *Field) Bare() (_ *value.Slot, action source.Site, g bdd.Guard) {
+	for _, form := range f.forms {
+		for _, child := range form.Children {
+			if slot, where := child.Bare(); slot != nil {
+				return slot, child.At.Site, f.space().And(form.Guard, f.space().And(child.Guard, where))
+			}
+		}
+	}
+	return nil, source.Site{}, bdd.False
+}
+
 // Printed returns the inputs whose content it holds, at any depth.
 func (f *Field) Printed() (slots []*value.Slot) {
-	f.walk(func(e yamltree.Edge) {
-		for _, v := range e.Prints() {
-			slots = append(slots, f.space().Operands(v)...)
-		}
-	})
+	for _, v := range f.Prints() {
+		slots = append(slots, f.space().Operands(v)...)
+	}
 	return slots
+}
+
+// Prints returns the frozen values that it is made of, at any depth.
+func (f *Field) Prints() (values []value.Value) {
+	f.walk(func(e yamltree.Edge) { values = append(values, e.Prints()...) })
+	return values
 }
 
 // Inputs returns those that have a say in it: in what it holds, or in whether that is there.

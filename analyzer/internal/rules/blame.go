@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"text/template/parse"
@@ -112,6 +113,18 @@ func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, a *value.Assignment) (rests b
 		})
 	}
 	return rests
+}
+
+var lateDefault = regexp.MustCompile(`\|\s*default\s`)
+
+// isDefaultedTooLate reports whether a call fails for want of a key of a made-up element, although the chart has a default for that.
+func isDefaultedTooLate(fault *eval.Fault) bool {
+	slot := fault.Subject
+	if !fault.Blameless || fault.Class != funcs.InvalidCall || slot == nil || slot.Role != value.ValuesKey || !slot.Invented || slot.Index >= 0 || slot.Default != nil || slot.Foreign {
+		return false
+	}
+	action := fault.At.Action()
+	return slot.Defaulted || lateDefault.MatchString(action.File.Text[min(fault.At.Span().End, action.End):action.End])
 }
 
 // severityOfUnset is that of a fault which goes away if the user supplies a key.

@@ -35,7 +35,7 @@ func (p *Pass) addRenderedDefinitions(catalog *schema.Catalog) {
 		if added[d.File] || used == bdd.False {
 			continue
 		}
-		if a := p.Finder.NewSketcher().Sketch(used); a != nil {
+		if a := p.sketcher().Sketch(used); a != nil {
 			added[d.File] = true
 			catalog.Add(manifest.Lay(p.Space, a, d.File.Text, d.File.Guard).Text)
 		}

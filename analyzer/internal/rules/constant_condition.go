@@ -7,6 +7,9 @@ import (
 	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 var _ = register(&Rule{
@@ -15,7 +18,7 @@ var _ = register(&Rule{
 	Severity: "warning",
 	Text: `Three forms are reported, each in place of the dead ` + "`else`" + ` that it may cause:
 
-- A helper that prints ` + "`false`" + `, or only white space. ` + "`include`" + ` returns text, and all text but the empty one is true.
+- A helper that prints ` + "`false`" + ` on some path, or only white space. ` + "`include`" + ` returns text, and all text but the empty one is true.
 - A switch piped through ` + "`default true`. `default`" + ` takes false for empty, so the switch cannot be turned off.
 - Text in quotes, such as a quoted values path.`,
 	Example: Example{
@@ -30,6 +33,29 @@ func checkConstantConditions(p *Pass) (findings []Finding) {
 	for _, operand := range p.Facts.Operands {
 		if f := p.constantCause(operand); f != nil && p.isOwn(operand.Branch.In) {
 			findings = append(findings, *f)
+		}
+	}
+	return append(findings, p.printedFalses(findings)...)
+}
+
+// printedFalses returns one finding for each place at which a helper that is tested prints false on some inputs only.
+func (p *Pass) printedFalses(known []Finding) (findings []Finding) {
+	reported := map[source.Site]int{}
+	for _, group := range p.observations(funcs.TestedTextIsFalse) {
+		o, at := group.all[0], group.at.Span()
+		from := o.Value.(*value.Text).Pieces[0].At
+		if !p.isOwn(o.In()) || slices.ContainsFunc(known, func(f Finding) bool { return f.At == at }) {
+			continue
+		}
+		if i, ok := reported[from]; ok {
+			findings[i].relate(at, "the same happens here")
+		} else if w := p.confirmObservation(o); w != nil {
+			f := Finding{
+				Severity: Warning, At: at, Witness: w, Help: `print nothing for no, or compare the text with "true"`,
+				Message: fmt.Sprintf("`%s` is true even where it says no: it prints the text \"false\", and only empty text is false", code(at)),
+			}
+			f.relate(from.Span().Trimmed(), "printed here")
+			reported[from], findings = len(findings), append(findings, f)
 		}
 	}
 	return findings

@@ -24,7 +24,7 @@ and a loop whose name leaves out the item. Hooks are compared only with hooks of
 		Template: "{{- range .Values.targets }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: target\n{{- end }}\n",
 		Mended:   "{{- range .Values.targets }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: target-{{ .name }}\n{{- end }}\n",
 	},
-	isAboutObjects: true,
+	isLate: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*objects.Fault]{find: findDuplicates, narrow: narrowDuplicate, severity: Error}.findings(p)
 	},

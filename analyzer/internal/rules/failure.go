@@ -8,6 +8,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -47,6 +48,9 @@ func (p *Pass) suspicions() (all []*suspicion) {
 	}
 	byKey, blamer, refusesOldHelm := map[key]*suspicion{}, p.newBlamer(), sync.OnceValue(p.refusesOldHelm)
 	for _, fault := range p.Facts.Faults {
+		if isDefaultedTooLate(fault) {
+			fault.Blameless, fault.Keep = false, []*value.Slot{fault.Subject}
+		}
 		if fault.Blameless || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) || fault.Legacy && refusesOldHelm() {
 			continue
 		}
@@ -170,7 +174,7 @@ func (p *Pass) inputsOf(fault *eval.Fault) (slots []*value.Slot) {
 
 func mayComeFromSet(operand value.Value) bool {
 	slot := value.SlotOf(operand)
-	return slot != nil && slot.Kinds&value.Int != 0 && (!slot.Untyped() || slot.Wants&value.Number != 0)
+	return slot != nil && (inputs.IsTextSwitch(slot) || slot.Kinds&value.Int != 0 && (!slot.Untyped() || slot.Wants&value.Number != 0))
 }
 
 func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {

@@ -32,3 +32,10 @@ func namesOf(node parse.Node) []string {
 	}
 	return nil
 }
+
+// proposePipe adds a function to the end of an action that prints one value.
+func (f *Finding) proposePipe(action source.Site, function string) {
+	if node, ok := action.Node.(*parse.ActionNode); ok && len(node.Pipe.Cmds) == 1 && len(node.Pipe.Cmds[0].Args) == 1 {
+		f.propose("Pipe it through "+function, insertAfter(source.Site{File: action.File, Node: node.Pipe}.Span(), " | "+function))
+	}
+}

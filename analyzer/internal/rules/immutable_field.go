@@ -21,7 +21,7 @@ of a StatefulSet, and the pod template of a Job that stays: one that is no hook,
 		Template: exampleDeployment + "      version: {{ .Chart.Version }}\n",
 		Mended:   exampleDeployment,
 	},
-	isAboutObjects: true,
+	isLate: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*objects.Fault]{find: findImmutables, narrow: p.narrowToVersioned, severity: Warning}.findings(p)
 	},

@@ -14,14 +14,15 @@ var _ = register(&Rule{
 	Name:     "inconsistent-sibling",
 	Summary:  "One workload lacks the pull secrets, or a global or common value, that the chart's others get.",
 	Severity: "note",
-	Text: `The user sets the value once and expects it everywhere. The rule needs at least three other workloads that agree, and leaves out test hooks.
+	Text: `The user sets the value once and expects it everywhere. The rule needs three workloads that get it for each that does not, and leaves out test hooks.
+` + "`podLabels` and `podAnnotations`" + ` are reported if a workload gets them and its pods do not.
 A value counts if it lies under ` + "`global`" + `, or if its name starts with ` + "`common`" + `.`,
 	Example: Example{
 		Values:   "imagePullSecrets: []\n",
 		Template: exampleSiblings + examplePod,
 		Mended:   exampleSiblings + examplePod + examplePullSecrets,
 	},
-	isAboutObjects: true,
+	isLate: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*objects.Fault]{suspect: p.oddSiblings, find: findPodSpecs, severity: Note}.findings(p)
 	},
@@ -49,8 +50,11 @@ func (p *Pass) oddSiblings(r *objects.Release) (odd []*objects.Fault) {
 		doc := f.Field.Doc
 		return doc.File.Entry.Chart != p.root() || doc.Hook().Where(func(hook string) bool { return strings.Contains(hook, "test") }) != bdd.False
 	})
+	for _, w := range workloads {
+		odd = append(odd, p.podValuesLeftOnWorkload(w)...)
+	}
 	if len(workloads) <= enoughSiblings {
-		return nil
+		return odd
 	}
 	var shared []*value.Slot
 	takers := map[*value.Slot][]*objects.Fault{}
@@ -64,14 +68,32 @@ func (p *Pass) oddSiblings(r *objects.Release) (odd []*objects.Fault) {
 	}
 	for _, slot := range shared {
 		others := slices.DeleteFunc(slices.Clone(workloads), func(w *objects.Fault) bool { return slices.Contains(takers[slot], w) })
-		isAnother := func(w *objects.Fault) bool { return !w.Field.Doc.IsFormOf(others[0].Field.Doc) }
-		if len(takers[slot]) < enoughSiblings || len(others) == 0 || slices.ContainsFunc(others, isAnother) || isPullSecrets(slot) && p.hasPullSecrets(others[0].Field) {
+		if len(takers[slot]) < enoughSiblings*len(others) {
 			continue
 		}
-		fault := *others[0]
-		fault.Guard, fault.Other, fault.OtherIs = p.And(fault.Guard, p.Truthy(slot.Term())), takers[slot][0].Field, "this one gets it"
-		fault.Remark, fault.Help = fmt.Sprintf(" does not get %s, which the chart's other workloads do", slot), "print it here as the others do"
-		odd = append(odd, &fault)
+		for _, other := range others {
+			if isPullSecrets(slot) && p.hasPullSecrets(other.Field) {
+				continue
+			}
+			fault := *other
+			fault.Guard, fault.Other, fault.OtherIs = p.And(fault.Guard, p.Truthy(slot.Term())), takers[slot][0].Field, "this one gets it"
+			fault.Remark, fault.Help = fmt.Sprintf(" does not get %s, which the chart's other workloads do", slot), "print it here as the others do"
+			odd = append(odd, &fault)
+		}
+	}
+	return odd
+}
+
+// podValuesLeftOnWorkload finds the labels and annotations for pods that only their workload gets.
+func (p *Pass) podValuesLeftOnWorkload(w *objects.Fault) (odd []*objects.Fault) {
+	d := w.Field.Doc
+	for _, slot := range d.Get("metadata").Printed() {
+		if d.Kind != "Pod" && (slot.Key == "podLabels" || slot.Key == "podAnnotations") && !slices.Contains(d.Pod().Get("metadata").Inputs(), slot) {
+			fault := *w
+			fault.Guard, fault.Other, fault.OtherIs = p.And(w.Guard, p.Truthy(slot.Term())), d.Get("metadata"), "this gets it"
+			fault.Remark, fault.Help = fmt.Sprintf(" gets %s, but its pods do not", slot), "print it in the metadata of the pod template"
+			odd = append(odd, &fault)
+		}
 	}
 	return odd
 }
@@ -100,7 +122,8 @@ func sharedValuesOf(d *objects.Document) (shared []*value.Slot) {
 		for _, slot := range field.Inputs() {
 			path := slot.Path()
 			isShared := len(path) == 2 && path[0] == "global" && !strings.Contains(strings.ToLower(path[1]), "name") || len(path) == 1 && strings.HasPrefix(path[0], "common")
-			if slot.Role == value.ValuesKey && (isShared || isPullSecrets(slot)) && !value.IsTrue(slot.Default) && slot.Kinds != value.Bool && !slices.Contains(shared, slot) {
+			isShared = isShared || isPullSecrets(slot) && len(path) <= 2
+			if slot.Role == value.ValuesKey && isShared && !value.IsTrue(slot.Default) && slot.Kinds != value.Bool && !slices.Contains(shared, slot) {
 				shared = append(shared, slot)
 			}
 		}

@@ -45,6 +45,10 @@ func describeInvalidCall(_ *Pass, f *failure, out *Finding) {
 		out.Help = helpForBareMinor
 		return
 	}
+	if slot := f.fault.Subject; slot != nil && slot.Kinds&(value.Map|value.Slice) != 0 && strings.Contains(message, "expected string") {
+		out.Help = "pipe it through toYaml first"
+		return
+	}
 	for _, remedy := range remedies {
 		if strings.Contains(message, remedy.symptom) {
 			out.Help = remedy.help

@@ -32,9 +32,10 @@ setting its value. Keys and values that a user would supply are not judged; the 
 	},
 	check: func(p *Pass) []Finding {
 		blocks := p.misplacedBlocks()
-		return append(blocks, slices.DeleteFunc(p.flawsOf(manifest.BadField, p.describeField), func(field Finding) bool {
+		slips := slices.DeleteFunc(slices.Concat(p.mangled(), p.unquoted()), func(f Finding) bool { return !isMistyped(f) })
+		return slices.Concat(blocks, slips, slices.DeleteFunc(p.flawsOf(manifest.BadField, p.describeField), func(field Finding) bool {
 			return slices.ContainsFunc(blocks, func(block Finding) bool { return block.At == field.At })
-		})...)
+		}))
 	},
 })
 

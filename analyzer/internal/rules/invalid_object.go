@@ -28,7 +28,7 @@ What the user supplies is taken to be proper. Nothing is reported where filling 
 		Template: examplePod + "      volumeMounts: [{name: cache, mountPath: /cache}]\n  {{- if .Values.cache }}\n  volumes: [{name: cache, emptyDir: {}}]\n  {{- end }}\n",
 		Mended:   examplePod + "  {{- if .Values.cache }}\n      volumeMounts: [{name: cache, mountPath: /cache}]\n  volumes: [{name: cache, emptyDir: {}}]\n  {{- end }}\n",
 	},
-	isAboutObjects: true,
+	isLate: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*objects.Fault]{find: validate.Faults, narrow: p.narrowInvalid, isExcused: p.followsFromFlaw, severity: Error}.findings(p)
 	},

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
@@ -11,17 +12,19 @@ import (
 var _ = register(&Rule{
 	Name:     "invalid-yaml",
 	Summary:  "A document does not parse.",
-	Severity: "error; warning if a key that the user is meant to supply is left empty",
+	Severity: "error; warning if a key that the user is meant to supply is left empty, or if it takes a text that needs quotes",
 	Text: `Each line of output is compared with all that can come before it, whatever switches lie between, and empty lists and maps are tried filled.
 The finding stands on the template line that most likely causes the error, and shows the broken output.
 
-Text that a user supplies is taken to be proper: only its layout is judged.`,
+Text that a user supplies is taken to be proper: only its layout is judged. A proper schedule or host may start with a star, and so needs quotes.`,
 	Example: Example{
 		Values:   "labels: {}\n",
 		Template: "labels:\n  app: demo\n  {{- with .Values.labels }}\n  {{- toYaml . | indent 2 }}\n  {{- end }}\n",
 		Mended:   "labels:\n  app: demo\n  {{- with .Values.labels }}\n  {{- toYaml . | nindent 2 }}\n  {{- end }}\n",
 	},
-	check: func(p *Pass) []Finding { return p.flawsOf(manifest.Unparsable, describeBreak) },
+	check: func(p *Pass) []Finding {
+		return append(p.flawsOf(manifest.Unparsable, describeBreak), slices.DeleteFunc(slices.Clone(p.unquoted()), isMistyped)...)
+	},
 })
 
 func describeBreak(flaw *trial.Flaw, f *Finding) {

@@ -1,74 +1,274 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"go/token"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
-	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/near"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 var _ = register(&Rule{
 	Name:     "misspelt-value",
-	Summary:  "A key that is read does not exist, while a near twin beside it is never read.",
+	Summary:  "A key that is read does not exist, while a near twin does, or the same key at another depth that nothing reads.",
 	Severity: "warning",
 	Text: `Users set the key that values.yaml shows, and nothing happens. The twin is then not reported as ` + "`unused-value`" + `.
+A twin that is read too counts if the two differ by a slip of the keys, by case or separators, or as ` + "`enabled` and `create`" + ` do, unless one action reads both.
+A key without a twin is reported if it is printed untested as all of a field, which so comes out empty.
+The fields of ` + "`.Release`" + ` and the conditions of dependencies are checked too. A key that a comment or the schema shows exists.
 If the misspelling makes rendering fail, it is reported as that failure instead.`,
 	Example: Example{
 		Values:   "annotations: {}\n",
 		Template: "annotations: {{ toJson .Values.anotations }}\n",
 		Mended:   "annotations: {{ toJson .Values.annotations }}\n",
 	},
+	isLate: true,
 	check: func(p *Pass) (findings []Finding) {
-		for _, m := range p.misspellings() {
-			if slices.ContainsFunc(p.failures(), func(f *failure) bool { return f.fault.Subject != nil && f.fault.Subject.Within(m.read) }) {
-				continue
-			}
-			f := Finding{
-				Severity: Warning, At: m.read.ReadAt.Span(), Help: "did you mean " + m.meant.Name + "? If not, rename it in values.yaml",
-				Message: fmt.Sprintf("values.yaml has no %s, and nothing reads its %s", m.read, m.meant.Name),
-			}
-			f.relate(m.meant.At(), "this is never read")
-			findings = append(findings, f)
+		if p.Program.TakesData() {
+			return nil
 		}
-		return findings
+		for _, m := range p.misspellings() {
+			if !p.failsAt(m.read) {
+				findings = append(findings, p.describeMisspelling(m))
+			}
+		}
+		return slices.Concat(findings, p.printedUndeclared(), p.misspeltReleaseFields(), p.misspeltConditions())
 	},
 })
 
+// A misspelling is a key that is read and does not exist, with the path of the one that was meant.
 type misspelling struct {
-	read  *value.Slot
-	meant usage.Unread
+	read     *value.Slot
+	meant    []string
+	isUnread bool // the one that was meant
+}
+
+func (p *Pass) failsAt(slot *value.Slot) bool {
+	return slices.ContainsFunc(p.failures(), func(f *failure) bool { return f.fault.Subject != nil && f.fault.Subject.Within(slot) })
+}
+
+func (p *Pass) describeMisspelling(m misspelling) Finding {
+	meant, isSibling := ".Values."+strings.Join(m.meant, "."), slices.Equal(m.meant[:len(m.meant)-1], m.read.Parent.Path())
+	name := meant
+	if isSibling {
+		name = m.meant[len(m.meant)-1]
+	}
+	f := Finding{Severity: Warning, At: m.read.ReadAt.Span(), Message: fmt.Sprintf("values.yaml has no %s, but it has %s", m.read, name), Help: "did you mean " + name + "?"}
+	where := "this may be meant"
+	if m.isUnread {
+		f.Message, f.Help, where = fmt.Sprintf("values.yaml has no %s, and nothing reads its %s", m.read, name), f.Help+" If not, rename it in values.yaml", "this is never read"
+	}
+	f.relate(p.keys().Find(m.meant...).At(), where)
+	// Those who have found out that the other key works would lose it.
+	if before, after, whole := strings.Cut(f.At.Text(), m.read.String()); whole && token.IsIdentifier(strings.Join(m.meant, "")) {
+		f.proposeUnsafe("Read "+meant, Edit{f.At, before + meant + after})
+	}
+	return f
 }
 
 func (p *Pass) findMisspellings() (all []misspelling) {
-	absent := map[*value.Slot]map[string]*value.Slot{}
+	if p.Program.TakesData() || p.Facts != p.Finder.Facts || p.Survey.Unparsable() != nil {
+		return nil
+	}
+	var unread [][]string
 	for _, key := range p.unread() {
-		if absent[key.Parent] == nil {
-			absent[key.Parent] = p.absentReads(key.Parent)
+		unread = append(unread, pathsBelow(key.Key, append(key.Parent.Path(), key.Name))...)
+	}
+	for _, read := range p.absentReads() {
+		m := misspelling{read: read, meant: unreadTwin(read, unread), isUnread: true}
+		if m.meant == nil {
+			m.meant, m.isUnread = readTwin(read), false
 		}
-		name, reads := strings.ToLower(key.Name), absent[key.Parent]
-		if reads[name] == nil {
-			name = nearest(name, slices.Sorted(maps.Keys(reads)))
-		}
-		if slot := reads[name]; slot != nil && p.isEditable(slot.ReadAt.File) && !p.root().ShowsInComment(slot.Path()) {
-			all = append(all, misspelling{slot, key})
-			delete(reads, name)
+		if m.meant != nil && !p.isShown(read) {
+			all, unread = append(all, m), slices.DeleteFunc(unread, func(path []string) bool { return slices.Equal(path, m.meant) })
 		}
 	}
 	return all
 }
 
-// absentReads returns, by their names in lower case, the keys of a map that are read and that values.yaml lacks.
-func (p *Pass) absentReads(parent *value.Slot) map[string]*value.Slot {
-	reads := map[string]*value.Slot{}
-	for _, slot := range parent.Children() {
-		if _, written := chart.At(p.root().Defaults, slot.Path()...); !written && slot.Default == nil && slot.ReadAt.File != nil && len(reads) < budget.AbsentKeys {
-			reads[strings.ToLower(slot.Key)] = slot
+func pathsBelow(key *chart.Key, path []string) [][]string {
+	paths := [][]string{path}
+	for _, name := range slices.Sorted(maps.Keys(key.Below)) {
+		paths = append(paths, pathsBelow(key.Below[name], append(slices.Clip(path), name))...)
+	}
+	return paths
+}
+
+// absentReads returns the outermost keys that the chart's own files read, and that its values.yaml lacks in a map that has others.
+func (p *Pass) absentReads() (reads []*value.Slot) {
+	var walk func(parent *value.Slot, written map[string]any)
+	walk = func(parent *value.Slot, written map[string]any) {
+		first := len(reads)
+		for _, slot := range parent.Children() {
+			preset, declared := written[slot.Key]
+			if table, _ := preset.(map[string]any); len(table) > 0 {
+				walk(slot, table)
+			} else if !declared && slot.Default == nil && !slot.Invented && !slot.Foreign && !slot.Misplaced && slot.ReadAt.File != nil &&
+				len(reads)-first < budget.AbsentKeys && p.isOwnFile(slot.ReadAt.File) {
+				reads = append(reads, slot)
+			}
 		}
 	}
+	walk(p.Finder.Values, p.root().Defaults)
 	return reads
+}
+
+func (p *Pass) isOwnFile(file *source.File) bool {
+	return slices.ContainsFunc(p.root().Templates, func(t chart.Template) bool { return t.File == file })
+}
+
+// isShown reports whether the chart tells its users of a key that has no default.
+func (p *Pass) isShown(slot *value.Slot) bool {
+	return p.root().ShowsInComment(slot.Path()) || slices.Contains(slot.Parent.Schema.Declared(), slot.Key)
+}
+
+// unreadTwin returns the path of a sibling that is spelt nearly as a key is, or else of its namesake one level up or down.
+func unreadTwin(read *value.Slot, unread [][]string) []string {
+	path := read.Path()
+	for _, other := range unread {
+		ours, theirs := plainly(read.Key), plainly(other[len(other)-1])
+		if slices.Equal(other[:len(other)-1], path[:len(path)-1]) && (ours == theirs || nearest(ours, []string{theirs}) != "") {
+			return other
+		}
+	}
+	for _, other := range unread {
+		if other[len(other)-1] == read.Key && (lacksOneKey(path, other) || lacksOneKey(other, path)) {
+			return other
+		}
+	}
+	return nil
+}
+
+func lacksOneKey(short, long []string) bool {
+	for i := range long {
+		if slices.Equal(short, slices.Concat(long[:i], long[i+1:])) {
+			return true
+		}
+	}
+	return false
+}
+
+// plainly returns a name without its case and its separators.
+func plainly(name string) string { return strings.Join(near.Words(name), "") }
+
+// readTwin returns the path of a sibling that hardly differs from a key. If one action has both, the chart takes either on purpose.
+func readTwin(read *value.Slot) []string {
+	siblings, _ := read.Parent.Default.(map[string]any)
+	action, switches := read.ReadAt.Action().Text(), []string{"enabled", "enable", "create"}
+	for _, name := range slices.Sorted(maps.Keys(siblings)) {
+		ours, theirs := plainly(read.Key), plainly(name)
+		isSlip := ours == theirs || near.IsTypo(ours, theirs) || !isInCondition(action) && strings.TrimSuffix(theirs, "s") == strings.TrimSuffix(ours, "s") ||
+			slices.Contains(switches, ours) && slices.Contains(switches, theirs) && read.Parent.Parent != nil
+		if isSlip && !regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).MatchString(action) {
+			return append(read.Parent.Path(), name)
+		}
+	}
+	return nil
+}
+
+func isInCondition(action string) bool {
+	return keyword.MatchString(action) || strings.Contains(action, "default")
+}
+
+// printedUndeclared finds the fields that come out empty, as they are no more than a key that values.yaml lacks.
+func (p *Pass) printedUndeclared() (findings []Finding) {
+	if p.Facts != p.Finder.Facts || p.Survey.Unparsable() != nil {
+		return nil
+	}
+	tested := sync.OnceValue(p.testedNames)
+	for _, read := range p.absentReads() {
+		action := read.ReadAt.Action()
+		line := strings.TrimSpace(action.File.Line(action.Line()).Text())
+		if read.Parent.Parent == nil || read.Defaulted || slices.Contains(tested(), read.Key) || !emptyField.MatchString(line) || !strings.HasSuffix(read.ReadAt.Node.String(), "."+read.Key) ||
+			p.isShown(read) || p.failsAt(read) || p.hasFlawAt(action) || slices.ContainsFunc(p.misspellings(), func(m misspelling) bool { return m.read == read }) {
+			continue
+		}
+		findings = append(findings, Finding{
+			Severity: Warning, At: read.ReadAt.Span(), Help: "read the key that is meant, or add this one to values.yaml",
+			Message: fmt.Sprintf("values.yaml has no %s, so this field comes out empty", read),
+		})
+	}
+	return findings
+}
+
+// testedNames returns the keys that the conditions of the chart name.
+func (p *Pass) testedNames() (names []string) {
+	for _, b := range p.Facts.Branches {
+		source.Inspect(b.Node.Pipe, func(node parse.Node) {
+			if literal, ok := node.(*parse.StringNode); ok {
+				names = append(names, literal.Text)
+			} else if path := namesOf(node); path != nil {
+				names = append(names, path[len(path)-1])
+			}
+		})
+	}
+	return names
+}
+
+var emptyField = regexp.MustCompile(`^(- )?\w+: \{\{ *[$.\w]+ *(\| *quote *)?\}\}$`)
+
+var releaseFields = strings.Fields("Name Namespace Revision Service IsUpgrade IsInstall")
+
+func (p *Pass) misspeltReleaseFields() (findings []Finding) {
+	for _, t := range p.root().Templates {
+		if !strings.Contains(t.Text, ".Release.") {
+			continue
+		}
+		t.Inspect(func(node parse.Node) {
+			names := namesOf(node)
+			last := len(names) - 1
+			if last < 1 || names[last-1] != "Release" || slices.Contains(releaseFields, names[last]) || slices.Contains(names, "Values") {
+				return
+			}
+			if meant := nearest(names[last], releaseFields); meant != "" {
+				at := source.Site{File: t.File, Node: node}.Span()
+				f := Finding{Severity: Warning, At: at, Message: fmt.Sprintf(".Release has no %s, so this gives nothing", names[last]), Help: "did you mean " + meant + "?"}
+				f.proposeUnsafe("Read .Release."+meant, replaceRange(at.File, at.End-len(names[last]), at.End, meant))
+				findings = append(findings, f)
+			}
+		})
+	}
+	return findings
+}
+
+// misspeltConditions finds the dependencies that are always on, as their condition names a key beside the one that values.yaml has.
+func (p *Pass) misspeltConditions() (findings []Finding) {
+	root := p.root()
+	for _, sub := range root.Subcharts {
+		if len(sub.Conditions) != 1 {
+			continue
+		}
+		path, at, meant := strings.Split(sub.Conditions[0], "."), any(p.Program.Release.Values), ""
+		for i, key := range path {
+			table, _ := at.(map[string]any)
+			if at = table[key]; at != nil {
+				continue
+			}
+			for _, twin := range slices.Sorted(maps.Keys(table)) {
+				other := slices.Concat(path[:i], []string{twin}, path[i+1:])
+				if preset, _ := chart.At(root.Defaults, other...); value.KindOf(preset) == value.Bool && (plainly(twin) == plainly(key) || nearest(key, []string{twin}) != "") {
+					meant = strings.Join(other, ".")
+				}
+			}
+			break
+		}
+		manifest := cmp.Or(root.Requirements, root.Manifest)
+		if start := strings.Index(manifest.Text, sub.Conditions[0]); meant != "" && start >= 0 {
+			findings = append(findings, Finding{
+				Severity: Warning, At: source.Span{File: manifest, Start: start, End: start + len(sub.Conditions[0])}, Help: "did you mean " + meant + "?",
+				Message: fmt.Sprintf("values.yaml has no %s, so %s is on whatever %s says", sub.Conditions[0], sub.Name, meant),
+			})
+		}
+	}
+	return findings
 }

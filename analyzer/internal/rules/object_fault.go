@@ -56,7 +56,7 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 	if p.Program.TakesData() || p.Survey.Unparsable() != nil {
 		return nil
 	}
-	reported, tried, sketcher := map[any]int{}, map[source.Span]int{}, p.Finder.NewSketcher()
+	reported, tried, sketcher := map[any]int{}, map[source.Span]int{}, p.sketcher()
 	if q.suspect == nil {
 		q.suspect = q.find
 	}
@@ -177,9 +177,9 @@ func (p *Pass) editablePlace(origin yamltree.Origin) source.Span {
 
 // placeOf returns where a field is printed in an assignment, or else where it would be.
 func (p *Pass) placeOf(f *objects.Field, a *value.Assignment) source.Span {
-	origin := f.At(a)
-	if holds, _ := a.Holds(f.There()); !holds {
-		origin = f.At(nil)
+	origin := f.At(nil)
+	if a != nil && holds(a, f.There()) {
+		origin = f.At(a)
 	}
 	return cmp.Or(p.editablePlace(origin), origin.Outermost().Action())
 }

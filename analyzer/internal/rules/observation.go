@@ -7,6 +7,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -44,8 +45,9 @@ func (p *Pass) whereEmits(entry *eval.Definition) bdd.Guard {
 	return g
 }
 
-func (p *Pass) confirmObservation(o *eval.Observation) *witness.Witness {
-	goal := witness.Goal{Guard: o.Guard, Place: &o.Place, Shown: func(r *run.Replay) (int, bool) {
+// confirmObservation returns a witness that has the seeds and leads to an observation, or nil.
+func (p *Pass) confirmObservation(o *eval.Observation, seeds ...value.Setting) *witness.Witness {
+	goal := witness.Goal{Guard: o.Guard, Seeds: seeds, Place: &o.Place, Shown: func(r *run.Replay) (int, bool) {
 		for _, again := range r.Facts.Observations {
 			if again.What == o.What && again.Guard == bdd.True && eval.SamePlace(again.Place, o.Place) {
 				return again.Order, true

@@ -43,6 +43,9 @@ type Pass struct {
 	failures     func() []*failure
 	apiProblems  func() []*apiProblem
 	flaws        func() []*trial.Flaw
+	sketcher     func() *witness.Sketcher
+	mangled      func() []Finding
+	unquoted     func() []Finding
 	catalog      func() *schema.Catalog
 	release      func() *objects.Release
 	replayed     map[*run.Replay]map[string]objects.Index // by file
@@ -64,6 +67,7 @@ func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey,
 		p.keys = ahead.Start(c.Keys)
 	}
 	p.catalog, p.release, p.replayed = sync.OnceValue(p.readCatalog), sync.OnceValue(p.readRelease), map[*run.Replay]map[string]objects.Index{}
+	p.sketcher, p.mangled, p.unquoted = sync.OnceValue(finder.NewSketcher), sync.OnceValue(p.findMangled), sync.OnceValue(p.findUnquoted)
 	p.unread, p.misspellings = sync.OnceValue(p.findUnread), sync.OnceValue(p.findMisspellings)
 	return p
 }

@@ -32,8 +32,8 @@ type Rule struct {
 	Example  Example
 
 	check func(*Pass) []Finding
-	// isAboutObjects marks a rule that comes after the others, so that it cannot starve them.
-	isAboutObjects bool
+	// isLate marks a rule that comes after the others, so that it cannot starve them.
+	isLate bool
 }
 
 // An Example is a chart that the rule reports, and the same chart mended. Tests run both.
@@ -104,7 +104,7 @@ func (f *Finding) relate(at source.Span, message string) {
 // Check applies every rule.
 func Check(p *Pass) (findings []Finding) {
 	rules := All()
-	slices.SortStableFunc(rules, func(a, b *Rule) int { return int(bdd.Of(a.isAboutObjects)) - int(bdd.Of(b.isAboutObjects)) })
+	slices.SortStableFunc(rules, func(a, b *Rule) int { return int(bdd.Of(a.isLate)) - int(bdd.Of(b.isLate)) })
 	for _, rule := range rules {
 		var found []Finding
 		p.Try(budget.Checking, budget.Rule, func() { found = rule.check(p) })

@@ -22,7 +22,8 @@ var _ = register(&Rule{
 	Severity: "warning; note for a pod annotation that exists to force a restart, and for a salted hash",
 	Text: `Each upgrade then replaces the value, and Terraform and Argo CD see a difference on every run.
 A value that ` + "`lookup`" + ` keeps is fine, and so is anything in a hook or in NOTES.txt.
-
+But a helper that makes up a password or a certificate disagrees with itself if two files include it, and a Secret keeps nothing
+that it looks up under another key than it writes.
 For ` + "`keys` and `values`" + `, the chart is run with two orders, and reported only if its manifests differ.`,
 	Example: Example{
 		Values:   "zones: {a: 1, b: 2}\n",
@@ -33,7 +34,11 @@ For ` + "`keys` and `values`" + `, the chart is run with two orders, and reporte
 		if p.Program.TakesData() {
 			return nil
 		}
-		return append(p.checkVolatiles(), p.checkKeyOrders()...)
+		draws := p.checkDraws()
+		volatiles := slices.DeleteFunc(p.checkVolatiles(), func(f Finding) bool {
+			return slices.ContainsFunc(draws, func(draw Finding) bool { return draw.At == f.At })
+		})
+		return slices.Concat(draws, volatiles, p.checkLookups(), p.checkKeyOrders())
 	},
 })
 

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 )
 
@@ -11,7 +13,7 @@ var _ = register(&Rule{
 	Text: `A key counts as read if any branch reads it, prints it as part of a whole, or passes it to something unknown. It also does if a
 subchart, a dependency's condition, a YAML alias or a template in values.yaml or in a file may use it. A helper that nothing calls reads nothing.
 A key stays if the schema requires it, or if a map that is tested would be empty without it.
-Only the outermost unread key is reported, at most 500 in a chart, and nothing in a chart with a degraded file.
+A checksum of all the values reads none of them. Only the outermost unread key is reported, at most 500 in a chart, and nothing in a chart with a degraded file.
 
 Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are not taken into account.`,
 	Example: Example{
@@ -20,12 +22,9 @@ Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are n
 		Mended:   "port: {{ .Values.port }}\ntimeout: {{ .Values.timeout }}\n",
 	},
 	check: func(p *Pass) (findings []Finding) {
-		explained := map[usage.Unread]bool{}
-		for _, m := range p.misspellings() {
-			explained[m.meant] = true
-		}
 		for _, key := range p.unread() {
-			if !explained[key] && !key.Needed {
+			path := append(key.Parent.Path(), key.Name)
+			if !key.Needed && !slices.ContainsFunc(p.misspellings(), func(m misspelling) bool { return slices.Equal(m.meant, path) }) {
 				findings = append(findings, Finding{
 					Severity: Note, At: key.At(), Message: "nothing reads " + key.Parent.String() + "." + key.Name + ", so setting it has no effect",
 					Help: "remove the key, or use it",

@@ -75,7 +75,7 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 				return p.Equals(element.Parent.Term(), element.Parent.Default)
 			}
 			return p.Has(element.Parent.Term(), element.Key).Not()
-		case hasMadeUpKey(slot) && (strings.Contains(fault.About, value.SampleText) || fault.About == "0"): // which is that key as a number
+		case hasMadeUpKey(slot) && (strings.Contains(strings.ToLower(fault.About), value.SampleText) || fault.About == "0"): // which is that key as a number
 			return bdd.False
 		}
 	}

@@ -3,6 +3,7 @@ package usage
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"text/template/parse"
 
@@ -13,12 +14,14 @@ import (
 )
 
 // words holds the names that code which was not run may read. One that ends a path is there with wholeMark too.
+// A path from .Values is there as such: with each of its beginnings, and whole.
 type words map[string]bool
 
 const wholeMark = "\x00"
 
 var (
 	dottedPath    = regexp.MustCompile(`[\w-]*(?:\.[\w-]+)+|"[\w./-]+"`)
+	indexed       = regexp.MustCompile(`index [$\w.]*\.Values[\w.]*( "[\w-]+")+`)
 	declaredPaths = regexp.MustCompile(`(?:condition|parent)"?\s*:\s*(.*)`)
 )
 
@@ -66,10 +69,20 @@ func mentions(program *eval.Program, facts *eval.Facts) words {
 }
 
 func (w words) addNode(node parse.Node) {
+	isPart := map[parse.Node]bool{}
 	source.Inspect(node, func(n parse.Node) {
-		switch n.(type) {
+		switch n := n.(type) {
+		case *parse.CommandNode:
+			if n.Args[0].String() == "index" && indexed.MatchString(n.String()) {
+				w.add(n.String())
+				for _, arg := range n.Args {
+					isPart[arg] = true
+				}
+			}
 		case *parse.FieldNode, *parse.VariableNode, *parse.ChainNode, *parse.StringNode:
-			w.add(n.String())
+			if !isPart[n] {
+				w.add(n.String())
+			}
 		}
 	})
 }
@@ -94,9 +107,19 @@ func (w words) addDeclarations(c *chart.Chart) {
 }
 
 func (w words) add(code string) {
+	code = indexed.ReplaceAllStringFunc(code, func(call string) string {
+		return strings.NewReplacer(`" "`, ".", ` "`, ".", `"`, "").Replace(strings.TrimPrefix(call, "index "))
+	})
 	for _, path := range dottedPath.FindAllString(code, -1) {
 		path = strings.Trim(path, `"`)
 		names := strings.Split(path, ".")
+		if i := slices.Index(names, "Values"); i >= 0 && i < len(names)-1 {
+			for end := i + 2; end <= len(names); end++ {
+				w["."+strings.Join(names[i:end], ".")] = true
+			}
+			w[wholeMark+"."+strings.Join(names[i:], ".")] = true
+			continue
+		}
 		for _, name := range append(names, path) {
 			w[name] = true
 		}
@@ -107,7 +130,7 @@ func (w words) add(code string) {
 // isMentionedWhole reports whether such code may use a map, or one above it, as a whole.
 func isMentionedWhole(w words, slot *value.Slot) bool {
 	for ; slot != nil; slot = slot.Parent {
-		if w[wholeMark+strings.TrimPrefix(slot.Key, ".")] {
+		if w[wholeMark+strings.TrimPrefix(slot.Key, ".")] || w[wholeMark+slot.String()] {
 			return true
 		}
 	}

@@ -25,6 +25,9 @@ func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *valu
 	if facts.Degraded != nil || !s.Try(budget.KeyUsage, budget.Usage, func() { whole = usedWhole(s, facts) }) {
 		return nil
 	}
+	if whole[values] {
+		s.GiveUp(budget.KeyUsage)
+	}
 	var suspects []suspect
 	var walk func(slot *value.Slot)
 	walk = func(slot *value.Slot) {
@@ -51,7 +54,7 @@ func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *valu
 	}
 	mentioned := mentions(program, facts)
 	for _, suspect := range suspects {
-		if mentioned[suspect.name] || isMentionedWhole(mentioned, suspect.parent) {
+		if mentioned[suspect.name] || mentioned[suspect.parent.String()+"."+suspect.name] || isMentionedWhole(mentioned, suspect.parent) {
 			continue
 		}
 		if key := keys().Find(append(suspect.parent.Path(), suspect.name)...); key != nil && !key.Shared {
@@ -88,7 +91,9 @@ func usedWhole(s *value.Space, facts *eval.Facts) map[*value.Slot]bool {
 		if value.IsPlain(v) || seen[v] {
 			return
 		}
-		s.Spend(1)
+		if s.Spend(1); isChecksumOfAll(v) {
+			return
+		}
 		if t, ok := v.(*value.Term); ok && t.Slot != nil {
 			whole[t.Slot] = true
 		} else if seen[v] = true; !ok || !value.LooksAtShape(t) {
@@ -107,4 +112,15 @@ func usedWhole(s *value.Space, facts *eval.Facts) map[*value.Slot]bool {
 		}
 	}
 	return whole
+}
+
+// isChecksumOfAll reports whether a value is a digest of all of .Values. That restarts the pods on any change, and is no use of a key.
+func isChecksumOfAll(v value.Value) bool {
+	text, isDigest := value.Printed(v, value.Digests)
+	for _, encoding := range []value.Printing{value.EncodesYAML, value.EncodesJSON} {
+		if all, ok := value.Printed(text, encoding); ok && isDigest {
+			return value.SlotOf(all) != nil && value.SlotOf(all).Parent == nil
+		}
+	}
+	return false
 }

@@ -94,6 +94,14 @@ func LooksAtShape(t *Term) bool {
 	return ok && of.Slot != nil
 }
 
+// FieldOf returns the map and the key of a term that reads from one which is not known.
+func FieldOf(v Value) (table Value, key string, ok bool) {
+	if t, isTerm := v.(*Term); isTerm && t.Op == opField {
+		return t.Args[0], t.Args[1].(string), true
+	}
+	return nil, "", false
+}
+
 func plainField(v any, key string) (field any, present bool) {
 	if table, ok := v.(map[string]any); ok {
 		field, present = table[key]

@@ -35,6 +35,8 @@ type Slot struct {
 	Schema *valueschema.Node
 	// Shown is the kind that the chart's example or Kubernetes gives it, where its default does not tell.
 	Shown Kind
+	// Example returns what the chart shows its users for a slot, or nil. The function may be nil too.
+	Example func(*Slot) any
 
 	Fixed            bool // a witness may not change it
 	StandsForVersion bool // likewise: it overrides the cluster's version
@@ -45,10 +47,11 @@ type Slot struct {
 	Nulls []string
 
 	// How templates use it, as a guide to what a proper value looks like.
-	Wants    Kind
-	Literals []any
-	Looped   bool // a loop runs over its keys
-	Tested   bool // something asks whether it is empty
+	Wants     Kind
+	Literals  []any
+	Looped    bool // a loop runs over its keys
+	Tested    bool // something asks whether it is empty
+	Defaulted bool // it is given to default
 
 	// ReadAt is the node that first read it.
 	ReadAt source.Site
@@ -87,6 +90,8 @@ func (slot *Slot) complete() {
 		slot.Kinds = AnyKind &^ Other
 	case slot.Kinds&Number != 0:
 		slot.Kinds = Number
+	case slot.Default == "true", slot.Default == "false": // --set makes a boolean of either
+		slot.Kinds |= Bool
 	}
 	slot.Kinds |= declared
 }
@@ -102,6 +107,14 @@ func kindsOfSchema(node *valueschema.Node) (kinds Kind) {
 
 // Untyped reports whether neither a default nor the schema says what the slot holds.
 func (slot *Slot) Untyped() bool { return slot.Kinds == AnyKind&^Other }
+
+// Shows returns the chart's example for the slot, or nil.
+func (slot *Slot) Shows() any {
+	if slot.Example == nil {
+		return nil
+	}
+	return slot.Example(slot)
+}
 
 // Child returns the slot for a key of a map.
 func (slot *Slot) Child(key string) *Slot {
@@ -169,7 +182,7 @@ func (slot *Slot) add(child *Slot) *Slot {
 	child.Role, child.Parent, child.policy = slot.Role, slot, slot.policy
 	child.Fixed, child.Misplaced = slot.Fixed, slot.Misplaced
 	child.Invented = child.Invented || slot.Invented
-	child.Foreign = slot.Foreign
+	child.Foreign, child.Example = slot.Foreign, slot.Example
 	child.complete()
 	if slot.children == nil {
 		slot.children = map[string]*Slot{}

@@ -36,6 +36,8 @@ type Op struct {
 	Run    func(args []any) (any, error)
 	Traits Trait
 	Prints Printing
+	// Formats marks a function that prints its arguments as Go does, whatever they are.
+	Formats bool
 	// Whole keeps choices among the arguments from being taken apart.
 	Whole bool
 	// Slow marks a function whose every byte of text costs a step of the budget.

@@ -194,7 +194,7 @@ func appendPart(parts []Value, part Value) []Value {
 }
 
 // OpPrint is what an action does to a value.
-var OpPrint = &Op{Name: "print", Kinds: String, Prints: KeepsText, Run: func(args []any) (any, error) { return Print(args[0]), nil }}
+var OpPrint = &Op{Name: "print", Kinds: String, Prints: KeepsText, Formats: true, Run: func(args []any) (any, error) { return Print(args[0]), nil }}
 
 var (
 	opConcat   = &Op{Name: "concat", Kinds: String, Run: runConcat}

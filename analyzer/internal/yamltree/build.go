@@ -136,6 +136,9 @@ func (b *builder) takeVerbatim(l line) bdd.Guard {
 		if parent.Form == Hole || isBlank(l.parts) {
 			continue
 		}
+		if len(l.parts) > 1 && parent.Children[0].Form == Block {
+			b.noteJoints(g, l.parts, false)
+		}
 		switch last := parent.Children[len(parent.Children)-1]; {
 		case last.Form == Hole && last.Guard != g: // each part of a flow collection over several lines
 			b.doubt(g, l.parts[0].at)
@@ -198,12 +201,16 @@ func (b *builder) addRest(g bdd.Guard, h head, owner *Node) {
 	first := h.rest[0]
 	if first.guard == bdd.True && strings.HasPrefix(first.text, "#") {
 		b.checkPadding(g, h.rest, math.MaxInt)
+		b.noteJoints(g, h.rest, true)
 		return
 	}
 	alone := h.entry == nil && isBlank(h.rest[1:])
 	if v, ok := value.Printed(first.value, value.EncodesYAML); ok && alone {
 		b.addSplice(g, v, first, h.column, owner)
 		return
+	}
+	if h.entry == nil {
+		b.noteGlue(g, h.rest)
 	}
 	if owner == nil && first.value != nil && b.isForeign(first.value) {
 		b.addForeign(g, first, h.column)

@@ -127,3 +127,19 @@ func (n *Node) Prints() (values []value.Value) {
 	}
 	return values
 }
+
+// Bare returns an input that is all of a scalar, with no quotes around it, and where that is so. It may be nil.
+func (n *Node) Bare() (*value.Slot, bdd.Guard) {
+	if n.Form != Scalar || n.isEncoded || len(n.parts) != 1 {
+		return nil, bdd.False
+	}
+	for _, alt := range value.Alts(n.parts[0].value) {
+		if inner, ok := value.Printed(alt.Value, value.KeepsText); ok {
+			alt.Value = inner
+		}
+		if slot := value.SlotOf(alt.Value); slot != nil && slot.Role == value.ValuesKey {
+			return slot, alt.Guard
+		}
+	}
+	return nil, bdd.False
+}

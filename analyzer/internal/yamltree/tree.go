@@ -110,6 +110,8 @@ type Tree struct {
 	// Doubts lists where the text may not parse.
 	Doubts     []Doubt
 	Placements []Placement
+	Glued      []Glue
+	Joints     []Joint
 }
 
 // A Reader reads the texts of one space.

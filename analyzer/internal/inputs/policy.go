@@ -86,7 +86,7 @@ func policy(top *chart.Chart, given Given) value.Policy {
 var (
 	namesOfStringMaps  = strings.Fields("labels annotations nodeselector")
 	namesOfStructs     = append(strings.Fields("affinity securitycontext probe"), namesOfStringMaps...)
-	namesOfStructLists = strings.Fields("volumes mounts containers sidecars tolerations relabelings constraints")
+	namesOfStructLists = strings.Fields("volumes volumemounts containers sidecars tolerations relabelings constraints")
 )
 
 // shownKind returns the kind of an entry in a map of strings, or of a collection that has no default, or of the example for a false which stands for "none".
@@ -112,7 +112,7 @@ func collectionShown(examples Examples, slot *value.Slot) value.Kind {
 	switch example := examples.First(slot); {
 	case example != nil:
 		return value.KindOf(example) & (value.Map | value.Slice)
-	case endsIn(slot, namesOfStructs):
+	case endsIn(slot, namesOfStructs) && slot.Key != "honorLabels":
 		return value.Map
 	case endsIn(slot, namesOfStructLists):
 		return value.Slice

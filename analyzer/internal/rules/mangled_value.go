@@ -78,7 +78,7 @@ func (p *Pass) mayMangle(c value.Conversion) bool {
 	case kinds&^(value.String|value.Bool) == 0 && (c.By == nil || len(c.By.Args) < 2):
 		return false
 	case slot != nil && slot.Role == value.ValuesKey && !value.IsTrue(slot.Default):
-		return p.seedsToMangle(slot) != nil || c.By != nil && slot.Default == nil && !slot.Invented && !slot.Foreign && !p.Finder.Examples.IsMeantToBeSupplied(slot)
+		return p.seedsToMangle(slot) != nil || c.By != nil && slot.Default == nil && value.IsTrue(slot.Parent.Default) && !slot.Foreign && !p.Finder.Examples.IsMeantToBeSupplied(slot)
 	case slot != nil && kinds == value.Slice:
 		return true
 	}
@@ -101,6 +101,9 @@ func (p *Pass) seedsToMangle(slot *value.Slot) []value.Setting {
 	return nil
 }
 
+// stripsBrackets matches a script that takes Go's printing of a list apart on purpose.
+var stripsBrackets = regexp.MustCompile(`\| *(tr|cut|sed) [^|]*\[`)
+
 func (p *Pass) findMangled() (findings []Finding) {
 	if p.Program.TakesData() || p.Survey.Unparsable() != nil {
 		return nil
@@ -114,7 +117,7 @@ func (p *Pass) findMangled() (findings []Finding) {
 				c.At = c.Outer
 			}
 			at := c.At.Action()
-			if !p.isEditable(at.File) || tried[at] >= budget.TrialsPerPlace || p.hasFlawAt(at) {
+			if !p.isEditable(at.File) || tried[at] >= budget.TrialsPerPlace || p.hasFlawAt(at) || stripsBrackets.MatchString(at.File.Line(at.Line()).Text()) {
 				continue
 			}
 			tried[at]++

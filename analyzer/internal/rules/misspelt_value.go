@@ -86,7 +86,7 @@ func (p *Pass) findMisspellings() (all []misspelling) {
 	}
 	for _, read := range p.absentReads() {
 		m := misspelling{read: read, meant: unreadTwin(read, unread), isUnread: true}
-		if m.meant == nil {
+		if m.meant == nil && !p.isLegacy(read) {
 			m.meant, m.isUnread = readTwin(read), false
 		}
 		if m.meant != nil && !p.isShown(read) {
@@ -176,6 +176,21 @@ func readTwin(read *value.Slot) []string {
 	return nil
 }
 
+// isLegacy reports whether a key may be read for the sake of old configurations: in the else branch of a test, to refuse it,
+// or among others whose names are computed.
+func (p *Pass) isLegacy(read *value.Slot) bool {
+	action := read.ReadAt.Action()
+	before, after := action.File.Line(max(1, action.Line()-1)).Text(), action.File.Line(action.Line()+1).Text()
+	return !isSpeltOut(read) || elseAlone.MatchString(before) || strings.Contains(after, "fail ")
+}
+
+var elseAlone = regexp.MustCompile(`^\s*\{\{-? *else *-?\}\}\s*$`)
+
+// isSpeltOut reports whether a key is first read by its whole path, and not from a variable that a merge or a loop has filled.
+func isSpeltOut(read *value.Slot) bool {
+	return strings.Contains(read.ReadAt.Node.String(), read.String())
+}
+
 func isInCondition(action string) bool {
 	return keyword.MatchString(action) || strings.Contains(action, "default")
 }
@@ -189,7 +204,7 @@ func (p *Pass) printedUndeclared() (findings []Finding) {
 	for _, read := range p.absentReads() {
 		action := read.ReadAt.Action()
 		line := strings.TrimSpace(action.File.Line(action.Line()).Text())
-		if read.Parent.Parent == nil || read.Defaulted || slices.Contains(tested(), read.Key) || !emptyField.MatchString(line) || !strings.HasSuffix(read.ReadAt.Node.String(), "."+read.Key) ||
+		if read.Parent.Parent == nil || read.Defaulted || slices.Contains(tested(), read.Key) || !emptyField.MatchString(line) || !isSpeltOut(read) ||
 			p.isShown(read) || p.failsAt(read) || p.hasFlawAt(action) || slices.ContainsFunc(p.misspellings(), func(m misspelling) bool { return m.read == read }) {
 			continue
 		}

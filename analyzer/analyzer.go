@@ -4,8 +4,10 @@ package analyzer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"runtime/debug"
 	"slices"
 
@@ -33,6 +35,8 @@ type Options struct {
 	APIVersions []string
 	Exact       bool
 	CRDs        []string
+	ReleaseName string
+	Namespace   string
 	// CustomAPIs says when the versions of custom resources come and go. It has no flag.
 	CustomAPIs []CustomAPI
 }
@@ -49,15 +53,20 @@ type CustomAPI struct {
 // An Analyzer applies every rule. It is safe for concurrent use on different inputs.
 type Analyzer struct {
 	valuesFiles []string
-	inline      map[string]any // the values of --set and its like
+	inline      map[string]any // the values that are in no values file
 	given       inputs.Given
 	kubes       kube.Range
 	helms       []kube.Helm
 }
 
+var (
+	releaseName    = regexp.MustCompile(`^[a-z0-9]([-.a-z0-9]{0,51}[a-z0-9])?$`)
+	errReleaseName = errors.New("a release's name has at most 53 small letters, digits, dashes and dots, and a letter or digit at each end")
+)
+
 // New checks the options and reads the values files that they name.
 func New(options Options) (*Analyzer, error) {
-	a := &Analyzer{valuesFiles: options.Values.Files, given: inputs.Given{APIVersions: options.APIVersions, Exact: options.Exact}}
+	a := &Analyzer{given: inputs.Given{APIVersions: options.APIVersions, Exact: options.Exact, ReleaseName: options.ReleaseName, Namespace: options.Namespace}}
 	for _, c := range options.CustomAPIs {
 		a.given.CustomAPIs = append(a.given.CustomAPIs, kube.API{
 			APIVersion: c.APIVersion, Kind: c.Kind, Replacement: c.Replacement, OnByDefault: true,
@@ -74,11 +83,14 @@ func New(options Options) (*Analyzer, error) {
 	if a.given.CRDs, err = parser.ReadDefinitions(options.CRDs); err != nil {
 		return nil, fmt.Errorf("--crds: %w", err)
 	}
-	if a.given.Values, err = options.Values.Merge(); err != nil {
+	if name := options.ReleaseName; name != "" && !releaseName.MatchString(name) {
+		return nil, fmt.Errorf("--release-name: %w", errReleaseName)
+	}
+	if a.given.Sources, err = options.Values.Stack(); err != nil {
 		return nil, err
 	}
-	options.Values.Files = nil
-	a.inline, err = options.Values.Merge()
+	a.given.Values = a.given.Sources.Values()
+	a.valuesFiles, a.inline, err = a.given.Sources.ForHelm()
 	return a, err
 }
 

@@ -123,6 +123,12 @@ func (a *Analyzer) command(input *parser.Input, f rules.Finding) []string {
 			words = append(words, flag, v)
 		}
 	}
+	if a.given.ReleaseName != "" {
+		words = slices.Insert(words, 2, a.given.ReleaseName)
+	}
+	if a.given.Namespace != "" {
+		add("--namespace", a.given.Namespace)
+	}
 	add("--api-versions", replay.FlagAPIs()...)
 	add("--values", a.valuesFiles...)
 	for _, flag := range witness.Flags(chart.Overlay(a.inline, replay.Changes)) {

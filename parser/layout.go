@@ -15,6 +15,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/helmyaml"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -73,7 +74,7 @@ func (t *intake) survey(l *layout, depth int) error {
 func (t *intake) admit(name string, f *archive.BufferedFile) error {
 	switch size := bounded.Size(len(f.Data)); {
 	case slices.Contains(yamlFiles, f.Name):
-		size, err := yamlSize(name, f.Data)
+		size, err := helmyaml.Size(name, f.Data)
 		if err != nil {
 			return err
 		}
@@ -124,7 +125,7 @@ func (l *layout) firstFault() error {
 	if _, err := loader.LoadFiles(own); err != nil {
 		for _, f := range own {
 			if cause, ok := strings.CutPrefix(err.Error(), "cannot load "+f.Name+": "); ok {
-				return yamlFault(path.Join(l.location, f.Name), f.Data, cause)
+				return helmyaml.Fault(path.Join(l.location, f.Name), f.Data, cause)
 			}
 		}
 		if invalid, ok := errors.AsType[helmchart.ValidationError](err); ok {

@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/helmyaml"
 )
 
 // The limits are listed in docs/limits.md.
 const (
 	maxChartSize    = 100 * bounded.MiB // as in Helm
 	maxTemplateSize = 5 * bounded.MiB   // as in Helm 3
-	maxYAMLSize     = 4 * bounded.MiB
+	maxYAMLSize     = helmyaml.MaxSize
 	maxIgnoreSize   = 16 * bounded.KiB
 
 	maxTemplatesSize = 32 * bounded.MiB
@@ -22,7 +23,7 @@ const (
 	maxSubcharts    = 500
 	maxSubchartNest = 10
 	maxSubschemas   = 15_000
-	maxValues       = 200_000
+	maxValues       = helmyaml.MaxValues
 )
 
 // A quota is a limit that a chart shares with all its dependencies.

@@ -1,16 +1,9 @@
 package parser
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"strings"
+	"slices"
 
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
-	"helm.sh/helm/v4/pkg/strvals"
-
-	"github.com/chartvet/chartvet/internal/bounded"
-	"github.com/chartvet/chartvet/internal/checkout"
+	"github.com/chartvet/chartvet/internal/given"
 )
 
 // Values holds Helm's flags for giving values.
@@ -19,64 +12,35 @@ type Values struct {
 	Set       []string
 	SetString []string
 	SetJSON   []string
+	// Beneath are values that were read already, which the flags override. It serves the command, and has an internal type.
+	Beneath []*given.Layer
 }
 
 // Merge reads the flags into one tree, with Helm's precedence.
 func (v Values) Merge() (map[string]any, error) {
-	merged := map[string]any{}
-	for _, name := range v.Files {
-		values, err := readValues(name)
-		if err != nil {
-			return nil, err
-		}
-		merged = loader.MergeMaps(merged, values)
-	}
-	for _, text := range v.SetJSON {
-		var err error
-		if strings.HasPrefix(strings.TrimSpace(text), "{") {
-			var values map[string]any
-			err = json.Unmarshal([]byte(text), &values)
-			merged = loader.MergeMaps(merged, values)
-		} else {
-			err = strvals.ParseJSON(text, merged)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("--set-json %s: %w", text, err)
-		}
-	}
-	for _, text := range v.Set {
-		if err := strvals.ParseInto(text, merged); err != nil {
-			return nil, fmt.Errorf("--set %s: %w", text, err)
-		}
-	}
-	for _, text := range v.SetString {
-		if err := strvals.ParseIntoString(text, merged); err != nil {
-			return nil, fmt.Errorf("--set-string %s: %w", text, err)
-		}
-	}
-	return merged, nil
+	stack, err := v.Stack()
+	return stack.Values(), err
 }
 
-func readValues(name string) (map[string]any, error) {
-	if err := checkout.CheckLinks(name); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+// Stack is Merge for the analyzer: it keeps where each value came from.
+func (v Values) Stack() (given.Stack, error) {
+	layers := slices.Clone(v.Beneath)
+	for _, name := range v.Files {
+		layer, err := given.ReadFile(name)
+		if err != nil {
+			return given.Stack{}, err
+		}
+		layers = append(layers, layer)
 	}
-	data, err := bounded.ReadStream(name, maxYAMLSize)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	arguments := map[given.Flag][]string{given.SetJSON: v.SetJSON, given.Set: v.Set, given.SetString: v.SetString}
+	for _, flag := range []given.Flag{given.SetJSON, given.Set, given.SetString} {
+		for _, text := range arguments[flag] {
+			layer, err := given.Argument(flag, text)
+			if err != nil {
+				return given.Stack{}, err
+			}
+			layers = append(layers, layer)
+		}
 	}
-	if _, err := yamlSize(name, data); err != nil {
-		return nil, err
-	}
-	values, err := loader.LoadValues(bytes.NewReader(data))
-	if err != nil {
-		return nil, yamlFault(name, data, err.Error())
-	}
-	switch count, err := bounded.Entries(values); {
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w", name, err)
-	case count > maxValues:
-		return nil, fmt.Errorf("%s: more than the limit of %d values", name, maxValues)
-	}
-	return values, nil
+	return given.NewStack(layers...)
 }

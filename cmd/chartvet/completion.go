@@ -17,6 +17,8 @@ var flagChoices = map[string][]string{
 	"kube-version": nil,
 	"helm-version": nil,
 	"api-versions": nil,
+	"release-name": nil,
+	"namespace":    nil,
 	"set":          nil,
 	"set-string":   nil,
 	"set-json":     nil,

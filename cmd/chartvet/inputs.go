@@ -18,6 +18,8 @@ func addInputFlags(cmd *cobra.Command, o *analyzer.Options) {
 	flags.StringArrayVar(&o.Values.SetString, "set-string", nil, "give a `key=value` as a string")
 	flags.StringArrayVar(&o.Values.SetJSON, "set-json", nil, "give a `key=json`")
 	flags.StringSliceVarP(&o.APIVersions, "api-versions", "a", nil, "`APIs` that the cluster has for certain")
+	flags.StringVar(&o.ReleaseName, "release-name", "", "the `name` of the release (default \"release-name\", as in 'helm template')")
+	flags.StringVar(&o.Namespace, "namespace", "", "the `namespace` of the release (default \"default\")")
 }
 
 // loadOne loads the one chart that a path must name, with the analyzer for it.

@@ -1,4 +1,4 @@
-// Package chart describes a loaded chart without Helm's types, so that only the parser depends on Helm.
+// Package chart describes a loaded chart without Helm's types, so that the analyzer does not depend on Helm.
 package chart
 
 import "github.com/chartvet/chartvet/internal/source"

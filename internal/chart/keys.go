@@ -1,13 +1,10 @@
 package chart
 
 import (
-	"cmp"
-	"strings"
-	"unicode/utf8"
-
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 // A Key is a key of values.yaml as it is written.
@@ -18,8 +15,7 @@ type Key struct {
 	// Below holds the keys of its value, if that is a map. Of two equal ones it has the last, and none that come from an alias.
 	Below map[string]*Key
 
-	file *source.File
-	node *yaml.Node
+	entry written.Value
 }
 
 // Keys returns the root of the keys of values.yaml, which has no name. It is empty if the file cannot be read.
@@ -29,15 +25,11 @@ func (c *Chart) Keys() *Key {
 		return root
 	}
 	// Helm 4 merges all the documents of the file.
-	for decoder := yaml.NewDecoder(strings.NewReader(c.ValuesFile.Text)); ; {
-		var document yaml.Node
-		if decoder.Decode(&document) != nil {
-			return root
-		}
-		next := &Key{}
-		next.read(c.ValuesFile, document.Content[0], false)
-		root.merge(next)
+	documents, _ := written.Documents(c.ValuesFile)
+	for _, document := range documents {
+		root.merge(readKey(document, false))
 	}
+	return root
 }
 
 func (k *Key) merge(later *Key) {
@@ -51,46 +43,36 @@ func (k *Key) merge(later *Key) {
 	}
 }
 
-func (k *Key) read(file *source.File, n *yaml.Node, anchored bool) {
-	anchored = anchored || n.Anchor != ""
-	if k.Shared = anchored; n.Kind == yaml.MappingNode {
-		k.Below = make(map[string]*Key, len(n.Content)/2)
+func readKey(v written.Value, anchored bool) *Key {
+	if v.IsAlias() {
+		return &Key{Name: v.Name, Shared: anchored, entry: v}
 	}
-	for i, child := range n.Content {
-		if n.Kind == yaml.MappingNode && i%2 == 0 {
+	anchored = anchored || v.Node.Anchor != ""
+	k := &Key{Name: v.Name, Shared: anchored || v.HoldsAnchor(), entry: v}
+	if v.Is(yaml.MappingNode) {
+		k.Below = map[string]*Key{}
+	}
+	for _, child := range v.Children() {
+		if child.Borrowed {
 			continue
 		}
-		below := &Key{}
-		below.read(file, child, anchored)
-		k.Shared = k.Shared || below.Shared
-		if n.Kind == yaml.MappingNode && n.Content[i-1].Tag != "!!merge" {
-			below.Name, below.file, below.node = n.Content[i-1].Value, file, n.Content[i-1]
+		below := readKey(child, anchored)
+		if k.Shared = k.Shared || below.Shared; k.Below != nil {
 			k.Below[below.Name] = below
 		}
 	}
+	return k
 }
 
 // Compare orders keys by their place in the file.
-func (k *Key) Compare(other *Key) int {
-	return cmp.Or(k.node.Line-other.node.Line, k.node.Column-other.node.Column)
-}
+func (k *Key) Compare(other *Key) int { return k.At().Start - other.At().Start }
 
 // At returns where the key is written. The root, and nil, are nowhere.
 func (k *Key) At() source.Span {
-	if k == nil || k.node == nil {
+	if k == nil {
 		return source.Span{}
 	}
-	key := k.node
-	at := k.file.Line(key.Line)
-	line := []rune(at.Text()[:min(at.End-at.Start, utf8.UTFMax*key.Column)])
-	at.Start += len(string(line[:min(key.Column-1, len(line))]))
-	length := len(key.Value)
-	if key.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
-		length += len(`""`)
-	}
-	at.End = min(at.End, at.Start+length)
-	at.Start = min(at.Start, at.End)
-	return at
+	return k.entry.KeySpan()
 }
 
 // Find returns the key at a path below this one, or nil.

@@ -19,8 +19,8 @@ type root struct {
 func (r *run) buildRoots() {
 	upgrade := r.Truthy(r.in.Upgrade)
 	release := r.Heap.NewMap(present(map[string]value.Value{
-		"Name":      r.metadata(".Release.Name", chart.ReleaseName),
-		"Namespace": r.metadata(".Release.Namespace", chart.ReleaseNamespace),
+		"Name":      r.metadata(".Release.Name", r.in.ReleaseName),
+		"Namespace": r.metadata(".Release.Namespace", r.in.Namespace),
 		"Revision":  r.metadata(".Release.Revision", 1),
 		"Service":   r.metadata(".Release.Service", "Helm"),
 		"IsUpgrade": value.Boolean(upgrade),

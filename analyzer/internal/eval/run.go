@@ -23,6 +23,8 @@ type Inputs struct {
 	Values value.Value
 	// Given are the values that the user has given, if Values is a term.
 	Given map[string]any
+	// ReleaseName and Namespace are left open by a proof.
+	ReleaseName, Namespace string
 	// Upgrade is a boolean or a term.
 	Upgrade value.Value
 	// Data gives the frozen dot of each entry, for a program that takes data.

@@ -10,13 +10,18 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/given"
 )
 
 // Given is what the command line holds fixed.
 type Given struct {
-	Values      map[string]any
-	APIVersions []string
-	// Exact holds all other values at their defaults.
+	Values map[string]any
+	// Sources says where each of Values came from, and which values cannot be known.
+	Sources given.Stack
+	// ReleaseName and Namespace are those that the user names, or else those of 'helm template'.
+	ReleaseName, Namespace string
+	APIVersions            []string
+	// Exact holds all other values at their defaults, but for those that cannot be known.
 	Exact bool
 	// Loose makes Values mere defaults, which a witness may change.
 	Loose bool
@@ -56,7 +61,7 @@ func policy(top *chart.Chart, given Given) value.Policy {
 	scopes, examples := map[*value.Slot]scope{}, ExamplesOf(top)
 	return func(slot *value.Slot) {
 		if slot.Parent == nil {
-			slot.Schema, slot.Fixed = valueschema.Read(top.Schema), given.Exact
+			slot.Schema, slot.Fixed = valueschema.Read(top.Schema), given.Exact && !given.Sources.HoldsUnknown()
 			scopes[slot] = scope{owner: top, root: true, defaults: top.Defaults, given: given.Values}
 			slot.Nulls, slot.Example = scopes[slot].nulls(slot), examples.First
 			return
@@ -77,7 +82,8 @@ func policy(top *chart.Chart, given Given) value.Policy {
 		}
 		// A third party's switches are not this maintainer's to fix, unless the maintainer's chart names them.
 		unnamed := !given.Loose && here.owner.ThirdParty && !here.root && here.named == nil && !slot.Invented && !leadsToSwitch(top, slot)
-		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isSwitchOfOthers(slot) || isGiven && !given.Loose && value.KindOf(here.given) != value.Map
+		held := given.Exact || isGiven && !given.Loose && value.KindOf(here.given) != value.Map
+		slot.Fixed = slot.Fixed || slot.Misplaced || unnamed || isSwitchOfOthers(slot) || held && !given.Sources.HoldsUnknown(slot.Path()...)
 		scopes[slot], slot.Nulls, slot.Shown = here, here.nulls(slot), shownKind(examples, slot)
 	}
 }

@@ -119,6 +119,7 @@ func (sub *Subject) replay(in Input) *Replay {
 	}
 	fixed := eval.Inputs{
 		Space: value.NewSpace(value.Fixed, budget.NewMeter(), []kube.Version{in.Kube}, []kube.Helm{in.Helm}), Cluster: funcs.FixedCluster(capabilities), Upgrade: in.Upgrade, Texts: sub.texts, Watch: sub.Watch, Reversed: in.Reversed, Skip: in.Skip,
+		ReleaseName: sub.Given.ReleaseName, Namespace: sub.Given.Namespace,
 		Data: func(entry *eval.Definition) value.Value { return in.Data[entry.Name] },
 	}
 	if sub.Space != nil {

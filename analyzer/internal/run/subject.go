@@ -2,6 +2,8 @@
 package run
 
 import (
+	"cmp"
+
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
@@ -40,6 +42,7 @@ type Subject struct {
 
 // NewSubject loads the program of an input, with every subchart in it. Space must be set before it is run.
 func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
+	given.ReleaseName, given.Namespace = cmp.Or(given.ReleaseName, chart.ReleaseName), cmp.Or(given.Namespace, chart.ReleaseNamespace)
 	sub := &Subject{
 		Given: given, releaser: input.Releaser(), data: map[string]*value.Slot{}, texts: map[string]*source.Template{},
 		validators: map[*source.File]func() *valueschema.Validator{}, replays: map[uint64]*Replay{}, programs: map[*chart.Chart]*eval.Program{},
@@ -63,6 +66,7 @@ func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
 func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
 	in := eval.Inputs{
 		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts, Watch: sub.Watch,
+		ReleaseName: sub.Given.ReleaseName, Namespace: sub.Given.Namespace,
 		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
 		Data: func(entry *eval.Definition) value.Value {
 			sub.data[entry.Name] = value.NewSlot(value.Data, "", nil, nil)
@@ -81,8 +85,9 @@ func (sub *Subject) AnyInputs(supported bdd.Guard) eval.Inputs {
 	s.Poll = sub.Space.Poll
 	return eval.Inputs{
 		Space: s, Cluster: funcs.AnyCluster(s, nil, nil), Texts: map[string]*source.Template{},
-		Supported: s.Kube.Where(func(i int) bool { return sub.Space.Kube.Fix(supported, i) != bdd.False }),
-		Upgrade:   value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
-		Values:    value.NewSlot(value.ValuesKey, ".Values", map[string]any{}, nil).Term(),
+		Supported:   s.Kube.Where(func(i int) bool { return sub.Space.Kube.Fix(supported, i) != bdd.False }),
+		ReleaseName: sub.Given.ReleaseName, Namespace: sub.Given.Namespace,
+		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
+		Values:  value.NewSlot(value.ValuesKey, ".Values", map[string]any{}, nil).Term(),
 	}
 }

@@ -4,6 +4,6 @@
   entry: chartvet check
   language: golang
   minimum_pre_commit_version: 3.0.0
-  files: (^|/)(Chart\.yaml|requirements\.yaml|values[^/]*\.(ya?ml|json)|\.helmignore|\.chartvet[^/]*|(templates|charts|crds)/.*)$
-  # A change to one file can break another, so whole charts are checked.
+  files: (^|/)([^/]*\.ya?ml|[^/]*values[^/]*\.json|\.helmignore|\.chartvet[^/]*|(templates|charts|crds)/.*)$
+  # A change to one file can break another, so whole charts, environments and releases are checked.
   pass_filenames: false

@@ -24,6 +24,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/survey"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/given"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -55,6 +56,7 @@ type Analyzer struct {
 	valuesFiles []string
 	inline      map[string]any // the values that are in no values file
 	given       inputs.Given
+	secrets     given.Secrets
 	kubes       kube.Range
 	helms       []kube.Helm
 }
@@ -89,7 +91,7 @@ func New(options Options) (*Analyzer, error) {
 	if a.given.Sources, err = options.Values.Stack(); err != nil {
 		return nil, err
 	}
-	a.given.Values = a.given.Sources.Values()
+	a.given.Values, a.secrets = a.given.Sources.Values(), a.given.Sources.Secrets()
 	a.valuesFiles, a.inline, err = a.given.Sources.ForHelm()
 	return a, err
 }
@@ -123,8 +125,8 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Pre
 	var index objects.Index
 	check := func(finder *witness.Finder, facts *eval.Facts) (report Report) {
 		pass := rules.NewPass(finder, facts, surveyed, a.kubes, versions.promised)
-		for _, f := range suppress(rules.Check(pass), input, finder.Program.Release, facts.Degraded) {
-			if finding := a.export(input, finder.Subject, f); isWanted(input, finding) {
+		for _, f := range suppress(rules.Check(pass), commentedFiles(input, finder.Program.Release, a.given.Sources), facts.Degraded) {
+			if finding := a.export(input, finder.Subject, f); isWanted(input, finding) || a.isGivenIn(finding.Location.File) {
 				report.Findings = append(report.Findings, finding)
 			}
 		}

@@ -11,15 +11,16 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/parser"
 )
 
 // export converts a rule's finding to the public form.
 func (a *Analyzer) export(input *parser.Input, subject *run.Subject, f rules.Finding) Finding {
-	out := Finding{Rule: f.Rule, Severity: Severity(f.Severity), Message: f.Message, Help: f.Help, Location: locate(f.At)}
+	out := Finding{Rule: f.Rule, Severity: Severity(f.Severity), Message: f.Message, Help: f.Help, Location: a.locate(f.At)}
 	for _, related := range f.Related {
-		out.Related = append(out.Related, Related{related.Message, locate(related.At), related.Call})
+		out.Related = append(out.Related, Related{related.Message, a.locate(related.At), related.Call})
 	}
 	for _, fix := range f.Fixes {
 		out.Fixes = append(out.Fixes, exportFix(fix))
@@ -30,6 +31,7 @@ func (a *Analyzer) export(input *parser.Input, subject *run.Subject, f rules.Fin
 	if f.API != nil {
 		out.API = &API{f.API.APIVersion, f.API.Kind}
 	}
+	a.maskTexts(&out)
 	// The identity leaves out the working directory, line numbers and white space.
 	owner, file := "", filepath.Base(f.At.File.Path)
 	if release := subject.Program.Release; release != nil {
@@ -38,7 +40,10 @@ func (a *Analyzer) export(input *parser.Input, subject *run.Subject, f rules.Fin
 			file = filepath.ToSlash(inChart)
 		}
 	}
-	out.identity = fmt.Sprintf("%q %q %q %q %v", f.Rule, owner, file, strings.Fields(f.At.Text()), f.API)
+	if a.isGivenIn(f.At.File.Path) { // the chart may lie anywhere, such as in Helm's cache
+		file = checkout.FromRoot(f.At.File.Path)
+	}
+	out.identity = fmt.Sprintf("%q %q %q %q %v", f.Rule, owner, file, strings.Fields(a.secrets.Source(f.At)), f.API)
 	if f.Witness != nil {
 		out.Witness = a.exportWitness(input, subject, f)
 	}
@@ -69,9 +74,14 @@ func isWanted(input *parser.Input, f Finding) bool {
 	return input.Only == nil || within(f.Location) || slices.ContainsFunc(f.Related, func(r Related) bool { return within(r.Location) })
 }
 
+// isGivenIn reports whether the user's values are written in a file.
+func (a *Analyzer) isGivenIn(path string) bool {
+	return slices.ContainsFunc(a.given.Sources.Files(), func(file *source.File) bool { return file.Path == path })
+}
+
 func (a *Analyzer) exportWitness(input *parser.Input, subject *run.Subject, f rules.Finding) *Witness {
 	replay := f.Witness.Replay
-	w := &Witness{Masked: f.MaskedBy != nil, MaskedBy: f.MaskedBy}
+	w := &Witness{Masked: f.MaskedBy != nil, MaskedBy: a.maskEach(f.MaskedBy)}
 	if replay.Helm != kube.NewestHelm {
 		w.HelmVersion = replay.Helm.String()
 	}
@@ -84,7 +94,7 @@ func (a *Analyzer) exportWitness(input *parser.Input, subject *run.Subject, f ru
 	if subject.Program.TakesData() {
 		return w // Helm renders no library
 	}
-	values := chart.Overlay(a.given.Values, replay.Changes)
+	values := a.secrets.Values(chart.Overlay(a.given.Values, replay.Changes))
 	if len(values) > 0 {
 		w.Values = values
 	}
@@ -92,7 +102,7 @@ func (a *Analyzer) exportWitness(input *parser.Input, subject *run.Subject, f ru
 		w.Set = append(w.Set, flag.String())
 	}
 	w.APIVersions, w.Upgrade, w.NeedsCluster = replay.APIVersions, replay.Upgrade, f.Witness.NeedsCluster || f.OnlyOnInstall
-	w.Settings = settings(replay.Changes)
+	w.Settings = settings(a.secrets.Values(replay.Changes))
 	for _, name := range replay.APIVersions {
 		w.Settings = append(w.Settings, "the API "+name)
 	}
@@ -131,7 +141,7 @@ func (a *Analyzer) command(input *parser.Input, f rules.Finding) []string {
 	}
 	add("--api-versions", replay.FlagAPIs()...)
 	add("--values", a.valuesFiles...)
-	for _, flag := range witness.Flags(chart.Overlay(a.inline, replay.Changes)) {
+	for _, flag := range witness.Flags(a.secrets.Values(chart.Overlay(a.inline, replay.Changes))) {
 		add(flag.Name, flag.String())
 	}
 	if replay.Upgrade {

@@ -14,6 +14,17 @@ import (
 type Report struct {
 	Findings []Finding `json:"findings"` // by file, line, column and rule
 	Charts   []Chart   `json:"charts"`
+	Skipped  []Skip    `json:"skipped,omitempty"`
+}
+
+// A Skip is a release that was found but not checked.
+type Skip struct {
+	Configuration string `json:"configuration"`
+	File          string `json:"file"`
+	Line          int    `json:"line"`
+	Reason        string `json:"reason"`
+	// Command would get its chart. It is safe to paste into a POSIX shell.
+	Command string `json:"command,omitempty"`
 }
 
 // A Severity says how much a finding matters.
@@ -43,6 +54,8 @@ type Finding struct {
 	API      *API      `json:"api,omitempty"`
 	Output   *Output   `json:"output,omitempty"`
 	Witness  *Witness  `json:"witness,omitempty"`
+	// Configurations names the environments, releases and values files in which it holds, if any were checked.
+	Configurations []string `json:"configurations,omitempty"`
 	// Fingerprint is unique in a report, and stays the same when lines move.
 	Fingerprint string `json:"fingerprint"`
 	// Fixes are alternatives, the best first. They are proposals: nothing has analysed their results.
@@ -119,6 +132,8 @@ type Witness struct {
 // A Chart says how much of one input was understood.
 type Chart struct {
 	Path string `json:"path"`
+	// Configuration names the environment, release or values file that the chart was checked with, if any.
+	Configuration string `json:"configuration,omitempty"`
 	// Conditions counts the branch conditions that were reached, and Undecided those that rested on something unknown.
 	Conditions int `json:"conditions"`
 	Undecided  int `json:"undecided"`
@@ -144,11 +159,12 @@ type Blindspot struct {
 // parentKeys matches all of a value's path but its last key. A chart and its parent name one value by different paths.
 var parentKeys = regexp.MustCompile(`\.Values\.([\w-]+\.)*`)
 
-// Merge joins reports. A finding in a file that several charts share appears once, at its gravest.
+// Merge joins reports. A finding in a file that several charts or configurations share appears once, at its gravest.
 func Merge(reports ...Report) Report {
 	merged := Report{Findings: []Finding{}, Charts: []Chart{}}
 	for _, r := range reports {
 		merged.Findings, merged.Charts = append(merged.Findings, r.Findings...), append(merged.Charts, r.Charts...)
+		merged.Skipped = append(merged.Skipped, r.Skipped...)
 	}
 	order := func(a, b Finding) int {
 		if byPlace := cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,
@@ -160,6 +176,13 @@ func Merge(reports ...Report) Report {
 	slices.SortStableFunc(merged.Findings, func(a, b Finding) int {
 		return cmp.Or(order(a, b), b.Severity.rank()-a.Severity.rank(), len(a.Message)-len(b.Message))
 	})
+	for i, first := 1, 0; i < len(merged.Findings); i++ {
+		if kept, f := &merged.Findings[first], merged.Findings[i]; order(*kept, f) != 0 {
+			first = i
+		} else if f.Configurations != nil {
+			kept.Configurations = slices.Compact(slices.Sorted(slices.Values(slices.Concat(kept.Configurations, f.Configurations))))
+		}
+	}
 	merged.Findings = slices.CompactFunc(merged.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
 	seen := map[string]int{}
 	for i, f := range merged.Findings {

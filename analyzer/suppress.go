@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/directive"
+	"github.com/chartvet/chartvet/internal/given"
 	"github.com/chartvet/chartvet/internal/near"
 	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/parser"
@@ -23,10 +24,10 @@ type commented struct {
 }
 
 // suppress drops the findings that comments ask to ignore, and adds a note for each comment that drops none.
-func suppress(findings []rules.Finding, input *parser.Input, release *chart.Release, degraded []*eval.Definition) []rules.Finding {
+func suppress(findings []rules.Finding, files []commented, degraded []*eval.Definition) []rules.Finding {
 	all := slices.Clone(findings) // two comments may cover one finding
 	var notes []rules.Finding
-	for _, file := range commentedFiles(input, release) {
+	for _, file := range files {
 		for _, d := range file.directives {
 			for _, rule := range d.Rules {
 				hides := func(f rules.Finding) bool {
@@ -50,7 +51,7 @@ func suppress(findings []rules.Finding, input *parser.Input, release *chart.Rele
 	return append(findings, notes...)
 }
 
-func commentedFiles(input *parser.Input, release *chart.Release) (files []commented) {
+func commentedFiles(input *parser.Input, release *chart.Release, values given.Stack) (files []commented) {
 	if release == nil {
 		return []commented{{directive.InTemplate(input.Plain().File), true, true}}
 	}
@@ -69,6 +70,11 @@ func commentedFiles(input *parser.Input, release *chart.Release) (files []commen
 			}
 		}
 	})
+	for _, file := range values.Files() {
+		if own := release.Root.ValuesFile; own == nil || own.Path != file.Path {
+			files = append(files, commented{directive.InYAML(file), true, false})
+		}
+	}
 	return files
 }
 

@@ -92,7 +92,7 @@ func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err e
 	if err != nil {
 		return Explanation{}, err
 	}
-	e := Explanation{KubeVersion: s.Kubes[number].String(), Refusal: refusalOf(asker.Now)}
+	e := Explanation{KubeVersion: s.Kubes[number].String(), Refusal: a.secrets.Text(refusalOf(asker.Now))}
 	if !admitted {
 		e.Refusal = fmt.Sprintf("Chart.yaml's kubeVersion %q excludes %s", finder.Program.Release.Root.KubeVersion, e.KubeVersion)
 	}
@@ -132,7 +132,7 @@ func (a *Analyzer) exportAnswer(input *parser.Input, subject *run.Subject, now *
 		Condition: answer.Condition.Text, Partial: answer.Condition.Partial, Parts: []Part{},
 	}
 	for _, part := range answer.Parts {
-		p := Part{Text: part.Text}
+		p := Part{Text: a.secrets.Text(part.Text)}
 		if part.Known {
 			p.Holds = &part.Holds
 		}

@@ -52,6 +52,7 @@ func (p printer) verdict(v View) (found, gaps string) {
 		}
 	}
 	add(v.Failed, "input", "not analysed")
+	add(len(v.Skipped), "release", "skipped")
 	add(unconfirmed, "suspicion", "left unreported")
 	add(degraded, "file", "checked with default values only")
 	add(unread, "document", "not fully read")
@@ -65,12 +66,12 @@ func (p printer) verdict(v View) (found, gaps string) {
 }
 
 func (p printer) summary(v View) {
-	if len(v.Charts) == 0 {
+	if len(v.Charts)+len(v.Skipped) == 0 {
 		return
 	}
-	where := v.Charts[0].Path
-	if len(v.Charts) > 1 {
-		where = count(len(v.Charts), "input")
+	where := count(len(v.Charts), "input")
+	if len(v.Charts) == 1 {
+		where = cmp.Or(v.Charts[0].Configuration, v.Charts[0].Path)
 	}
 	var conditions, undecided int
 	for _, c := range v.Charts {

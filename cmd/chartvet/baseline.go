@@ -20,7 +20,7 @@ type baselineFlags struct{ read, write string }
 type openBaseline struct {
 	*baseline.Baseline
 	file   string
-	inputs map[string]bool // by path
+	inputs map[string]bool // by the id of their jobs
 	paths  []string        // what of them is checked
 }
 
@@ -40,10 +40,7 @@ func (f baselineFlags) open(jobs []job, paths []string) (all []*openBaseline, er
 		if i < 0 {
 			i, all = len(all), append(all, &openBaseline{file: j.baseline, inputs: map[string]bool{}})
 		}
-		all[i].inputs[j.target.Path] = true
-		if all[i].paths = append(all[i].paths, j.target.Only...); j.target.Only == nil {
-			all[i].paths = append(all[i].paths, j.target.Path)
-		}
+		all[i].inputs[j.id()], all[i].paths = true, append(all[i].paths, j.paths()...)
 	}
 	for _, b := range all {
 		if len(b.inputs) == len(jobs) { // then it also answers for the charts that are gone
@@ -76,7 +73,7 @@ func unaccepted(cmd *cobra.Command, baselines []*openBaseline, findings []analyz
 		shares := map[string]int{}
 		for _, f := range findings {
 			for _, o := range from.of(f) {
-				if b.inputs[o.target.Path] {
+				if b.inputs[o.id()] {
 					shares[f.Fingerprint]++
 				}
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/parser"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/releases"
 	"github.com/chartvet/chartvet/report"
 )
 
@@ -20,6 +20,7 @@ type checkFlags struct {
 	failOn   string
 	config   string
 	noConfig bool
+	charts   []string
 	baseline baselineFlags
 	since    string
 	filter   filterFlags
@@ -36,6 +37,9 @@ func newCheckCommand() *cobra.Command {
 
 A PATH is a chart's folder, a packaged chart, a folder with charts below it, a file
 inside a chart, or a plain Go template ("-" is standard input). The default is ".".
+
+A PATH may also be a configuration: a values file inside a chart, or a file or folder
+with Flux HelmReleases or Argo CD Applications. Each is checked as with --exact -f.
 
 Values that flags give are held fixed, and all others stay free.
 
@@ -57,6 +61,7 @@ something is, and 2 for bad usage or an input that could not be analysed.`,
 	addInputFlags(cmd, &f.Options)
 	flags.StringArrayVar(&f.CRDs, "crds", nil, "check custom resources against the definitions in this file or folder at `path` too (repeatable)")
 	flags.BoolVar(&f.Exact, "exact", false, "hold all other values at their defaults")
+	flags.StringArrayVar(&f.charts, "charts", nil, "`folder` with the charts that releases take from a repository (repeatable)")
 	flags.StringVar(&f.config, "config", "", "use this `file` for every chart (default: the nearest .chartvet.yaml at or above each)")
 	flags.BoolVar(&f.noConfig, "no-config", false, "read no configuration file")
 	flags.StringVar(&f.baseline.read, "baseline", "", "report only the findings that this `file` does not list")
@@ -82,8 +87,15 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	targets, errs := parser.Find(paths)
-	jobs, err := f.plan(cmd, targets)
+	configFor, err := f.configSource()
+	if err != nil {
+		return err
+	}
+	found, err := find(paths, &releases.Finder{ConfigFor: configFor, Charts: f.charts})
+	if err != nil {
+		return err
+	}
+	jobs, err := f.plan(cmd, found, configFor)
 	if err != nil {
 		return err
 	}
@@ -97,17 +109,19 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	}
 	var before *past
 	if cmd.Flags().Changed("since") && f.baseline.write == "" {
-		if before, err = openPast(f.since, jobs); err != nil {
+		if before, err = openPast(f.since, jobs, f.charts); err != nil {
 			return err
 		}
 	}
 	fixErr := f.fix.run(cmd, f.filter.narrow(jobs))
 	results := analyzeEach(jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
 	r, failures := merge(results)
-	view, from := report.View{Report: r, Failed: len(errs) + len(failures)}, originsOf(results)
-	errs = append(append(errs, fixErr), failures...)
+	r.Skipped = found.skipped
+	remarkOnSkipped(cmd, r.Skipped)
+	view, from := report.View{Report: r, Failed: len(found.errs) + len(failures)}, originsOf(results)
+	errs := slices.Concat(found.errs, []error{fixErr}, distinct(failures))
 	if complete := errors.Join(errs...) == nil; f.baseline.write == "" {
-		view.Findings = unaccepted(cmd, baselines, r.Findings, from, complete)
+		view.Findings = unaccepted(cmd, baselines, r.Findings, from, complete && r.Skipped == nil)
 	} else {
 		view.Findings, err = baselines[0].accept(cmd, r.Findings, complete)
 	}

@@ -44,7 +44,9 @@ func (f fixFlags) run(cmd *cobra.Command, jobs []job) (err error) {
 	}
 	var inputs []fix.Job
 	for _, j := range jobs {
-		inputs = append(inputs, fix.Job{Target: j.target, Config: j.config, Analyzer: j.analyzer})
+		if j.release == nil { // one configuration is no ground to change a chart
+			inputs = append(inputs, fix.Job{Target: j.target, Config: j.config, Analyzer: j.analyzer})
+		}
 	}
 	handle := writeChange
 	if f.diff {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/releases"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -21,6 +22,30 @@ type job struct {
 	options  analyzer.Options // those of the analyzer
 	failOn   string
 	baseline string // a file, or ""
+
+	// These are set if the input is a configuration of the target.
+	release *releases.Release
+	load    func() (*parser.Input, error) // shared by the releases of one chart
+	err     error                         // a fault in its files, in place of an analyzer
+}
+
+// id tells the job from all others.
+func (j job) id() string {
+	if j.release != nil {
+		return j.release.ID()
+	}
+	return j.target.Path
+}
+
+// paths returns the files and folders of which the job gives all findings.
+func (j job) paths() []string {
+	switch {
+	case j.release != nil:
+		return j.release.Files
+	case j.target.Only != nil:
+		return j.target.Only
+	}
+	return []string{j.target.Path}
 }
 
 // A result is what came of a job.
@@ -59,17 +84,36 @@ func merge(results []result) (_ analyzer.Report, errs []error) {
 	return analyzer.Merge(reports...), errs
 }
 
+// distinct says once what several releases have met in one file.
+func distinct(errs []error) (kept []error) {
+	seen := map[string]bool{}
+	for _, err := range errs {
+		if !seen[err.Error()] {
+			seen[err.Error()], kept = true, append(kept, err)
+		}
+	}
+	return kept
+}
+
 func (j job) run(stdin io.Reader) (r analyzer.Report, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			r, err = analyzer.Report{}, fmt.Errorf("%s: internal error in chartvet: %v\n%s", j.target.Path, fault, debug.Stack())
 		}
 	}()
-	input, err := parser.Load(j.target, stdin)
+	if j.err != nil {
+		return r, j.err
+	}
+	if j.load == nil {
+		j.load = func() (*parser.Input, error) { return parser.Load(j.target, stdin) }
+	}
+	input, err := j.load()
 	if err != nil {
 		return r, err
 	}
-	r, err = j.analyzer.Analyze(input)
+	if r, err = j.analyzer.Analyze(input); j.release != nil {
+		r = j.release.Narrow(r)
+	}
 	r.Findings = j.config.Apply(r.Findings)
 	return r, err
 }

@@ -14,13 +14,9 @@ import (
 )
 
 // plan reads all configuration before any analysis, so that a mistake in it gives no report that looks clean.
-func (f *checkFlags) plan(cmd *cobra.Command, targets []parser.Target) (jobs []job, err error) {
-	configFor, err := f.configSource()
-	if err != nil {
-		return nil, err
-	}
+func (f *checkFlags) plan(cmd *cobra.Command, found selection, configFor func(path string) (*config.Config, error)) (jobs []job, err error) {
 	analyzers := map[string]*analyzer.Analyzer{} // charts with the same options share one reading of the values files
-	for _, target := range targets {
+	for _, target := range found.targets {
 		c, err := configFor(target.Path)
 		if err != nil {
 			return nil, err
@@ -28,28 +24,34 @@ func (f *checkFlags) plan(cmd *cobra.Command, targets []parser.Target) (jobs []j
 		if c.Excludes(target.Path) {
 			continue
 		}
-		options := f.over(c.Options(target.Path), cmd.Flags().Changed)
-		key := fmt.Sprintf("%#v", options)
+		j := f.newJob(cmd, target, c, c.Options(target.Path))
+		key := fmt.Sprintf("%#v", j.options)
 		if analyzers[key] == nil {
-			if analyzers[key], err = analyzer.New(options); err != nil {
+			if analyzers[key], err = analyzer.New(j.options); err != nil {
 				return nil, err
 			}
 		}
-		j := job{target, c, analyzers[key], options, f.failOn, cmp.Or(f.baseline.read, f.baseline.write)}
-		if !cmd.Flags().Changed("fail-on") {
-			j.failOn = cmp.Or(c.FailOn(), j.failOn)
-		}
-		if !cmd.Flags().Changed("baseline") {
-			j.baseline = cmp.Or(j.baseline, c.Baseline())
-		}
+		j.analyzer = analyzers[key]
 		jobs = append(jobs, j)
 	}
-	if jobs == nil {
-		if _, err = analyzer.New(f.Options); err == nil && targets != nil {
+	if jobs = append(jobs, f.planReleases(cmd, found.releases)...); jobs == nil {
+		if _, err = analyzer.New(f.Options); err == nil && len(found.targets)+len(found.releases) > 0 {
 			remark(cmd, "the configuration excludes every input")
 		}
 	}
 	return jobs, err
+}
+
+// newJob returns one that is yet to get its analyzer.
+func (f *checkFlags) newJob(cmd *cobra.Command, target parser.Target, c *config.Config, configured analyzer.Options) job {
+	j := job{target: target, config: c, options: f.over(configured, cmd.Flags().Changed), failOn: f.failOn, baseline: cmp.Or(f.baseline.read, f.baseline.write)}
+	if !cmd.Flags().Changed("fail-on") {
+		j.failOn = cmp.Or(c.FailOn(), j.failOn)
+	}
+	if !cmd.Flags().Changed("baseline") {
+		j.baseline = cmp.Or(j.baseline, c.Baseline())
+	}
+	return j
 }
 
 func (f *checkFlags) configSource() (func(path string) (*config.Config, error), error) {
@@ -77,6 +79,8 @@ func (f *checkFlags) over(configured analyzer.Options, given func(flag string) b
 	if !given("exact") {
 		o.Exact = configured.Exact
 	}
+	o.ReleaseName, o.Namespace = cmp.Or(o.ReleaseName, configured.ReleaseName), cmp.Or(o.Namespace, configured.Namespace)
+	o.Values.Beneath = configured.Values.Beneath
 	o.Values.Files = slices.Concat(configured.Values.Files, o.Values.Files)
 	o.APIVersions = slices.Concat(configured.APIVersions, o.APIVersions)
 	o.CRDs, o.CustomAPIs = slices.Concat(o.CRDs, configured.CRDs), configured.CustomAPIs

@@ -14,6 +14,7 @@ import (
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/baseline"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/history"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/releases"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -23,6 +24,8 @@ type past struct {
 	*history.Ref
 	name   string
 	inputs []pastInput // one for each job
+	// finder reads the copies of Flux and Argo CD objects.
+	finder *releases.Finder
 }
 
 type pastInput struct {
@@ -31,16 +34,16 @@ type pastInput struct {
 }
 
 // openPast does all that needs git before any analysis, so that a wrong ref fails at once.
-func openPast(ref string, jobs []job) (*past, error) {
+func openPast(ref string, jobs []job, charts []string) (*past, error) {
 	opened, err := history.Open(ref)
 	if err != nil {
 		return nil, fmt.Errorf("--since: %w", err)
 	}
-	p := &past{Ref: opened, name: ref}
+	p := &past{Ref: opened, name: ref, finder: pastFinder(jobs, charts)}
 	for _, j := range jobs {
 		if err := p.add(j); err != nil {
 			p.Close()
-			return nil, fmt.Errorf("--since: %s: %w", j.target.Path, err)
+			return nil, fmt.Errorf("--since: %s: %w", j.id(), err)
 		}
 	}
 	return p, nil
@@ -49,6 +52,9 @@ func openPast(ref string, jobs []job) (*past, error) {
 func (p *past) add(j job) error {
 	if j.target.Path == parser.Stdin {
 		return errors.New("standard input is in no commit")
+	}
+	if j.release != nil && j.release.Line > 0 {
+		return p.addDeclared(j)
 	}
 	commit, err := p.Commit(j.target.Path)
 	if err != nil {
@@ -77,6 +83,8 @@ func analyzerAt(commit *history.Commit, j job) (*analyzer.Analyzer, error) {
 		}
 		if copied != "" {
 			options.Values.Files[i] = copied
+		} else if j.release != nil && slices.Contains(j.release.Files, file) {
+			return nil, nil // the configuration is new
 		}
 	}
 	if slices.Equal(options.Values.Files, j.options.Values.Files) {
@@ -103,6 +111,8 @@ func (p *past) fresh(cmd *cobra.Command, now []result, findings []analyzer.Findi
 			cause := strings.ReplaceAll(then.err.Error(), then.target.Path, j.target.Path)
 			remark(cmd, "all findings of %s count as new, since it cannot be analysed as of %s: %s", j.target.Path, p.name, cause)
 		}
+		// A values file that the commit lacks was read from the work tree, so what stands in it is new.
+		then.report.Findings = slices.DeleteFunc(then.report.Findings, func(f analyzer.Finding) bool { return slices.Contains(j.options.Values.Files, f.Location.File) })
 		for i, f := range then.report.Findings {
 			today := in.today(f.Location.File, j)
 			then.report.Findings[i].Location.File, copies[today] = today, f.Location.File

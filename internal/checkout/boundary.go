@@ -17,16 +17,24 @@ type Boundary struct {
 
 // Repository returns the boundary of the checkout that holds a path as it is written, if one does.
 func Repository(path string) (Boundary, bool) {
+	if root, ok := Root(path); ok {
+		return Boundary{Resolve(root), "the repository"}, true
+	}
+	return Boundary{}, false
+}
+
+// Root returns the top folder of that checkout.
+func Root(path string) (string, bool) {
 	here := Resolve(".")
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(here, path)
 	}
 	for _, root := range roots(here, path) {
 		if filepath.IsLocal(Relative(root, path)) {
-			return Boundary{Resolve(root), "the repository"}, true
+			return root, true
 		}
 	}
-	return Boundary{}, false
+	return "", false
 }
 
 // Folder returns a boundary for files that are in no repository.

@@ -3,6 +3,7 @@ package given
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -22,6 +23,8 @@ type Layer struct {
 	documents []written.Value
 	file      string // set if Helm can be given the layer as this file
 	unknown   [][]string
+	// placeholder matches the keys and values of documents that are left out of values. It may be nil.
+	placeholder *regexp.Regexp
 
 	flag     Flag
 	argument string

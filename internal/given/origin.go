@@ -129,6 +129,9 @@ func (list *keyList) add(l *Layer, k Key, outer *standingKey, merges bool) *stan
 func (list *keyList) addWritten(l *Layer, path []string, mapping written.Value, outer *standingKey) {
 	earlier := map[string]written.Value{}
 	for _, entry := range mapping.Entries() {
+		if l.placeholder != nil && l.placeholder.MatchString(entry.Name) {
+			continue
+		}
 		k := Key{Path: below(path, entry.Name), Origin: originOf(entry)}
 		twin, repeated := earlier[entry.Name]
 		if repeated && !twin.Borrowed && !entry.Borrowed {

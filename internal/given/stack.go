@@ -4,6 +4,9 @@ package given
 
 import (
 	"slices"
+
+	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 // A Stack is layers in Helm's order: a later one wins. The zero Stack gives nothing.
@@ -26,6 +29,18 @@ func NewStack(layers ...*Layer) (Stack, error) {
 
 // Values returns the merged tree, which must not be changed.
 func (s Stack) Values() map[string]any { return s.values }
+
+// Files returns those in which values are written, each once.
+func (s Stack) Files() (files []*source.File) {
+	for _, l := range s.layers {
+		for _, v := range append([]written.Value{l.key}, l.documents...) {
+			if file := v.Span().File; file != nil && !slices.ContainsFunc(files, func(f *source.File) bool { return f.Path == file.Path }) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
 
 // ForHelm returns the stack as Helm can be given it: files, and the values to set on top of them.
 func (s Stack) ForHelm() (files []string, rest map[string]any, err error) {

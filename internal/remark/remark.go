@@ -3,6 +3,7 @@ package remark
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer"
@@ -18,6 +19,7 @@ func For(f analyzer.Finding) (all []Remark) {
 			all = append(all, Remark{label, text})
 		}
 	}
+	add("in", listed(f.Configurations))
 	if w := f.Witness; w != nil {
 		add("when", circumstances(f))
 		add("show", w.Command)
@@ -33,6 +35,16 @@ func For(f analyzer.Finding) (all []Remark) {
 	}
 	add("help", f.Help)
 	return all
+}
+
+// maxListed is how many configurations are named. The JSON report has all.
+const maxListed = 5
+
+func listed(names []string) string {
+	if more := len(names) - maxListed; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], "; "), more)
+	}
+	return strings.Join(names, "; ")
 }
 
 func circumstances(f analyzer.Finding) string {

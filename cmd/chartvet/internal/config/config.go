@@ -22,6 +22,9 @@ type Config struct {
 	baseline string // from the working directory
 	failOn   string
 	wanted   func(analyzer.Finding) bool // nil for all
+
+	environments []Environment
+	charts       []string
 }
 
 // Baseline returns the file of accepted findings, or "". It need not exist.

@@ -68,6 +68,8 @@ func (r *reader) fileFields(c *Config, base *layer) fields {
 	known["exclude"] = func(n *yaml.Node) { c.exclude = r.scalars(n, "exclude", checkPattern) }
 	known["baseline"] = func(n *yaml.Node) { c.baseline = r.scalar(n, "baseline", r.checkBaseline) }
 	known["failOn"] = func(n *yaml.Node) { c.failOn = r.scalar(n, "failOn", oneOf("error", "warning", "note", "never")) }
+	known["charts"] = func(n *yaml.Node) { c.charts = r.scalars(n, "charts", r.checkChartsFolder) }
+	known["environments"] = func(n *yaml.Node) { c.environments = r.environments(n) }
 	known["overrides"] = func(n *yaml.Node) {
 		for _, item := range r.list(n, "overrides") {
 			var l layer
@@ -89,16 +91,8 @@ func (r *reader) overrideFields(l *layer) fields {
 
 func (r *reader) layerFields(l *layer) fields {
 	return fields{
-		"kubeVersion": func(n *yaml.Node) {
-			l.kubeVersion = new(r.scalar(n, "kubeVersion", func(text string) (string, error) {
-				return text, checkOptions(analyzer.Options{KubeVersion: text})
-			}))
-		},
-		"helmVersion": func(n *yaml.Node) {
-			l.helmVersion = new(r.scalar(n, "helmVersion", func(text string) (string, error) {
-				return text, checkOptions(analyzer.Options{HelmVersion: text})
-			}))
-		},
+		"kubeVersion": func(n *yaml.Node) { l.kubeVersion = new(r.scalar(n, "kubeVersion", checkKubeVersion)) },
+		"helmVersion": func(n *yaml.Node) { l.helmVersion = new(r.scalar(n, "helmVersion", checkHelmVersion)) },
 		"exact":       func(n *yaml.Node) { l.exact = new(r.scalar(n, "exact", oneOf("true", "false")) == "true") },
 		"values":      func(n *yaml.Node) { l.values = r.scalars(n, "values", r.checkValuesFile) },
 		"apiVersions": func(n *yaml.Node) { l.apiVersions = r.scalars(n, "apiVersions", checkAPIName) },
@@ -119,6 +113,14 @@ func (r *reader) severities(n *yaml.Node) map[string]analyzer.Severity {
 	}
 	r.mapping(n, "rules", "rule", known)
 	return severities
+}
+
+func checkKubeVersion(text string) (string, error) {
+	return text, checkOptions(analyzer.Options{KubeVersion: text})
+}
+
+func checkHelmVersion(text string) (string, error) {
+	return text, checkOptions(analyzer.Options{HelmVersion: text})
 }
 
 // checkOptions returns the analyzer's objection without the name of the flag.

@@ -28,6 +28,7 @@ func TestSchemaHasTheReadersKeys(t *testing.T) {
 	for known, schema := range map[*fields]*jsonschema.Schema{
 		new(r.fileFields(&Config{}, &layer{})):       root,
 		new(r.overrideFields(&layer{})):              root.Properties["overrides"].Items.(*jsonschema.Schema),
+		new(r.environmentFields(&Environment{})):     root.Properties["environments"].Items.(*jsonschema.Schema),
 		new(r.apiFields(&analyzer.CustomAPI{}, nil)): root.Properties["customAPIs"].Ref.Items.(*jsonschema.Schema),
 	} {
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(*known)), slices.Sorted(maps.Keys(schema.Properties))); diff != "" {

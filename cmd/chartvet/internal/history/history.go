@@ -102,6 +102,29 @@ func (c *Commit) Copy(target string) (string, error) {
 	return filepath.ToSlash(filepath.Join(c.root.Name(), old)), err
 }
 
+// CopyEach copies the files whose names are wanted.
+func (c *Commit) CopyEach(wanted func(name string) bool) error {
+	missing := slices.DeleteFunc(slices.Clone(c.entries), func(e entry) bool { return c.copied[e.name] || !wanted(e.name) })
+	if len(missing) == 0 {
+		return nil
+	}
+	blobs, err := openBlobs(c.top)
+	if err != nil {
+		return err
+	}
+	defer blobs.close()
+	k := copier{c, blobs, map[string]bool{}, map[string]bool{}}
+	for _, e := range missing {
+		if err := k.copyEntry(e, "", 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Folder returns where the copies are.
+func (c *Commit) Folder() string { return c.root.Name() }
+
 // Today returns the absolute path that a copied file has in the work tree, or would have if it were still there.
 func (c *Commit) Today(copied string) string {
 	name := checkout.Relative(c.root.Name(), copied)

@@ -3,6 +3,7 @@ package lsp
 import (
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
@@ -19,6 +20,8 @@ type loader struct {
 	input    *parser.Input // nil if there is nothing to analyse
 	buffers  map[string]*document
 	sources  []string
+	options  analyzer.Options
+	charts   map[string]*parser.Input // those of a configuration, by path
 }
 
 // update brings the input to the state of a run.
@@ -38,6 +41,17 @@ func (l *loader) update(u *unit, r *run) error {
 		if base := path.Base(name); base == manifestName || base == "requirements.yaml" {
 			newSources = newSources || d != l.buffers[name]
 		}
+	}
+	if slices.ContainsFunc(l.options.Values.Files, func(name string) bool { return r.buffers[name] != l.buffers[name] }) {
+		options, err := withBuffers(l.options, texts)
+		if err != nil {
+			return err
+		}
+		a, err := analyzer.New(options)
+		if err != nil {
+			return err
+		}
+		l.analyzer = a
 	}
 	input, err := l.input.With(texts)
 	if err != nil {
@@ -68,7 +82,7 @@ func (l *loader) reset(u *unit) (err error) {
 	for i, name := range options.Values.Files {
 		options.Values.Files[i] = absolute(name) // like the chart, so that a witness's command works anywhere
 	}
-	l.sources = append(l.sources, options.Values.Files...)
+	l.options, l.sources = options, append(l.sources, options.Values.Files...)
 	if l.analyzer, err = analyzer.New(options); err != nil {
 		return err
 	}

@@ -54,7 +54,9 @@ func (w *workspace) perform(u *unit, r *run) {
 	s := newSnapshot(w, u.root, r.buffers)
 	var diagnostics map[string][]diagnostic
 	err := guarded(func() (err error) {
-		if err = u.loader.update(u, r); err == nil && u.loader.input != nil {
+		if u.configuration {
+			diagnostics, err = s.checkConfiguration(r.ctx, &u.loader, r)
+		} else if err = u.loader.update(u, r); err == nil && u.loader.input != nil {
 			if err = s.analyze(r.ctx, &u.loader, r.edited, func(early []diagnostic) { w.publishEarly(u, r, early) }); err == nil {
 				diagnostics = s.diagnostics()
 			}

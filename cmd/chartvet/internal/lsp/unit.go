@@ -8,10 +8,12 @@ import (
 	"sync"
 )
 
-// A unit is what is analysed as one: a chart, or a plain template.
+// A unit is what is analysed as one: a chart, a plain template or a configuration.
 type unit struct {
 	root  string
 	plain bool
+	// configuration is set if root is a file that may hold values or releases. Such a unit is plain too, as it is no chart.
+	configuration bool
 
 	// These belong to the workspace's lock.
 	run         *run
@@ -63,5 +65,6 @@ func (u *unit) dependsOn(name string) bool {
 	if strings.HasPrefix(path.Base(name), ".chartvet.") {
 		name = folderOf(name)
 	}
-	return u.failed || u.reads(name) || slices.ContainsFunc(u.sources, func(source string) bool { return within(source, name) })
+	// Any file may be a ConfigMap, a patch or a chart that a release has lacked.
+	return u.configuration || u.failed || u.reads(name) || slices.ContainsFunc(u.sources, func(source string) bool { return within(source, name) })
 }

@@ -130,6 +130,7 @@ func (w *workspace) reread(delay time.Duration, names ...string) {
 			}
 			w.owners[name] = w.units[root]
 		}
+		w.addConfiguration(name)
 	}
 	maps.DeleteFunc(w.units, func(_ string, u *unit) bool {
 		gone := !w.isOpen(u) && (u.plain || !isChart(u.root))
@@ -148,7 +149,7 @@ func (w *workspace) reread(delay time.Duration, names ...string) {
 }
 
 func (w *workspace) isOpen(u *unit) bool {
-	return slices.Contains(slices.Collect(maps.Values(w.owners)), u)
+	return u.configuration && w.buffers[u.root] != nil || slices.Contains(slices.Collect(maps.Values(w.owners)), u)
 }
 
 // buffersOf returns the buffers that a unit reads.

@@ -49,7 +49,7 @@ example: build
 
 # Each figure is the best of three runs. Without helm on the PATH, or HELM=program, the comparison is skipped.
 bench:
-	$(charts) go test ./internal/bench -v -bench 'BesideHelm|OneRun' -benchtime 3x -timeout 60m
+	$(charts) go test ./internal/bench -v -bench 'BesideHelm|OneRun|Releases' -benchtime 3x -timeout 60m
 
 scaling:
 	go test ./internal/bench -bench Scaling -benchtime 3x

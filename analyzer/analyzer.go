@@ -143,6 +143,9 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Pre
 		}
 	}
 	report := check(finder, finder.Facts)
+	if report.Findings, err = a.whateverIsGiven(ctx, input, report.Findings); err != nil {
+		return nil, err
+	}
 	finder.Space.Poll = nil
 	return &Analysis{report, finder, index}, nil
 }

@@ -25,6 +25,8 @@ type Layer struct {
 	unknown   [][]string
 	// placeholder matches the keys and values of documents that are left out of values. It may be nil.
 	placeholder *regexp.Regexp
+	// filled is values with a stand-in for each unknown one that is certainly set. It is nil if there is none.
+	filled map[string]any
 
 	flag     Flag
 	argument string

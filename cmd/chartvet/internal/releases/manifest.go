@@ -121,6 +121,7 @@ func (f *Finder) yamlBelow(folder string) (files []string) {
 	_ = filepath.WalkDir(folder+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
+			return fs.SkipDir
 		case entry.IsDir() && (entry.Name() == ".git" || isChart(name)):
 			return fs.SkipDir
 		case !entry.IsDir() && isYAML(name):

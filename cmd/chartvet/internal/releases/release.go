@@ -78,9 +78,8 @@ func (r *Release) fail(err error) {
 
 // addUnknown leaves free what an argument such as a.b[0]=… would set, or all values if the key is empty.
 func (r *Release) addUnknown(key string) {
-	paths := [][]string{nil}
-	if layer, err := given.Argument(given.Set, key+"=x"); key != "" && err == nil && !fluxVariable.MatchString(key) {
-		paths = layer.Paths()
+	if fluxVariable.MatchString(key) {
+		key = ""
 	}
-	r.add(given.Unknowable(paths...), nil)
+	r.add(given.UnknownAt(key), nil)
 }

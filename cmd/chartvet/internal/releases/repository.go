@@ -57,7 +57,8 @@ func (r *repository) addKustomization(f *Finder, o object, boundary checkout.Bou
 func (r *repository) nearest(kind, name, namespace, from string) (best object, found bool) {
 	most := -1
 	for _, o := range r.named[reference{kind, name}] {
-		if o.namespace != "" && namespace != "" && o.namespace != namespace {
+		// A kustomization puts all of its folder into one namespace, whatever they say.
+		if o.namespace != "" && namespace != "" && o.namespace != namespace && (path.Dir(o.file) != path.Dir(from) || r.namespaceAt(from) == "") {
 			continue
 		}
 		if shared := sharedNames(o.file, from); shared > most {

@@ -46,19 +46,26 @@ func (o *outline) entryAt(i int) any {
 // contentBelow reads the entries or items in the comment that follows an empty collection.
 func (o *outline) contentBelow(i int) any {
 	head := o.lines[i]
+	if blockAfterEmpty.MatchString(head.text) && i+1 < len(o.lines) && o.lines[i+1].commented {
+		return unlessEmpty(o.lines[i+1].text)
+	}
 	if i+1 == len(o.lines) || !strings.HasSuffix(head.text, "{}") && !strings.HasSuffix(head.text, "[]") && !strings.HasSuffix(head.text, ":") {
 		return nil
 	}
 	first := o.lines[i+1]
 	key, isItem := first.key(), strings.HasPrefix(first.text, "- ")
 	isEntry := key != "" && key != "ref" && key != head.key() && first.column() > head.before+1
-	if !first.commented || !isItem && !isEntry {
+	// Items below a null key that is no plural belong to the key above it.
+	if !first.commented || !isItem && !isEntry || isItem && strings.HasSuffix(head.text, ":") && !strings.HasSuffix(head.text, "s:") {
 		return nil
 	}
 	return unlessEmpty(o.read(i+1, func(l valuesLine) bool {
 		return l.column() > first.column() || l.column() == first.column() && (isItem && strings.HasPrefix(l.text, "- ") || isEntry && l.key() != "")
 	}))
 }
+
+// blockAfterEmpty matches an empty map that stands in for a text: "config: {}  # |".
+var blockAfterEmpty = regexp.MustCompile(`\{\} +# *[|>]-?$`)
 
 // read parses a comment from one line on, as far as it goes on and is YAML.
 func (o *outline) read(first int, continues func(valuesLine) bool) (v any) {

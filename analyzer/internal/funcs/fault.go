@@ -143,7 +143,7 @@ func (e *Env) blame(leaf value.Value) Blame {
 	case slot.Misplaced:
 	case slot.Undetermined():
 		b.Blameless = true
-	case isLeftOutByExample(slot):
+	case slot.IsLeftOutByExample():
 		b.Keep = []*value.Slot{slot}
 	case slot.Invented:
 		b.Blameless = true
@@ -156,16 +156,6 @@ func (e *Env) blame(leaf value.Value) Blame {
 		b.Keep = []*value.Slot{slot}
 	}
 	return b
-}
-
-// isLeftOutByExample reports whether the chart shows its users a map without this key, which has no default.
-func isLeftOutByExample(slot *value.Slot) bool {
-	if slot.Default != nil || slot.Parent == nil || slot.Index >= 0 || slot.ExtraNumber() >= 0 || value.IsTrue(slot.Parent.Default) {
-		return false
-	}
-	example, _ := slot.Parent.Shows().(map[string]any)
-	_, has := example[slot.Key]
-	return example != nil && !has
 }
 
 // isCollectionAsShown reports whether a user would fill a slot with a map or a list: its example is one, or its empty default if it has none.

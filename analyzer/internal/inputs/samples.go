@@ -172,7 +172,7 @@ func kindsToTry(slot *value.Slot) (order []value.Kind) {
 	for _, literal := range slot.Literals {
 		tested |= value.KindOf(literal)
 	}
-	for _, preferred := range []value.Kind{value.KindOf(slot.Default), slot.Wants & guess, slot.Wants, tested, guess, value.AnyKind} {
+	for _, preferred := range []value.Kind{value.KindOf(slot.Default), value.KindOf(slot.Shows()) &^ value.Nil, slot.Wants & guess, slot.Wants, tested, guess, value.AnyKind} {
 		for _, kind := range []value.Kind{value.String, value.Bool, value.Number, value.Map, value.Slice} {
 			if kind&preferred&slot.Kinds != 0 && !slices.Contains(order, kind) {
 				order = append(order, kind)

@@ -98,7 +98,7 @@ func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, a *value.Assignment) (rests b
 	}
 	for _, setting := range a.Settings {
 		filled := setting.Slot.Parent
-		if !setting.Slot.Invented || setting.Slot.Index >= 0 || filled == nil || value.IsTrue(filled.Default) {
+		if !setting.Slot.Invented || setting.Slot.Index >= 0 || filled == nil || value.IsTrue(filled.Default) || lacksOptionalKey(fault, filled) {
 			continue
 		}
 		p.Support(fault.Guard, map[bdd.Guard]bool{}, func(v bdd.Var) {
@@ -113,6 +113,11 @@ func (p *Pass) restsOnMadeUpKey(fault *eval.Fault, a *value.Assignment) (rests b
 		})
 	}
 	return rests
+}
+
+// lacksOptionalKey reports whether a fault is about a key of a map that users may well leave out.
+func lacksOptionalKey(fault *eval.Fault, filled *value.Slot) bool {
+	return fault.Subject != nil && fault.Subject.Parent == filled && slices.Contains(fault.Keep, fault.Subject)
 }
 
 var lateDefault = regexp.MustCompile(`\|\s*default\s`)

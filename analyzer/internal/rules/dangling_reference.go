@@ -144,9 +144,9 @@ func (p *Pass) narrowDangling(d *dangling) {
 		d.Cause, d.NeedsNoBlank = d.Other.Doc.Cause("name"), d.Other.Doc.Guard // it is there, under another name
 	case yamltree.IsSupplied(d.name):
 		p.narrowToOverride(d, names)
-	case strings.Contains(d.name, chart.ReleaseName):
+	case strings.Contains(d.name, p.Finder.Given.ReleaseName):
 		d.Help, d.NeedsAll = "emit it, or correct the name", true
-		meant := likeliest(d.name, names.Names())
+		meant := p.likeliest(d.name, names.Names())
 		d.Other, d.OtherIs = names.Field(meant), "the chart makes "+meant
 	default:
 		d.Guard = bdd.False
@@ -175,8 +175,8 @@ func (p *Pass) narrowToOverride(d *dangling, names *objects.Offer) {
 }
 
 // likeliest returns the name that starts most like another, of those that the chart gives by default.
-func likeliest(name string, names []string) (best string) {
-	longest := len(chart.ReleaseName)
+func (p *Pass) likeliest(name string, names []string) (best string) {
+	longest := len(p.Finder.Given.ReleaseName)
 	for _, other := range names {
 		n := 0
 		for n < min(len(name), len(other)) && name[n] == other[n] {

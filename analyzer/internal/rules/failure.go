@@ -147,8 +147,12 @@ func (p *Pass) confirmFailure(s *suspicion, terms witness.Goal) *failure {
 				continue
 			}
 			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
+			var seeds []value.Setting
+			if lacking := fault.Subject; lacking != nil && lacking.IsLeftOutByExample() && !lacking.Parent.Invented {
+				seeds = inputs.SettingsOf(lacking.Parent, lacking.Parent.Shows())
+			}
 			w := p.Finder.Find(witness.Goal{
-				Guard: fault.Guard, Keep: fault.Keep, Typed: p.inputsOf(fault), WithSet: withSet, Place: &fault.Place, Stops: terms.Stops, Despite: terms.Despite,
+				Guard: fault.Guard, Seeds: seeds, Keep: fault.Keep, Typed: p.inputsOf(fault), WithSet: withSet, Place: &fault.Place, Stops: terms.Stops, Despite: terms.Despite,
 				Blocked: func(obstacle *eval.Fault) { s.obstacles = append(s.obstacles, obstacle) },
 				// Whether an opaque term has the wrong kind is a suspicion that nearly every read of one raises.
 				Hasty: slices.ContainsFunc(fault.Operands, func(v value.Value) bool { return p.TraitsOf(v)&value.Opaque != 0 }),

@@ -10,7 +10,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
-	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/near"
 )
 
@@ -54,7 +53,7 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 	for _, setting := range a.Settings {
 		switch slot := setting.Slot; {
 		case slot.Role != value.ValuesKey:
-		case setting.Value == chart.ReleaseName, slot.Default == nil && !slot.Invented && hasWord(slot.Parent.Key, "labels"):
+		case setting.Value == p.Finder.Given.ReleaseName, slot.Default == nil && !slot.Invented && hasWord(slot.Parent.Key, "labels"):
 			return p.Truthy(slot.Term()).Not()
 		case isUnknownMode(setting):
 			known := p.Equals(slot.Term(), slot.Default)

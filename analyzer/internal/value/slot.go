@@ -116,6 +116,16 @@ func (slot *Slot) Shows() any {
 	return slot.Example(slot)
 }
 
+// IsLeftOutByExample reports whether the chart shows its users a map without this key, which has no default.
+func (slot *Slot) IsLeftOutByExample() bool {
+	if slot.Default != nil || slot.Parent == nil || slot.Index >= 0 || slot.ExtraNumber() >= 0 || IsTrue(slot.Parent.Default) {
+		return false
+	}
+	example, _ := slot.Parent.Shows().(map[string]any)
+	_, has := example[slot.Key]
+	return example != nil && !has
+}
+
 // Child returns the slot for a key of a map.
 func (slot *Slot) Child(key string) *Slot {
 	if child := slot.children[key]; child != nil {

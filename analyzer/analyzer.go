@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -24,6 +25,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/survey"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/given"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -125,6 +127,9 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Pre
 	var index objects.Index
 	check := func(finder *witness.Finder, facts *eval.Facts) (report Report) {
 		pass := rules.NewPass(finder, facts, surveyed, a.kubes, versions.promised)
+		if len(a.given.Sources.Keys()) > 0 {
+			pass.Loosened = sync.OnceValue(func() *rules.Pass { return a.loosened(ctx, input) })
+		}
 		for _, f := range suppress(rules.Check(pass), commentedFiles(input, finder.Program.Release, a.given.Sources), facts.Degraded) {
 			if finding := a.export(input, finder.Subject, f); isWanted(input, finding) || a.isGivenIn(finding.Location.File) {
 				report.Findings = append(report.Findings, finding)
@@ -148,6 +153,21 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Pre
 	}
 	finder.Space.Poll = nil
 	return &Analysis{report, finder, index}, nil
+}
+
+// loosened evaluates an input that has been evaluated before, with the given values as mere defaults.
+func (a *Analyzer) loosened(ctx context.Context, input *parser.Input) *rules.Pass {
+	loose := *a
+	loose.given.Loose, loose.given.Exact = true, false
+	finder, surveyed, versions, _ := loose.evaluate(ctx, input, func(subject *run.Subject) error {
+		subject.WatchesValue = func(slot *value.Slot) bool {
+			path := slot.Path()
+			_, isGiven := chart.At(a.given.Values, path[max(0, slices.Index(path, "global")):]...)
+			return isGiven
+		}
+		return nil
+	})
+	return rules.NewPass(finder, finder.Facts, surveyed, a.kubes, versions.promised)
 }
 
 // evaluate runs an input on all values and versions. prepare, if set, may change the subject first.

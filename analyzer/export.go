@@ -44,6 +44,9 @@ func (a *Analyzer) export(input *parser.Input, subject *run.Subject, f rules.Fin
 		file = checkout.FromRoot(f.At.File.Path)
 	}
 	out.identity = fmt.Sprintf("%q %q %q %q %v", f.Rule, owner, file, strings.Fields(a.secrets.Source(f.At)), f.API)
+	if f.Argument != "" {
+		out.identity += " " + f.Argument
+	}
 	if f.Witness != nil {
 		out.Witness = a.exportWitness(input, subject, f)
 	}

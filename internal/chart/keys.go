@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"reflect"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartvet/chartvet/internal/source"
@@ -14,6 +16,8 @@ type Key struct {
 	Shared bool
 	// Below holds the keys of its value, if that is a map. Of two equal ones it has the last, and none that come from an alias.
 	Below map[string]*Key
+	// Repeats is an earlier key of the same name in the same mapping, or nil.
+	Repeats *Key
 
 	entry written.Value
 }
@@ -58,7 +62,7 @@ func readKey(v written.Value, anchored bool) *Key {
 		}
 		below := readKey(child, anchored)
 		if k.Shared = k.Shared || below.Shared; k.Below != nil {
-			k.Below[below.Name] = below
+			below.Repeats, k.Below[below.Name] = k.Below[below.Name], below
 		}
 	}
 	return k
@@ -73,6 +77,15 @@ func (k *Key) At() source.Span {
 		return source.Span{}
 	}
 	return k.entry.KeySpan()
+}
+
+// Written returns its value.
+func (k *Key) Written() written.Value { return k.entry }
+
+// SaysTheSame reports whether two keys have the same value.
+func (k *Key) SaysTheSame(other *Key) bool {
+	var a, b any
+	return k.entry.Node.Decode(&a) == nil && other.entry.Node.Decode(&b) == nil && reflect.DeepEqual(a, b)
 }
 
 // Find returns the key at a path below this one, or nil.

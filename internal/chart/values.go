@@ -77,3 +77,24 @@ func (c *Chart) subchartGives(path []string) bool {
 		return sub.Name == path[0] && (preset != nil || sub.subchartGives(path[1:]))
 	})
 }
+
+// Preset returns the default at a path, from this chart's values.yaml or else from that of a subchart.
+func (c *Chart) Preset(path []string) (preset any, present bool) {
+	if preset, present = At(c.Defaults, path...); present || len(path) == 0 {
+		return preset, present
+	}
+	for _, sub := range c.Subcharts {
+		if sub.Name == path[0] {
+			return sub.Preset(path[1:])
+		}
+	}
+	return nil, false
+}
+
+// Without returns the values without the keys at some paths.
+func Without(values map[string]any, paths ...[]string) map[string]any {
+	for _, path := range paths {
+		values = Edit(values, path[:len(path)-1], func(table map[string]any) { delete(table, path[len(path)-1]) })
+	}
+	return values
+}

@@ -14,6 +14,7 @@ const (
 	Tracing   Task = "tracing random values to the output"
 	Iteration Task = "running a costly loop again on what a user would add"
 	KeyUsage  Task = "finding the values that nothing reads"
+	GivenKey  Task = "telling whether a given key is read"
 )
 
 // A Ledger counts what was given up, so that "no findings" never means "did not look".

@@ -192,6 +192,8 @@ const (
 	Volatiles = 1_000_000
 	// Usage is the steps for the walk over all values of a run.
 	Usage = 2_000_000
+	// Cause bounds the search for the given value that causes one finding.
+	Cause = 2_000_000
 	// UnreadKeys is more than anyone will work through.
 	UnreadKeys = 500
 	// AbsentKeys bounds the comparisons of names. A chart that reads so many keys which it does not list has some that are near by chance.

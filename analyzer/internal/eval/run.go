@@ -39,6 +39,8 @@ type Inputs struct {
 	Skip map[string]bool
 	// Watch is a line whose running is observed. It may be zero.
 	Watch source.Span
+	// WatchesValue, if set, chooses the inputs whose reading is observed.
+	WatchesValue func(*value.Slot) bool
 	// Texts keeps the texts given to tpl, parsed. Runs that share it agree on their nodes.
 	Texts map[string]*source.Template
 }
@@ -106,6 +108,13 @@ func Run(p *Program, in Inputs) *Facts {
 			at = r.current.site(r.current.node)
 		}
 		return at
+	}
+	if in.WatchesValue != nil {
+		r.OnRead = func(g bdd.Guard, slot *value.Slot) {
+			if r.current != nil && in.WatchesValue(slot) {
+				r.Observe(funcs.Observation{Guard: g, What: funcs.WatchedValueIsRead, Slot: slot})
+			}
+		}
 	}
 	names := sync.OnceValue(p.fieldNames)
 	r.IsNamed = func(key string) bool { return r.Named[key] || names()[key] }

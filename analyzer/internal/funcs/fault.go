@@ -58,6 +58,7 @@ const (
 	TestedTextIsFalse
 	ValueIsDrawn // by chance or from the clock. Detail is the function
 	WatchedLineRuns
+	WatchedValueIsRead
 )
 
 // IsMisreading reports whether it is a wrong reading of the cluster's version.

@@ -53,13 +53,29 @@ func (e *Env) ReadField(g bdd.Guard, receiver value.Value, name string, boxed bo
 		e.expectFields(g, receiver, name, boxed)
 	}
 	if m, ok := receiver.(*heap.Map); ok {
-		return m.Field(name)
+		return e.noteRead(g, m.Field(name))
 	}
 	switch _, isTerm := receiver.(*value.Term); {
 	case isTerm, kinds&value.Map != 0:
 		return e.Heap.Thaw(e.Field(receiver, name))
 	}
 	return e.Unknown(value.AnyKind)
+}
+
+// noteRead tells of the inputs that a map hands out, as it takes each from its base only once.
+func (e *Env) noteRead(g bdd.Guard, v value.Value) value.Value {
+	if e.OnRead == nil {
+		return v
+	}
+	for _, alt := range value.Alts(v) {
+		if m, ok := alt.Value.(*heap.Map); ok {
+			alt.Value = m.Origin()
+		}
+		if slot := value.SlotOf(alt.Value); slot != nil {
+			e.OnRead(e.And(g, alt.Guard), slot)
+		}
+	}
+	return v
 }
 
 func (e *Env) expectFields(g bdd.Guard, receiver value.Value, name string, boxed bool) {

@@ -63,13 +63,15 @@ type Release struct {
 	Index     Index
 	Catalog   *schema.Catalog
 	Documents []*Document
+	// Namespace is the one that the release is installed in.
+	Namespace string
 
 	names map[string]*Offer // by kind
 }
 
 // Release returns the documents. A file below crds/ gives none, as only its heads are read.
-func (index Index) Release(s *value.Space, catalog *schema.Catalog) *Release {
-	r, served := &Release{Space: s, Index: index, Catalog: catalog, names: map[string]*Offer{}}, map[kube.Type]bdd.Guard{}
+func (index Index) Release(s *value.Space, catalog *schema.Catalog, namespace string) *Release {
+	r, served := &Release{Space: s, Index: index, Catalog: catalog, Namespace: namespace, names: map[string]*Offer{}}, map[kube.Type]bdd.Guard{}
 	for _, f := range index {
 		for _, o := range f.Objects {
 			if _, known := served[o.Type]; !known {

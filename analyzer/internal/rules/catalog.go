@@ -29,7 +29,7 @@ func (p *Pass) readCatalog() *schema.Catalog {
 
 // addRenderedDefinitions adds the templates that define a kind which the chart emits. The others may be large, and are not laid out.
 func (p *Pass) addRenderedDefinitions(catalog *schema.Catalog) {
-	r, added := p.Objects().Release(p.Space, nil), map[*objects.File]bool{}
+	r, added := p.Objects().Release(p.Space, nil, p.Finder.Given.Namespace), map[*objects.File]bool{}
 	for _, d := range r.OfKind("CustomResourceDefinition") {
 		used := d.Get("spec", "names", "kind").Where(func(kind string) bool { return r.OfKind(kind) != nil })
 		if added[d.File] || used == bdd.False {

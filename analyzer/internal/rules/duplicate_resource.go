@@ -46,7 +46,7 @@ func findDuplicates(r *objects.Release) (all []*objects.Fault) {
 				if g == bdd.False || name.Value == "" || yamltree.IsSupplied(name.Value) {
 					continue
 				}
-				if g = r.All(g, agree(r, first.Namespace(), d.Namespace(), p.Finder.Given.Namespace), agree(r, first.Hook(), d.Hook(), "")); g != bdd.False {
+				if g = r.All(g, agree(r, first.Namespace(), d.Namespace(), r.Namespace), agree(r, first.Hook(), d.Hook(), "")); g != bdd.False {
 					all = append(all, &objects.Fault{
 						Guard: g, Field: d.Name(), About: name.Value, Among: []string{d.Kind}, IsOfItems: d.IsFormOf(first.Document), Other: first.Name(), OtherIs: "the first one",
 						Message: fmt.Sprintf("the %s %s is emitted twice", d.Kind, name.Value), Help: "give each its own name, or make their conditions exclude each other",

@@ -45,7 +45,7 @@ func findStrays(r *objects.Release) (all []*stray) {
 			namespace := d.Namespace()
 			for _, s := range []objects.Fault{
 				{Guard: namespace.Unset(), Field: namespace.Parent, Message: "the " + d.Kind + " has no namespace"},
-				{Guard: namespace.Is(p.Finder.Given.Namespace), Field: namespace, Message: "the " + d.Kind + " stays in the release's namespace"},
+				{Guard: namespace.Is(r.Namespace), Field: namespace, Message: "the " + d.Kind + " stays in the release's namespace"},
 			} {
 				if s.Guard != bdd.False {
 					all = append(all, &stray{s, true})
@@ -53,7 +53,7 @@ func findStrays(r *objects.Release) (all []*stray) {
 			}
 		}
 		for _, field := range d.NamespaceMentions() {
-			if g := field.Is(p.Finder.Given.Namespace); g != bdd.False {
+			if g := field.Is(r.Namespace); g != bdd.False {
 				all = append(all, &stray{Fault: objects.Fault{Guard: g, Field: field, Message: fmt.Sprintf("%s of %s names the release's namespace", field.Path(), d.Kind)}})
 			}
 		}

@@ -77,12 +77,12 @@ func (p *Pass) describeMisspelling(m misspelling) Finding {
 }
 
 func (p *Pass) findMisspellings() (all []misspelling) {
-	if p.Program.TakesData() || p.Facts != p.Finder.Facts || p.Survey.Unparsable() != nil {
+	if !p.isWhole() {
 		return nil
 	}
 	var unread [][]string
 	for _, key := range p.unread() {
-		unread = append(unread, pathsBelow(key.Key, append(key.Parent.Path(), key.Name))...)
+		unread = append(unread, pathsBelow(p.keys().Find(key.Path()...), key.Path())...)
 	}
 	for _, read := range p.absentReads() {
 		m := misspelling{read: read, meant: unreadTwin(read, unread), isUnread: true}
@@ -197,7 +197,7 @@ func isInCondition(action string) bool {
 
 // printedUndeclared finds the fields that come out empty, as they are no more than a key that values.yaml lacks.
 func (p *Pass) printedUndeclared() (findings []Finding) {
-	if p.Facts != p.Finder.Facts || p.Survey.Unparsable() != nil {
+	if !p.isWhole() {
 		return nil
 	}
 	tested := sync.OnceValue(p.testedNames)

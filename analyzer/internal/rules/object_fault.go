@@ -30,7 +30,9 @@ type objectQuery[F interface{ Base() *objects.Fault }] struct {
 	severity  Severity
 }
 
-func (p *Pass) readRelease() *objects.Release { return p.Objects().Release(p.Space, p.catalog()) }
+func (p *Pass) readRelease() *objects.Release {
+	return p.Objects().Release(p.Space, p.catalog(), p.Finder.Given.Namespace)
+}
 
 // releaseIn returns the objects of some files of a replay.
 func (p *Pass) releaseIn(r *run.Replay, entries []*eval.Definition) *objects.Release {
@@ -48,7 +50,7 @@ func (p *Pass) releaseIn(r *run.Replay, entries []*eval.Definition) *objects.Rel
 		}
 		index = append(index, p.replayed[r][name]...)
 	}
-	return index.Release(r.Space, p.catalog())
+	return index.Release(r.Space, p.catalog(), p.Finder.Given.Namespace)
 }
 
 // findings returns one for each cause that a witness shows.

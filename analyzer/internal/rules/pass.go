@@ -38,6 +38,10 @@ type Pass struct {
 
 	// Objects returns the index of what the chart emits.
 	Objects func() objects.Index
+	// Loosened returns the pass in which the given values are mere defaults, and their reading is observed. It is nil if none are given.
+	Loosened func() *Pass
+
+	usage func() *usage.Usage
 
 	dead         func() []deadArm
 	failures     func() []*failure
@@ -60,16 +64,23 @@ const largeValues = 32 << 10
 // NewPass returns the pass for some facts of a finder.
 func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey, kubes kube.Range, promised bdd.Guard) *Pass {
 	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: surveyed}
-	p.Objects, p.dead = sync.OnceValue(p.readObjects), p.startProofs()
+	p.Objects = sync.OnceValue(p.readObjects)
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
-	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues && facts == finder.Facts {
-		p.keys = ahead.Start(c.Keys)
-	}
+
 	p.catalog, p.release, p.replayed = sync.OnceValue(p.readCatalog), sync.OnceValue(p.readRelease), map[*run.Replay]map[string]objects.Index{}
 	p.sketcher, p.mangled, p.unquoted = sync.OnceValue(finder.NewSketcher), sync.OnceValue(p.findMangled), sync.OnceValue(p.findUnquoted)
+	p.usage = sync.OnceValue(p.findUsage)
 	p.unread, p.misspellings = sync.OnceValue(p.findUnread), sync.OnceValue(p.findMisspellings)
 	return p
+}
+
+// startAhead begins the work that another core can do meanwhile.
+func (p *Pass) startAhead() {
+	p.dead = p.startProofs()
+	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues && p.Facts == p.Finder.Facts {
+		p.keys = ahead.Start(c.Keys)
+	}
 }
 
 // defaultAt returns the key of the chart's own values.yaml that gives a slot its default, or nowhere.

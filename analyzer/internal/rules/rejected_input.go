@@ -89,6 +89,9 @@ func (p *Pass) rejectedBySchemas() (findings []Finding) {
 			}
 			seen[v.Slot] = true
 			f := Finding{Severity: Error, At: v.Chart.Schema.Line(1), Witness: w, Message: fmt.Sprintf("the schema refuses %s: %s", v.Slot, v.Reason())}
+			if isGiven {
+				f.cause = whole.Path()
+			}
 			if at := p.defaultAt(v.Slot); at.File != nil {
 				f.At = at
 				f.relate(v.Chart.Schema.Line(1), "the schema")

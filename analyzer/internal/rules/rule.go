@@ -40,6 +40,8 @@ type Rule struct {
 type Example struct {
 	Chart, Values, Helpers string // Chart holds extra lines of Chart.yaml
 	Template               string
+	// Given is a values file that the user names.
+	Given string
 	// Mended replaces Template. It is empty if the remedy lies elsewhere.
 	Mended string
 }
@@ -82,6 +84,11 @@ type Finding struct {
 	OnlyOnInstall bool
 	// NoCommand is set if Helm renders it but never prints it.
 	NoCommand bool
+	// Argument is the one on the command line that causes it, if any.
+	Argument string
+
+	// cause is the path of the given value that causes it, if the rule knows.
+	cause []string
 }
 
 // A Related is another place that explains a finding.
@@ -103,6 +110,7 @@ func (f *Finding) relate(at source.Span, message string) {
 
 // Check applies every rule.
 func Check(p *Pass) (findings []Finding) {
+	p.startAhead()
 	rules := All()
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return int(bdd.Of(a.isLate)) - int(bdd.Of(b.isLate)) })
 	for _, rule := range rules {
@@ -111,9 +119,13 @@ func Check(p *Pass) (findings []Finding) {
 		for _, f := range found {
 			if f.Rule = rule.Name; f.Witness != nil && !p.Program.TakesData() {
 				f.MaskedBy = p.stopsBefore(f)
+				p.moveToCause(&f)
 			}
 			findings = append(findings, f)
 		}
+	}
+	if p.Loosened != nil {
+		return withoutEchoes(findings)
 	}
 	return findings
 }

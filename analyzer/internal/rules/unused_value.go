@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 )
 
@@ -23,10 +25,9 @@ Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are n
 	},
 	check: func(p *Pass) (findings []Finding) {
 		for _, key := range p.unread() {
-			path := append(key.Parent.Path(), key.Name)
-			if !key.Needed && !slices.ContainsFunc(p.misspellings(), func(m misspelling) bool { return slices.Equal(m.meant, path) }) {
+			if !key.Needed && !slices.ContainsFunc(p.misspellings(), func(m misspelling) bool { return slices.Equal(m.meant, key.Path()) }) {
 				findings = append(findings, Finding{
-					Severity: Note, At: key.At(), Message: "nothing reads " + key.Parent.String() + "." + key.Name + ", so setting it has no effect",
+					Severity: Note, At: p.keys().Find(key.Path()...).At(), Message: "nothing reads " + key.Parent.String() + "." + key.Name + ", so setting it has no effect",
 					Help: "remove the key, or use it",
 				})
 			}
@@ -35,9 +36,32 @@ Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are n
 	},
 })
 
-func (p *Pass) findUnread() []usage.Unread {
-	if p.Program.TakesData() || p.Facts != p.Finder.Facts || p.Survey.Unparsable() != nil {
+// isWhole reports whether the pass is over all files of an application chart, and all of them parse.
+func (p *Pass) isWhole() bool {
+	return !p.Program.TakesData() && p.Facts == p.Finder.Facts && p.Survey.Unparsable() == nil
+}
+
+func (p *Pass) findUsage() *usage.Usage {
+	if !p.isWhole() {
 		return nil
 	}
-	return usage.Find(p.Space, p.Program, p.Finder.Facts, p.Finder.Values, p.keys)
+	return usage.Of(p.Space, p.Program, p.Facts, p.Finder.Values)
+}
+
+// findUnread returns the keys of the chart's values.yaml that are for the chart itself, and that it does not read.
+func (p *Pass) findUnread() []usage.Unread {
+	if p.usage() == nil {
+		return nil
+	}
+	own := maps.Clone(p.root().Defaults)
+	maps.DeleteFunc(own, func(key string, _ any) bool { return key == "global" || p.isForSubchart(key) })
+	all := slices.DeleteFunc(p.usage().Unread(own), func(key usage.Unread) bool {
+		if key.MayBeForMissing {
+			return true
+		}
+		written := p.keys().Find(key.Path()...)
+		return written == nil || written.Shared
+	})
+	slices.SortFunc(all, func(a, b usage.Unread) int { return p.keys().Find(a.Path()...).Compare(p.keys().Find(b.Path()...)) })
+	return all[:min(len(all), budget.UnreadKeys)]
 }

@@ -20,7 +20,9 @@ type Input struct {
 	Kube kube.Version
 	Helm kube.Helm
 	// Changes are the values that the witness sets. Lists are set whole. An int64 among them comes from --set.
-	Changes     map[string]any
+	Changes map[string]any
+	// Given, unless it is nil, stands in for the values that the user gives.
+	Given       map[string]any
 	APIVersions []string // beside the built-in ones
 	Upgrade     bool
 	// Data is the dot of each entry, for a program that takes data.
@@ -99,7 +101,7 @@ func (sub *Subject) Replay(in Input) *Replay {
 
 // identity is equal for inputs that render alike.
 func (in Input) identity() uint64 {
-	id := value.Hash([]any{in.Kube.String(), in.Helm.String(), in.Changes, strings.Join(in.APIVersions, ","), in.Upgrade, in.Data, in.Offline, in.Reversed.Node})
+	id := value.Hash([]any{in.Kube.String(), in.Helm.String(), in.Changes, strings.Join(in.APIVersions, ","), in.Upgrade, in.Data, in.Offline, in.Reversed.Node, in.Given, in.Given == nil})
 	for name, skipped := range in.Skip {
 		if skipped {
 			id += value.Hash(name)
@@ -149,13 +151,16 @@ func (sub *Subject) replay(in Input) *Replay {
 
 // programFor returns the chart with the values of an input merged in, or nil if Helm refuses them.
 func (sub *Subject) programFor(in Input) *eval.Program {
-	key := value.Hash([]any{in.Changes, in.Helm.KeepsNullDefaults(), in.Helm.NullRemovesSubchartDefault()})
+	if in.Given == nil {
+		in.Given = sub.Given.Values
+	}
+	key := value.Hash([]any{in.Given, in.Changes, in.Helm.KeepsNullDefaults(), in.Helm.NullRemovesSubchartDefault()})
 	if key != sub.last.key {
 		sub.last.key, sub.last.program = key, nil
 		if sub.Space != nil {
 			sub.Space.Count(budget.StepsPerMergedValue * (sub.Space.SizeOf(sub.Program.Release.Values) + len(sub.Program.Definitions)))
 		}
-		given := chart.Overlay(sub.Given.Values, in.Changes)
+		given := chart.Overlay(in.Given, in.Changes)
 		if release, err := sub.releaser.Release(given); err == nil {
 			if in.Helm.KeepsNullDefaults() {
 				release.Values = withNulls(release, given, in.Helm)

@@ -26,6 +26,8 @@ type Subject struct {
 	Examples inputs.Examples
 	// Watch is a line whose running is observed, in every run. It may be zero.
 	Watch source.Span
+	// WatchesValue, if set, chooses the values whose reading is observed in the run on all inputs.
+	WatchesValue func(*value.Slot) bool
 
 	releaser   *parser.Releaser
 	data       map[string]*value.Slot // by entry
@@ -66,7 +68,7 @@ func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
 func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
 	in := eval.Inputs{
 		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts, Watch: sub.Watch,
-		ReleaseName: sub.Given.ReleaseName, Namespace: sub.Given.Namespace,
+		ReleaseName: sub.Given.ReleaseName, Namespace: sub.Given.Namespace, WatchesValue: sub.WatchesValue,
 		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
 		Data: func(entry *eval.Definition) value.Value {
 			sub.data[entry.Name] = value.NewSlot(value.Data, "", nil, nil)

@@ -17,27 +17,29 @@ import (
 // A path from .Values is there as such: with each of its beginnings, and whole.
 type words map[string]bool
 
-const wholeMark = "\x00"
+const (
+	wholeMark = "\x00"
+	chartMark = "\x01" // before the name of a subchart
+)
 
 var (
 	dottedPath    = regexp.MustCompile(`[\w-]*(?:\.[\w-]+)+|"[\w./-]+"`)
 	indexed       = regexp.MustCompile(`index [$\w.]*\.Values[\w.]*( "[\w-]+")+`)
-	declaredPaths = regexp.MustCompile(`(?:condition|parent)"?\s*:\s*(.*)`)
+	declaredPaths = regexp.MustCompile(`(?:condition|parent|child)"?\s*:\s*(.*)`)
 )
 
 // mentions returns the names in what the interpreter may not have run: arms that nothing takes, operands that are skipped,
 // templates in values and files, the conditions of dependencies, and the helpers that any of those names.
 func mentions(program *eval.Program, facts *eval.Facts) words {
-	w, root := words{}, program.Release.Root
+	w := words{}
 	for operand, evaluated := range facts.Evaluated {
 		if !evaluated {
 			w.addNode(operand)
 		}
 	}
 	for _, b := range facts.Branches {
-
 		for i, list := range []*parse.ListNode{b.Node.List, b.Node.ElseList} {
-			if !b.Arms[i].Run && b.In.Chart == root {
+			if !b.Arms[i].Run {
 				w.addNode(list)
 			}
 		}
@@ -47,15 +49,16 @@ func mentions(program *eval.Program, facts *eval.Facts) words {
 			w.addNode(fault.At.Node)
 		}
 	}
-	for _, data := range root.Files {
-		if bytes.Contains(data, []byte(".Values")) {
-			w.addActions(&source.File{Text: string(data)})
+	program.Release.Root.Walk(func(c *chart.Chart, _ []string) {
+		for _, data := range c.Files {
+			if bytes.Contains(data, []byte(".Values")) {
+				w.addActions(&source.File{Text: string(data)})
+			}
 		}
-	}
-	if root.ValuesFile != nil {
-		w.addActions(root.ValuesFile)
-	}
-	w.addDeclarations(root)
+		w.addDeclarations(c)
+		w[chartMark+c.Name] = c != program.Release.Root
+	})
+	w.addTemplatesIn(program.Release.Values)
 	for added, again := map[string]bool{}, true; again; {
 		again = false
 		for name, d := range program.Definitions {
@@ -93,6 +96,24 @@ func (w words) addActions(file *source.File) {
 	}
 }
 
+func (w words) addTemplatesIn(v any) {
+	switch v := v.(type) {
+	case string:
+		if strings.Contains(v, "{{") {
+			w.addActions(&source.File{Text: v})
+		}
+	case []any:
+		for _, item := range v {
+			w.addTemplatesIn(item)
+		}
+	case map[string]any:
+		for key, entry := range v {
+			w.addTemplatesIn(key)
+			w.addTemplatesIn(entry)
+		}
+	}
+}
+
 func (w words) addDeclarations(c *chart.Chart) {
 	for _, file := range []*source.File{c.Manifest, c.Requirements} {
 		if file == nil {
@@ -127,11 +148,27 @@ func (w words) add(code string) {
 	}
 }
 
-// isMentionedWhole reports whether such code may use a map, or one above it, as a whole.
-func isMentionedWhole(w words, slot *value.Slot) bool {
-	for ; slot != nil; slot = slot.Parent {
-		if w[wholeMark+strings.TrimPrefix(slot.Key, ".")] || w[wholeMark+slot.String()] {
+// cover reports whether such code may read a key of a map, or use that map or one above it as a whole.
+func (w words) cover(parent *value.Slot, name string) bool {
+	if w[name] || w.hasPath("", append(parent.Path(), name)) {
+		return true
+	}
+	for slot := parent; slot != nil; slot = slot.Parent {
+		if w[wholeMark+strings.TrimPrefix(slot.Key, ".")] || w.hasPath(wholeMark, slot.Path()) {
 			return true
+		}
+	}
+	return false
+}
+
+// hasPath allows for the keys that a subchart does not see.
+func (w words) hasPath(mark string, path []string) bool {
+	for i := range path {
+		if w[mark+".Values."+strings.Join(path[i:], ".")] {
+			return true
+		}
+		if !w[chartMark+path[i]] {
+			break
 		}
 	}
 	return false

@@ -1,8 +1,10 @@
-// Package usage tells which keys of values.yaml a chart reads. When in doubt, a key is read.
+// Package usage tells which keys of the values a chart reads. When in doubt, a key is read.
 package usage
 
 import (
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
@@ -11,64 +13,118 @@ import (
 	"github.com/chartvet/chartvet/internal/chart"
 )
 
-// An Unread is a key that nothing reads, below one that something does.
-type Unread struct {
-	*chart.Key
-	Parent *value.Slot
-	// Needed is set if removing it may change something all the same: the schema requires it, or its map would be empty where that is tested.
-	Needed bool
+// A Usage is what one run says about the keys of the values.
+type Usage struct {
+	root      *chart.Chart
+	values    *value.Slot
+	whole     map[*value.Slot]bool
+	isOff     func(*chart.Chart) bool
+	mentioned func() words
 }
 
-// Find returns the outermost keys of the chart's own values.yaml that are not read. values is the root of the inputs.
-func Find(s *value.Space, program *eval.Program, facts *eval.Facts, values *value.Slot, keys func() *chart.Key) (all []Unread) {
-	var whole map[*value.Slot]bool
-	if facts.Degraded != nil || !s.Try(budget.KeyUsage, budget.Usage, func() { whole = usedWhole(s, facts) }) {
+// Of returns nil if the run cannot tell. values is the root of its inputs.
+func Of(s *value.Space, program *eval.Program, facts *eval.Facts, values *value.Slot) *Usage {
+	u := &Usage{root: program.Release.Root, values: values, mentioned: sync.OnceValue(func() words { return mentions(program, facts) })}
+	if facts.Degraded != nil || !s.Try(budget.KeyUsage, budget.Usage, func() { u.whole = usedWhole(s, facts) }) {
 		return nil
 	}
-	if whole[values] {
+	if u.whole[values] {
 		s.GiveUp(budget.KeyUsage)
 	}
-	var suspects []suspect
-	var walk func(slot *value.Slot)
-	walk = func(slot *value.Slot) {
-		table, _ := slot.Default.(map[string]any)
-		if whole[slot] || slot.Parent == values && belongsToOthers(program.Release.Root, slot.Key) {
-			return
-		}
-		read := map[string]bool{}
-		for _, child := range slot.Children() {
-			if read[child.Key] = child.ReadAt.File != nil; read[child.Key] {
-				walk(child)
-			}
-		}
-		written, _ := chart.At(program.Release.Root.Defaults, slot.Path()...)
-		carriesTruth := slot.Tested && !slices.ContainsFunc(slot.Children(), func(child *value.Slot) bool { return read[child.Key] && child.Default != nil })
-		for name := range asMap(written) {
-			if !read[name] && table != nil && (slot != values || !belongsToOthers(program.Release.Root, name)) {
-				suspects = append(suspects, suspect{slot, name, carriesTruth || slices.Contains(slot.Schema.Required(), name)})
-			}
-		}
-	}
-	if walk(values); suspects == nil {
-		return nil
-	}
-	mentioned := mentions(program, facts)
-	for _, suspect := range suspects {
-		if mentioned[suspect.name] || mentioned[suspect.parent.String()+"."+suspect.name] || isMentionedWhole(mentioned, suspect.parent) {
-			continue
-		}
-		if key := keys().Find(append(suspect.parent.Path(), suspect.name)...); key != nil && !key.Shared {
-			all = append(all, Unread{key, suspect.parent, suspect.needed})
-		}
-	}
-	slices.SortFunc(all, func(a, b Unread) int { return a.Compare(b.Key) })
-	return all[:min(len(all), budget.UnreadKeys)]
+	u.isOff = func(c *chart.Chart) bool { return facts.Enabled[c] == bdd.False }
+	return u
 }
 
-type suspect struct {
-	parent *value.Slot
-	name   string
-	needed bool
+// IsUsedWhole reports whether a slot is printed, compared or handed on with all that lies below it.
+func (u *Usage) IsUsedWhole(slot *value.Slot) bool { return u.whole[slot] }
+
+// An Unread is a key that nothing reads, below one that something does.
+type Unread struct {
+	Parent *value.Slot
+	Name   string
+	// Needed is set if removing it may change something all the same: the schema requires it, or its map would be empty where that is tested.
+	Needed bool
+	// MayBeForMissing is set if a dependency that is not there may read it.
+	MayBeForMissing bool
+}
+
+// Path returns the keys that lead to it.
+func (key Unread) Path() []string { return append(key.Parent.Path(), key.Name) }
+
+// Unread returns the outermost keys of some values for the root chart that are not read.
+func (u *Usage) Unread(written map[string]any) []Unread {
+	return slices.DeleteFunc(u.inChart(u.root, u.values, written), func(key Unread) bool { return u.mentioned().cover(key.Parent, key.Name) })
+}
+
+func (u *Usage) inChart(c *chart.Chart, values *value.Slot, written map[string]any) (all []Unread) {
+	if u.whole[values] || c != u.root && u.isOff(c) {
+		return nil
+	}
+	own := maps.Clone(written)
+	// These are for Helm, or for a chart that depends on this one.
+	for _, key := range []string{"enabled", "exports", "tags", "global"} {
+		delete(own, key)
+	}
+	for _, sub := range c.Subcharts {
+		if table := asMap(own[sub.Name]); table != nil {
+			all = append(all, u.inChart(sub, values.Child(sub.Name), table)...)
+		}
+		delete(own, sub.Name)
+	}
+	for _, missing := range c.Missing {
+		if _, present := own[missing.Key]; present {
+			all = append(all, Unread{Parent: values, Name: missing.Key, MayBeForMissing: true})
+		}
+		delete(own, missing.Key)
+	}
+	return slices.Concat(all, u.below([]*value.Slot{values}, own), u.inGlobal(c, values, asMap(written["global"])))
+}
+
+// inGlobal looks at the keys that a chart shares with all of its subcharts.
+func (u *Usage) inGlobal(c *chart.Chart, values *value.Slot, written map[string]any) []Unread {
+	if written == nil {
+		return nil
+	}
+	var copies []*value.Slot
+	isOpen, isMissing := false, false
+	c.Walk(func(sub *chart.Chart, path []string) {
+		slot := values
+		for _, name := range path {
+			slot = slot.Child(name)
+		}
+		copies, isOpen, isMissing = append(copies, slot.Child("global")), isOpen || u.whole[slot] || sub != c && u.isOff(sub), isMissing || sub.Missing != nil
+	})
+	if isOpen {
+		return nil
+	}
+	all := u.below(copies, written)
+	for i := range all {
+		all[i].MayBeForMissing = isMissing
+	}
+	return all
+}
+
+// below returns the unread keys of a map, for which each of some slots stands.
+func (u *Usage) below(slots []*value.Slot, written map[string]any) (all []Unread) {
+	if slices.ContainsFunc(slots, u.IsUsedWhole) {
+		return nil
+	}
+	read, carriesTruth := map[string][]*value.Slot{}, slices.ContainsFunc(slots, func(slot *value.Slot) bool { return slot.Tested })
+	for _, slot := range slots {
+		for _, child := range slot.Children() {
+			if child.ReadAt.File != nil {
+				read[child.Key], carriesTruth = append(read[child.Key], child), carriesTruth && child.Default == nil
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		if read[name] != nil {
+			all = append(all, u.below(read[name], asMap(written[name]))...)
+		} else if asMap(slots[0].Default) != nil {
+			all = append(all, Unread{Parent: slots[0], Name: name, Needed: carriesTruth || slices.Contains(slots[0].Schema.Required(), name)})
+		}
+	}
+	return all
 }
 
 func asMap(v any) map[string]any {
@@ -76,51 +132,17 @@ func asMap(v any) map[string]any {
 	return table
 }
 
-// belongsToOthers reports whether a top-level key is for a dependency, or for a chart that depends on this one.
-func belongsToOthers(c *chart.Chart, key string) bool {
-	return slices.Contains([]string{"enabled", "exports", "tags", "global"}, key) ||
-		slices.ContainsFunc(c.Subcharts, func(sub *chart.Chart) bool { return sub.Name == key }) ||
-		slices.ContainsFunc(c.Missing, func(d chart.Dependency) bool { return d.Key == key })
-}
-
-// usedWhole returns the inputs that are printed, compared or handed on with all that lies below them.
-func usedWhole(s *value.Space, facts *eval.Facts) map[*value.Slot]bool {
-	whole, seen := map[*value.Slot]bool{}, map[value.Value]bool{}
-	var walk func(bdd.Guard, value.Value)
-	walk = func(_ bdd.Guard, v value.Value) {
-		if value.IsPlain(v) || seen[v] {
-			return
-		}
-		if s.Spend(1); isChecksumOfAll(v) {
-			return
-		}
-		if t, ok := v.(*value.Term); ok && t.Slot != nil {
-			whole[t.Slot] = true
-		} else if seen[v] = true; !ok || !value.LooksAtShape(t) {
-			value.Parts(v, walk)
+// ReadPaths returns the paths of all keys that are read by name.
+func (u *Usage) ReadPaths() (paths [][]string) {
+	var walk func(*value.Slot)
+	walk = func(slot *value.Slot) {
+		for _, child := range slot.Children() {
+			if child.ReadAt.File != nil && !child.Invented && !child.Misplaced {
+				paths = append(paths, child.Path())
+			}
+			walk(child)
 		}
 	}
-	for _, output := range facts.Outputs {
-		walk(bdd.True, output.Text)
-	}
-	for _, v := range facts.HandedOn {
-		walk(bdd.True, v)
-	}
-	for _, atom := range s.Atoms() {
-		if atom.Subject.Slot == nil || atom.Asks != value.IsTruthy && atom.Asks != value.IsOfKind {
-			walk(bdd.True, atom.Subject)
-		}
-	}
-	return whole
-}
-
-// isChecksumOfAll reports whether a value is a digest of all of .Values. That restarts the pods on any change, and is no use of a key.
-func isChecksumOfAll(v value.Value) bool {
-	text, isDigest := value.Printed(v, value.Digests)
-	for _, encoding := range []value.Printing{value.EncodesYAML, value.EncodesJSON} {
-		if all, ok := value.Printed(text, encoding); ok && isDigest {
-			return value.SlotOf(all) != nil && value.SlotOf(all).Parent == nil
-		}
-	}
-	return false
+	walk(u.values)
+	return paths
 }

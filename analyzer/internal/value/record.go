@@ -169,6 +169,9 @@ func (s *Space) termField(t *Term, key string) Value {
 		if child.ReadAt.File == nil && s.Where != nil {
 			child.ReadAt = s.Where()
 		}
+		if s.OnRead != nil {
+			s.OnRead(bdd.True, child)
+		}
 		return child.Term()
 	case t.Op == opStore:
 		w := s.writeOf(t)

@@ -56,6 +56,8 @@ type Witness struct {
 	Breaks []run.Violation
 	// NeedsCluster is set if 'helm template' cannot be made to show the goal.
 	NeedsCluster bool
+	// Shown is that of its goal. It is nil if every input shows that.
+	Shown func(*run.Replay) (order int, ok bool)
 }
 
 // A Finder finds witnesses for the facts of one run.
@@ -89,7 +91,10 @@ func NewFinder(subject *run.Subject, facts *eval.Facts, searched, supported bdd.
 func (f *Finder) Find(goal Goal) *Witness {
 	found := f.find(goal, true)
 	if found != nil && found.MaskedBy != nil && found.MaskedBy.FromDependency {
-		return cmp.Or(f.find(goal, false), found) // better one that does not rest on what the dependency would do
+		found = cmp.Or(f.find(goal, false), found) // better one that does not rest on what the dependency would do
+	}
+	if found != nil {
+		found.Shown = goal.Shown
 	}
 	return found
 }

@@ -1,0 +1,122 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/analyzer/internal/witness"
+)
+
+var _ = register(&Rule{
+	Name:     "ineffective-value",
+	Summary:  "A key of a configuration has no effect with the other values as they are.",
+	Severity: "note",
+	Text: `The chart reads it only behind a switch that is off, and the finding names that. It must be so on every cluster that is checked,
+at an install and at an upgrade. A value that is empty or false, or that repeats the default, is left alone.`,
+	Example: Example{
+		Values:   "ingress:\n  enabled: false\n  host: example.com\n",
+		Given:    "ingress:\n  host: shop.example.com\n",
+		Template: "{{- if .Values.ingress.enabled }}\nhost: {{ .Values.ingress.host }}\n{{- end }}\n",
+	},
+	isLate: true,
+	check: func(p *Pass) (findings []Finding) {
+		for _, c := range p.configurations() {
+			if c.isUsers {
+				findings = c.ineffectiveKeys()
+			}
+		}
+		return findings
+	},
+})
+
+func (c configuration) ineffectiveKeys() (findings []Finding) {
+	reads := map[string][]*eval.Observation{} // by path, so that a global is one in all charts
+	for _, o := range c.Facts.Observations {
+		if o.What == funcs.WatchedValueIsRead {
+			path := o.Slot.Path()
+			key := dotted(path[max(0, slices.Index(path, "global")):])
+			reads[key] = append(reads[key], o)
+		}
+	}
+	var idle [][]string
+	c.each(func(slot *value.Slot, v any) bool {
+		all := reads[dotted(slot.Path())]
+		if all == nil || slices.ContainsFunc(all, c.mayHappenAsGiven) || slot.Key == "global" || slot.Parent == c.Finder.Values && c.isForSubchart(slot.Key) {
+			return !c.usage().IsUsedWhole(slot)
+		}
+		if value.IsTrue(v) && !c.repeatsDefault(slot.Path()) && !c.origin(slot.Path()).HoldsAnchor {
+			idle = append(idle, slot.Path())
+		}
+		return false
+	})
+	if c.usage().IsUsedWhole(c.Finder.Values) {
+		return nil
+	}
+	for _, path := range c.dispensable(idle) {
+		read, needs := c.cheapestRead(reads[dotted(path)])
+		f := c.report(path, Note, dotted(path)+" has no effect with the other values as they are", "remove it")
+		if needs != "" {
+			f.Message, f.Help = f.Message+": it needs "+needs, "set that too, or remove it"
+		}
+		f.relate(read.Visible().Span(), "it is read here")
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// mayHappenAsGiven reports whether some cluster lets an observation happen while every known value stays as it is.
+func (c configuration) mayHappenAsGiven(o *eval.Observation) bool {
+	isFree := func(slot *value.Slot) bool {
+		return slot.Role != value.ValuesKey && slot.Role != value.Metadata || slot.Role == value.ValuesKey && c.Finder.Given.Sources.HoldsUnknown(slot.Path()...)
+	}
+	var asGiven func(v bdd.Var) (truth, known bool)
+	asGiven = func(v bdd.Var) (truth, known bool) {
+		atom := c.AtomOf(v)
+		if atom == nil {
+			return false, false
+		}
+		if g, defined := atom.Definition(); defined {
+			return c.Decide(g, asGiven)
+		}
+		if slots, _ := c.Influences(atom.Subject); slices.ContainsFunc(slots, isFree) || c.TraitsOf(atom.Subject)&value.Lookup != 0 {
+			return false, false
+		}
+		return c.Defaults.Atom(v)
+	}
+	return c.Overlap(c.Restrict(o.Guard, asGiven), c.Finder.Searched)
+}
+
+// cheapestRead returns the read that takes the fewest settings, and those in words.
+func (c configuration) cheapestRead(reads []*eval.Observation) (best *eval.Observation, needs string) {
+	best, fewest := reads[0], []string(nil)
+	for _, o := range reads[:min(len(reads), budget.TrialsPerPlace)] {
+		var words []string
+		c.Try(budget.Search, budget.Goal, func() {
+			if a := c.sketcher().Sketch(o.Guard); a != nil {
+				for _, flag := range witness.Flags(c.Finder.InputOf(a).Changes) {
+					words = append(words, settingInWords(flag))
+				}
+			}
+		})
+		if words != nil && (fewest == nil || len(words) < len(fewest)) {
+			best, fewest = o, words
+		}
+	}
+	return best, strings.Join(fewest, " and ")
+}
+
+// settingInWords leaves out a value that was made up.
+func settingInWords(flag witness.Flag) string {
+	switch {
+	case flag.Value == "":
+		return flag.Path + " to be empty"
+	case flag.Name == "--set-json", strings.Contains(flag.Value, value.SampleText):
+		return "another " + strings.TrimSuffix(flag.Path, "."+value.SampleText)
+	}
+	return flag.String()
+}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/lsp"
@@ -27,7 +25,7 @@ unsaved buffers in place of their files.`,
 			return nil
 		},
 	}
-	cmd.Flags().DurationVar(&options.Debounce, "debounce", 100*time.Millisecond, "how long to wait after an edit for the next one")
+	cmd.Flags().DurationVar(&options.Debounce, "debounce", lsp.DefaultDebounce, "how long to wait after an edit for the next one")
 	cmd.Flags().IntVar(&options.ClientProcess, "clientProcessId", 0, "exit when the process with this `id`, the editor's, has ended")
 	cmd.Flags().Bool("stdio", true, "accepted because some editors pass it; there is no other transport")
 	return cmd

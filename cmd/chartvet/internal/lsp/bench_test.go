@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/lsp"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -31,7 +32,43 @@ func BenchmarkValuesEdit(b *testing.B) {
 	benchmarkEdits(b, "values.yaml", "# %d\n")
 }
 
+// BenchmarkCompletion times the completion of .Values. in a template, right after the edit that types it.
+func BenchmarkCompletion(b *testing.B) {
+	forEachChart(b, "templates/*.yaml", func(b *testing.B, dir, name string) { benchmarkCompletion(b, dir, name, "{{ .Values.") })
+}
+
+// BenchmarkKeyCompletion is the same for a key at the top of values.yaml.
+func BenchmarkKeyCompletion(b *testing.B) {
+	forEachChart(b, "values.yaml", func(b *testing.B, dir, name string) { benchmarkCompletion(b, dir, name, "a") })
+}
+
+// benchmarkCompletion lets each analysis end off the clock, so that no request finds what the one before has worked out.
+func benchmarkCompletion(b *testing.B, dir, name, typed string) {
+	e := serveHere(b, dir, lsp.DefaultDebounce).initialize(object{"textDocument": allCapabilities["textDocument"]})
+	e.open(name)
+	text := e.read(name)
+	var times []time.Duration
+	for b.Loop() {
+		b.StopTimer()
+		e.retype(name, text)
+		e.settle()
+		b.StartTimer()
+		start := time.Now()
+		e.change(name, replacement(at(0, 0), at(0, 0), typed+"\n"))
+		e.ask("completion", name, object{"position": at(0, len(typed))}, new([]completion))
+		times = append(times, time.Since(start))
+	}
+	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)/2]), "median-ns")
+	b.ReportMetric(float64(times[len(times)-1]), "worst-ns")
+}
+
 func benchmarkEdits(b *testing.B, pattern, insertion string) {
+	forEachChart(b, pattern, func(b *testing.B, dir, name string) { benchmarkFile(b, dir, name, insertion) })
+}
+
+// forEachChart measures with the first file of each chart that matches a pattern.
+func forEachChart(b *testing.B, pattern string, measure func(b *testing.B, dir, name string)) {
 	if os.Getenv("GOGC") == "" {
 		defer debug.SetGCPercent(debug.SetGCPercent(1600)) // as in the command
 	}
@@ -49,13 +86,13 @@ func benchmarkEdits(b *testing.B, pattern, insertion string) {
 			if files == nil {
 				b.Skip("nothing to edit")
 			}
-			benchmarkFile(b, dir, files[0], insertion)
+			measure(b, dir, files[0])
 		})
 	}
 }
 
 func benchmarkFile(b *testing.B, dir, name, insertion string) {
-	e := serveHere(b, dir).initialize(object{"textDocument": allCapabilities["textDocument"]})
+	e := serveHere(b, dir, 0).initialize(object{"textDocument": allCapabilities["textDocument"]})
 	e.open(name)
 	end := at(0, 0)
 	edit := func() {

@@ -3,66 +3,62 @@ package lsp
 import (
 	"context"
 	"slices"
-	"strings"
-	"text/template/parse"
-	"unicode/utf8"
 
-	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
+// definition leads from a template to a define or to values.yaml, and from a values file to where the key is read.
 func (s *snapshot) definition(_ context.Context, d *document, params documentParams) (any, error) {
-	r := referenceAt(source.Parse(d.file), d.offset(params.Position))
-	if r == nil {
-		return nil, nil
+	c, err := s.cursorAt(d, params.Position)
+	if c.onKey {
+		return s.locations(c.uses()), nil
 	}
-	if t := s.input.Plain(); t != nil {
-		return s.definesOf(r.helper, t), nil
-	}
-	release, err := s.release()
-	if err != nil {
-		return nil, err
-	}
-	if r.keys != nil {
-		return s.keysOf(declarations(release.Root, r.keys)), nil
-	}
-	var templates []*source.Template
-	release.Root.Walk(func(c *chart.Chart, _ []string) {
-		for _, t := range c.Templates {
-			if !slices.Contains(templates, t.Template) {
-				templates = append(templates, t.Template)
-			}
-		}
-	})
-	return s.definesOf(r.helper, templates...), nil
+	return s.locations(s.origins(c)), err
 }
 
-func (s *snapshot) keysOf(declared []declaration) (all []location) {
-	for _, d := range declared {
-		if in := s.document(d.file.Path); in != nil {
-			key := d.key
-			at := analyzer.Location{Line: key.Line, Column: key.Column, EndLine: key.Line, EndColumn: key.Column + utf8.RuneCountInString(key.Value)}
-			if key.Style != 0 {
-				at.EndColumn += len(`""`)
+func (s *snapshot) references(_ context.Context, d *document, params documentParams) (any, error) {
+	c, err := s.cursorAt(d, params.Position)
+	if params.Context.IncludeDeclaration {
+		return s.locations(slices.Concat(s.origins(c), c.uses())), err
+	}
+	return s.locations(c.uses()), err
+}
+
+// origins returns the defines of a helper, or the keys in the values.yaml of the chart and its subcharts.
+func (s *snapshot) origins(c cursor) (all []source.Span) {
+	for _, name := range c.names {
+		if name.Keys == nil {
+			all = append(all, c.index.Defines(name.Helper)...)
+			continue
+		}
+		for _, declared := range declarations(c.Root, name.Keys) {
+			if in := s.document(declared.file.Path); in != nil {
+				all = append(all, in.spanOf(declared.key))
 			}
-			all = append(all, location{in.uri, in.rangeOf(at)})
 		}
 	}
 	return all
 }
 
-// definesOf returns the name in each define of a helper, the chart's own first.
-func (s *snapshot) definesOf(helper string, templates ...*source.Template) (all []location) {
-	for _, t := range templates {
-		i := slices.IndexFunc(t.Defines, func(define *parse.Tree) bool { return define.Name == helper })
-		if i < 0 {
-			continue
+func (c cursor) uses() (all []source.Span) {
+	for _, name := range c.names {
+		if name.Keys == nil {
+			all = append(all, c.index.Calls(name.Helper)...)
+		} else {
+			all = append(all, c.index.Reads(name.Keys)...)
 		}
-		// The tree starts behind the action that names it.
-		start := strings.LastIndex(t.Text[:t.Defines[i].Root.Pos], `"`+helper+`"`)
-		if in := s.document(t.Path); in != nil && in.file.Text == t.Text && start >= 0 {
-			all = append(all, location{in.uri, in.between(start, start+len(helper)+len(`""`))})
+	}
+	return all
+}
+
+// locations leaves out repeats, and files that an editor cannot open or that have changed since they were read.
+func (s *snapshot) locations(spans []source.Span) (all []location) {
+	seen := map[location]bool{}
+	for _, at := range spans {
+		if in := s.document(at.File.Path); in != nil && in.file.Text == at.File.Text {
+			if l := (location{in.uri, in.between(at.Start, at.End)}); !seen[l] {
+				all, seen[l] = append(all, l), true
+			}
 		}
 	}
 	return all

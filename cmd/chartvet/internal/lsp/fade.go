@@ -3,7 +3,6 @@ package lsp
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/internal/source"
@@ -15,21 +14,11 @@ func deadBody(d *document, f analyzer.Finding) (textRange, bool) {
 	toEnd := slices.ContainsFunc(f.Related, func(r analyzer.Related) bool { return strings.HasPrefix(r.Message, "this is ") })
 	start, depth := d.offsetAt(f.Location.EndLine, f.Location.EndColumn), 0
 	for _, action := range d.file.ActionsFrom(start) {
-		switch word := keyword(action); {
-		case depth == 0 && (word == "end" || word == "else" && !toEnd):
+		if word := action.Keyword(); depth == 0 && (word == "end" || word == "else" && !toEnd) {
 			body := source.Span{File: d.file, Start: start, End: action.Start}.Trimmed()
 			return d.between(body.Start, body.End), body.Start < body.End
-		case word == "end":
-			depth--
-		case word == "if", word == "with", word == "range", word == "block":
-			depth++
 		}
+		depth += action.Nesting()
 	}
 	return textRange{}, false
-}
-
-// keyword returns the letters with which an action starts.
-func keyword(action source.Span) string {
-	text := strings.TrimLeft(action.Text(), "{- \t\r\n")
-	return text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
 }

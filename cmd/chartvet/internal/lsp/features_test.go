@@ -98,13 +98,7 @@ func TestDefinition(t *testing.T) {
 		`"port"`:        "values.yaml 10:2-10:6, charts/sub/values.yaml 0:0-0:4",
 		".none":         "",
 	} {
-		var places []location
-		e.ask("definition", page, e.on(page, text), &places)
-		var got []string
-		for _, l := range places {
-			got = append(got, fmt.Sprint(strings.TrimPrefix(l.URI, e.uri(".")+"/"), " ", l.Range))
-		}
-		if strings.Join(got, ", ") != want {
+		if got := e.places("definition", page, text, false); got != want {
 			t.Errorf("definition of %s: got %q, want %q", text, got, want)
 		}
 	}

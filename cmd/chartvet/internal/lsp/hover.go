@@ -4,23 +4,40 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
+)
+
+const (
+	maxValuesInHover = 3 // a name in a helper can stand for another value at each call
+	maxReadsInHover  = 10
 )
 
 // hover joins all that there is to say, from the value under the cursor outwards. The range is that of the first part.
 func (s *snapshot) hover(_ context.Context, d *document, params documentParams) (any, error) {
 	p, offset := s.client.newPage(), d.offset(params.Position)
+	c, err := s.cursorAt(d, params.Position)
+	if err != nil {
+		return nil, err
+	}
 	var ranges []textRange
-	if r := referenceAt(source.Parse(d.file), offset); r != nil && r.keys != nil && s.input.Plain() == nil {
-		if err := s.describeValue(p, r.keys); err != nil {
+	for _, name := range c.names[:min(len(c.names), maxValuesInHover)] {
+		if name.Keys == nil {
+			continue
+		}
+		if err := describeValue(p, c.Release, name.Keys); err != nil {
 			return nil, err
 		}
-		ranges = append(ranges, d.between(r.start, r.end))
+		ranges = append(ranges, d.between(name.At.Start, name.At.End))
+	}
+	if c.onKey {
+		s.describeReads(p, c.uses())
 	}
 	ranges = slices.Concat(ranges, s.describeCondition(p, d, offset), s.describeAPIs(p, d, offset))
 	if len(ranges) == 0 {
@@ -29,14 +46,12 @@ func (s *snapshot) hover(_ context.Context, d *document, params documentParams) 
 	return hover{p.content(), ranges[0]}, nil
 }
 
-func (s *snapshot) describeValue(p *page, keys []string) error {
-	release, err := s.release()
-	if err != nil {
-		return err
-	}
-	name, declared := p.code(".Values."+strings.Join(keys, ".")), declarations(release.Root, keys)
-	value, present := chart.At(release.Values, keys...)
-	if !present && declared == nil { // merging drops some nulls
+func describeValue(p *page, release *chart.Release, keys []string) error {
+	name, declared := p.code(".Values"+strings.ReplaceAll("."+strings.Join(keys, "."), "."+symbols.Item, "[]")), declarations(release.Root, keys)
+	var value any
+	if defaults := valuesAt(release.Values, keys); defaults != nil {
+		value = defaults[0]
+	} else if declared == nil { // merging drops some nulls
 		p.add(name + " has no default")
 		return nil
 	}
@@ -53,6 +68,21 @@ func (s *snapshot) describeValue(p *page, keys []string) error {
 		}
 	}
 	return nil
+}
+
+// describeReads says nothing if it knows of none, since a key may yet be read through tpl or a computed name.
+func (s *snapshot) describeReads(p *page, reads []source.Span) {
+	var lines []string
+	for _, at := range reads {
+		lines = append(lines, p.code(s.inChart(at.File.Path)+":"+strconv.Itoa(at.Line())))
+	}
+	if lines = slices.Compact(lines); len(lines) > maxReadsInHover {
+		lines = append(lines[:maxReadsInHover], strconv.Itoa(len(lines)-maxReadsInHover)+" more")
+	}
+	if lines != nil {
+		p.add("Read at:")
+		p.list(lines)
+	}
 }
 
 func (s *snapshot) describeCondition(p *page, d *document, offset int) []textRange {

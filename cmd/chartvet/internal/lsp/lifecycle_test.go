@@ -109,7 +109,7 @@ func TestMalformedMessages(t *testing.T) {
 }
 
 func TestInternalFaults(t *testing.T) {
-	e := serveHere(t, t.TempDir()).initialize(allCapabilities)
+	e := serveHere(t, t.TempDir(), 0).initialize(allCapabilities)
 	e.write("Chart.yaml", manifest)
 	e.openWith(page, "{{ oops }}")
 	e.expectError(e.request("test/panic", object{"textDocument": object{"uri": e.uri(page)}}), "", -32603)

@@ -91,13 +91,13 @@ func start(t *testing.T, files string, flags ...string) *editor {
 }
 
 // serveHere runs a server in this process.
-func serveHere(tb testing.TB, dir string) *editor {
+func serveHere(tb testing.TB, dir string, debounce time.Duration) *editor {
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	tb.Cleanup(func() { in.Close() })
 	go func() {
 		defer serverOut.Close()
-		_ = lsp.Serve(tb.Context(), serverIn, serverOut, lsp.Options{Log: os.Stderr}) // it gets no shutdown
+		_ = lsp.Serve(tb.Context(), serverIn, serverOut, lsp.Options{Debounce: debounce, Log: os.Stderr}) // it gets no shutdown
 	}()
 	return newEditor(tb, dir, in, out)
 }

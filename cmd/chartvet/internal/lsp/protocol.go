@@ -15,6 +15,11 @@ const (
 	tagUnnecessary = 1
 	tagDeprecated  = 2
 
+	completionFunction = 3
+	completionField    = 5
+	completionVariable = 6
+	completionKeyword  = 14
+
 	syncIncremental = 2
 	messageError    = 1
 )
@@ -76,7 +81,10 @@ type documentParams struct {
 	ContentChanges []contentChange
 	Position       position
 	Range          textRange
-	Context        struct{ Only []string }
+	Context        struct {
+		Only               []string
+		IncludeDeclaration bool
+	}
 }
 
 type contentChange struct {
@@ -113,6 +121,13 @@ type markupContent struct {
 type hover struct {
 	Contents markupContent `json:"contents"`
 	Range    textRange     `json:"range"`
+}
+
+type completionItem struct {
+	Label    string   `json:"label"`
+	Kind     int      `json:"kind"`
+	Detail   string   `json:"detail,omitempty"` // plain text
+	TextEdit textEdit `json:"textEdit"`
 }
 
 type inlayHint struct {

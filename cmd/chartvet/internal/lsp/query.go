@@ -9,11 +9,22 @@ import (
 // A query answers a request about an open document of a chart that could be analysed.
 type query func(s *snapshot, ctx context.Context, d *document, params documentParams) (any, error)
 
-var queries = map[string]query{
-	"textDocument/hover":      (*snapshot).hover,
-	"textDocument/definition": (*snapshot).definition,
-	"textDocument/inlayHint":  (*snapshot).inlayHints,
-	"textDocument/codeAction": (*snapshot).codeActions,
+// A handler answers a request about an open document.
+type handler func(w *workspace, ctx context.Context, d *document, params documentParams) (any, error)
+
+var handlers = map[string]handler{
+	"textDocument/completion": (*workspace).complete,
+	"textDocument/hover":      afterAnalysis((*snapshot).hover),
+	"textDocument/definition": afterAnalysis((*snapshot).definition),
+	"textDocument/references": afterAnalysis((*snapshot).references),
+	"textDocument/inlayHint":  afterAnalysis((*snapshot).inlayHints),
+	"textDocument/codeAction": afterAnalysis((*snapshot).codeActions),
+}
+
+func afterAnalysis(q query) handler {
+	return func(w *workspace, ctx context.Context, d *document, params documentParams) (any, error) {
+		return w.answer(ctx, q, d, params)
+	}
 }
 
 var (
@@ -35,7 +46,9 @@ func (s *server) ask(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Reque
 		defer cancel()
 		var result any
 		err := guarded(func() (err error) {
-			result, err = s.workspace.answer(asked, queries[r.Method], d, params)
+			if d != nil {
+				result, err = handlers[r.Method](s.workspace, asked, d, params)
+			}
 			return err
 		})
 		if s.pending.Delete(r.ID); asked.Err() != nil {
@@ -59,7 +72,7 @@ func (s *server) cancelRequest(r *jsonrpc2.Request) error {
 
 // answer starts again if another file changes meanwhile, since the question still stands.
 func (w *workspace) answer(ctx context.Context, q query, d *document, params documentParams) (any, error) {
-	for d != nil && ctx.Err() == nil {
+	for ctx.Err() == nil {
 		now, u, r := w.current(d.file.Path)
 		switch {
 		case now != d:

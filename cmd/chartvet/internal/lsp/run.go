@@ -57,6 +57,8 @@ func (w *workspace) perform(u *unit, r *run) {
 		if u.configuration {
 			diagnostics, err = s.checkConfiguration(r.ctx, &u.loader, r)
 		} else if err = u.loader.update(u, r); err == nil && u.loader.input != nil {
+			s.loaded = newLoadedChart(u.loader.input)
+			u.loaded.Store(s.loaded)
 			if err = s.analyze(r.ctx, &u.loader, r.edited, func(early []diagnostic) { w.publishEarly(u, r, early) }); err == nil {
 				diagnostics = s.diagnostics()
 			}
@@ -84,6 +86,7 @@ func (w *workspace) perform(u *unit, r *run) {
 	u.diagnostics, u.failed, u.released = diagnostics, err != nil, !w.isOpen(u)
 	if u.released {
 		u.loader = loader{}
+		u.loaded.Store(nil)
 	} else if s.analysis != nil {
 		r.snapshot = s
 	}

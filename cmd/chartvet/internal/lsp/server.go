@@ -20,6 +20,9 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
+// DefaultDebounce is longer than the pause between two keys of a word.
+const DefaultDebounce = 100 * time.Millisecond
+
 // Options set up a server.
 type Options struct {
 	Version  string
@@ -92,7 +95,7 @@ func (s *server) request(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.R
 		s.replies.Wait()
 		s.reply(ctx, conn, r, nil, nil)
 		return nil
-	case queries[r.Method] == nil:
+	case handlers[r.Method] == nil:
 		return &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "unknown method " + r.Method}
 	}
 	return s.ask(ctx, conn, r)
@@ -131,6 +134,8 @@ func (s *server) initialize(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc
 			"textDocumentSync":   object{"openClose": true, "change": syncIncremental, "save": true},
 			"hoverProvider":      true,
 			"definitionProvider": true,
+			"referencesProvider": true,
+			"completionProvider": object{"triggerCharacters": completionTriggers},
 			"inlayHintProvider":  true,
 			"codeActionProvider": params.Capabilities.TextDocument.CodeAction.CodeActionLiteralSupport != nil,
 		},

@@ -5,10 +5,8 @@ import (
 	"maps"
 	"os"
 	"strings"
-	"sync"
 
 	"github.com/chartvet/chartvet/analyzer"
-	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -23,7 +21,7 @@ type snapshot struct {
 	input      *parser.Input
 	analysis   *analyzer.Analysis
 	findings   []analyzer.Finding // as configured
-	release    func() (*chart.Release, error)
+	loaded     *loadedChart
 	conditions map[string][]analyzer.Condition // by file
 	fixes      map[string][]analyzer.Fix       // by fingerprint
 }
@@ -46,7 +44,6 @@ func (s *snapshot) analyze(ctx context.Context, l *loader, edited string, early 
 		return err
 	}
 	s.findings = l.config.Apply(s.analysis.Report.Findings)
-	s.release = sync.OnceValues(func() (*chart.Release, error) { return s.input.WholeRelease(nil) })
 	return nil
 }
 

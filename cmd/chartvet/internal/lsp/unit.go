@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A unit is what is analysed as one: a chart, a plain template or a configuration.
@@ -23,6 +24,8 @@ type unit struct {
 	failed      bool
 	released    bool // no buffer was open in it, so only the diagnostics were kept
 	diagnostics map[string][]diagnostic
+
+	loaded atomic.Pointer[loadedChart] // the last state that could be read
 
 	// work lets one run or query at a time use the loader and the snapshots, which share the loaded chart.
 	work   sync.Mutex

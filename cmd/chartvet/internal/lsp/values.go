@@ -1,13 +1,18 @@
 package lsp
 
 import (
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/mattn/go-runewidth"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/internal/terminal"
 )
 
 // A declaration is a key in a values.yaml.
@@ -78,6 +83,38 @@ func (d declaration) comment() string {
 		lines[i] = strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(line), "#"), " "), "-- ")
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// valuesAt returns what lies at a path, which may lead through each item of a list or a map.
+func valuesAt(value any, path []string) (all []any) {
+	if len(path) == 0 {
+		return []any{value}
+	}
+	table, _ := value.(map[string]any)
+	if below, present := table[path[0]]; present {
+		return valuesAt(below, path[1:])
+	}
+	if path[0] == symbols.Item {
+		items, _ := value.([]any)
+		for _, name := range slices.Sorted(maps.Keys(table)) {
+			items = append(items, table[name])
+		}
+		for _, item := range items {
+			all = append(all, valuesAt(item, path[1:])...)
+		}
+	}
+	return all
+}
+
+// brief returns the type of a value, and the value too if it is a scalar.
+func brief(value any) string {
+	const maxWidth = 40
+	switch value.(type) {
+	case nil, []any, map[string]any:
+		return typeName(value)
+	}
+	text, _ := json.Marshal(value) // it was read as JSON
+	return typeName(value) + ": " + runewidth.Truncate(terminal.Safe(string(text)), maxWidth, "…")
 }
 
 // typeName uses the words of values.schema.json.

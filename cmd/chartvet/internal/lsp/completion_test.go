@@ -1,0 +1,124 @@
+package lsp_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+type completion struct {
+	Label, Detail string
+	TextEdit      struct {
+		Range   span
+		NewText string
+	}
+}
+
+const shop = `-- values.yaml --
+image: {tag: "1.0", repository: shop}
+hosts:
+  - name: a
+pod-labels: {}
+-- templates/_helpers.tpl --
+{{ define "shop.image" }}{{ .image.repository }}:{{ .image.digest }}{{ end }}
+-- templates/b.yaml --
+# {{ include "shop.image" (dict "image" .Values.image) }} {{ .Values.image.tag }}
+# {{ range .Values.hosts }}{{ .name }} {{ .port }}{{ end }}
+# {{ toJson (index .Values "pod-labels") }} {{ template "shop.image" .Values }}
+-- ci/big-values.yaml --
+image:
+  digest: x
+hosts:
+  - port: 80
+pod-labels: {team: a}
+nothing: 1
+`
+
+// completeAt replaces a file's text, in which | stands for the cursor.
+func (e *editor) completeAt(name, text string) (items []completion) {
+	e.Helper()
+	before, after, _ := strings.Cut(text, "|")
+	lines := strings.Split(before, "\n")
+	e.retype(name, before+after)
+	e.ask("completion", name, object{"position": at(len(lines)-1, len(lines[len(lines)-1]))}, &items)
+	return items
+}
+
+func insertions(items []completion) string {
+	var texts []string
+	for _, item := range items {
+		texts = append(texts, item.TextEdit.NewText)
+	}
+	return strings.Join(texts, ",")
+}
+
+func TestCompletionInTemplates(t *testing.T) {
+	e := start(t, shop)
+	e.openWith(page, "")
+	for text, want := range map[string]string{
+		"{{ .Values.|":                         "hosts,image",
+		`{{ index .Values "|`:                  "hosts,image,pod-labels",
+		"{{ with .Values.image }}{{ .| }}":     "digest,repository,tag",
+		"{{ range $h := .Values.hosts }}{{ $|": "$,$h",
+		"{{ range .Values.hosts }}{{ .|":       "name,port",
+		`{{ include "|" . }}`:                  "shop.image",
+		"a: .Values.|":                         "",
+	} {
+		if got := insertions(e.completeAt(page, text)); got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+	if got, want := fmt.Sprint(e.completeAt(page, "\n{{ .Values.image.t|ug }}")[2]), `{tag string: "1.0" {1:17-1:20 tag}}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	got := e.completeAt(page, "{{ nin| }}")
+	if i := slices.IndexFunc(got, func(c completion) bool { return c.Label == "nindent" }); i < 0 || got[i].Detail != "func(int, string) string" {
+		t.Errorf("got %v, want nindent with its signature", got)
+	}
+}
+
+func TestCompletionOfKeys(t *testing.T) {
+	const name = "ci/big-values.yaml"
+	e := start(t, shop)
+	e.open(name)
+	e.settle()
+	for text, want := range map[string]string{
+		"|":                              "hosts: ,image: ,pod-labels: ",
+		"im|\nhosts: []\n":               "image: ,pod-labels: ",
+		"image:\n  |\n  tag: a\n":        "digest: ,repository: ",
+		"image:\n  t|: a\n":              "digest,repository,tag",
+		"image:\r\n  tag: a\r\n  r|\r\n": "digest: ,repository: ",
+		"image:\n  tag: a\n|  \n":        "hosts: ,pod-labels: ",
+		"hosts:\n- |":                    "name: ,port: ",
+		"hosts:\n- name: a\n  |\n: [":    "port: ",
+		"image:\n  tag: |":               "",
+		"# |":                            "",
+		"a: '{{ .Values.im|":             "hosts,image",
+	} {
+		if got := insertions(e.completeAt(name, text)); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestCompletionOutlivesBrokenValues(t *testing.T) {
+	e := start(t, shop)
+	e.open("values.yaml")
+	e.settle()
+	e.retype("values.yaml", "image: [")
+	e.openWith(page, "")
+	e.settle()
+	if got, want := insertions(e.completeAt(page, "{{ .Values.image.|")), "digest,repository,tag"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCompletionDoesNotWaitForTheAnalysis(t *testing.T) {
+	e := start(t, shop, "--debounce=1h")
+	e.openWith(page, "")
+	e.settle()
+	if got, want := insertions(e.completeAt(page, "{{ .Values.|")), "hosts,image"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

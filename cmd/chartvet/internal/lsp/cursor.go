@@ -1,0 +1,33 @@
+package lsp
+
+import (
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
+)
+
+// A cursor is a place in a document, with the helper or the values that are named there.
+type cursor struct {
+	*chart.Release
+	index *symbols.Index
+	names []symbols.Reference
+	// onKey is set if it is on a key of a values file, and not in a template.
+	onKey bool
+}
+
+func (s *snapshot) cursorAt(d *document, p position) (cursor, error) {
+	release, err := s.loaded.release()
+	if err != nil {
+		return cursor{}, err
+	}
+	c, offset := cursor{Release: release}, d.offset(p)
+	if holdsValues(release.Root, d.file.Path) {
+		if key, ok := keyAt(d, offset); ok {
+			c.index, c.names, c.onKey = symbols.Of(release.Root, nil), []symbols.Reference{{At: key.at, Keys: key.path}}, true
+			return c, nil
+		}
+	}
+	c.index = symbols.Of(release.Root, source.Parse(d.file))
+	c.names = c.index.At(offset)
+	return c, nil
+}

@@ -1,5 +1,5 @@
 # build, test, example, docs, tables, scaling and conformance need only Go.
-# For bench, lint and integration, .ci/install-tools puts the other programs into .tools/.
+# For bench, lint, vsix and integration, .ci/install-tools puts the other programs into .tools/.
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
 
 # golangci-lint caches results with absolute paths, so a shared cache replays those of other checkouts, even of deleted ones.
@@ -19,7 +19,10 @@ HELM4 ?= $(CURDIR)/.tools/main/bin/helm
 KUBE_BIN ?= $(CURDIR)/.tools/kube/bin
 KUBE_OLDEST_BIN ?= $(CURDIR)/.tools/kube-oldest/bin
 
-.PHONY: build test lint docs tables example bench scaling conformance dist integration clean
+# The extension is built with the Node.js that comes with code-server, or else with the PATH's, which must be 22.18 or later.
+NPM = PATH="$(CURDIR)/.tools/vscode/bin:$$PATH" npm --prefix editors/vscode
+
+.PHONY: build test lint docs tables example bench scaling conformance dist npm-packages vsix integration integration-vscode clean
 
 build:
 	go build -o bin/ ./cmd/chartvet
@@ -30,11 +33,12 @@ RAPID_SEED ?= 1
 test:
 	RAPID_SEED=$(RAPID_SEED) go test ./...
 
-lint:
+lint: npm-packages
 	go vet -tags integration ./...
 	@# env makes GNU make before 4.3 search the PATH that is set above.
 	env golangci-lint run
 	env shellcheck .ci/* scripts/*
+	$(NPM) run lint
 
 docs: build
 	bin/chartvet rules --markdown > docs/rules.md
@@ -61,12 +65,25 @@ conformance:
 dist:
 	scripts/dist.sh "$(VERSION)" $(PLATFORMS)
 
+npm-packages: editors/vscode/node_modules/.package-lock.json
+
+editors/vscode/node_modules/.package-lock.json: editors/vscode/package-lock.json
+	$(NPM) ci --prefer-offline --no-audit --no-fund
+
+vsix: npm-packages
+	mkdir -p bin
+	$(NPM) run package -- --out "$(CURDIR)/bin/chartvet.vsix"
+
+# It leaves a screenshot in bin/vscode.png, of which docs/vscode.png is a copy. CHROMIUM=program names the browser.
+integration-vscode: build vsix
+	$(NPM) test
+
 # The tests build without a network, so the modules come first.
-integration:
+integration: integration-vscode
 	go mod download
 	HELM3="$(HELM3)" HELM4="$(HELM4)" go test -tags integration ./integration -count=1 -timeout 30m
 	HELM3="$(HELM3)" go test -tags integration ./analyzer/internal/oracle -run Helm3 -count=1
 	KUBE_BIN="$(KUBE_BIN)" KUBE_OLDEST_BIN="$(KUBE_OLDEST_BIN)" go test -tags integration ./analyzer/... -run APIServer -count=1 -timeout 30m
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist editors/vscode/out

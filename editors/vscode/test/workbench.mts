@@ -11,7 +11,7 @@ import { chromium, type Page } from "playwright-core";
 export const repository = path.resolve(import.meta.dirname, "../../..");
 
 /** Ends a test that hangs. It is no limit on speed. */
-const patience = 25_000;
+const patience = 120_000;
 
 const userSettings = {
   "breadcrumbs.enabled": false,
@@ -32,11 +32,11 @@ export function write(name: string, text: string): void {
   fs.writeFileSync(name, text);
 }
 
-/** Installs bin/chartvet.vsix in a new code-server on loopback, and opens a copy of a folder there in headless Chromium. */
-export async function openWorkbench(t: TestContext, original: string): Promise<{ page: Page; folder: string }> {
+/** Installs bin/chartvet.vsix in a new code-server on loopback, and opens a new folder there in headless Chromium. */
+export async function openWorkbench(t: TestContext, fill: (folder: string) => void): Promise<{ page: Page; folder: string }> {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "chartvet-"));
-  const folder = path.join(home, "shop");
-  fs.cpSync(original, folder, { recursive: true });
+  const folder = path.join(home, "charts");
+  fill(folder);
   write(path.join(home, "data/User/settings.json"), JSON.stringify(userSettings));
 
   const password = randomUUID();
@@ -71,7 +71,7 @@ export async function openWorkbench(t: TestContext, original: string): Promise<{
   page.setDefaultTimeout(patience);
   await page.request.post(`${address}login`, { form: { password } });
   await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
-  await page.getByRole("treeitem", { name: "Chart.yaml" }).waitFor();
+  await page.getByRole("treeitem", { name: ".chartvet.yaml" }).waitFor();
   return { page, folder };
 }
 

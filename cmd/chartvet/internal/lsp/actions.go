@@ -15,7 +15,7 @@ const quickFix = "quickfix"
 // codeActions offers the fixes for the findings on the lines of a range. Each costs an analysis, so they are remembered.
 func (s *snapshot) codeActions(ctx context.Context, d *document, params documentParams) (any, error) {
 	actions := []codeAction{}
-	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, quickFix) && !slices.Contains(only, "") {
+	if only := params.Context.Only; s.analysis == nil || len(only) > 0 && !slices.Contains(only, quickFix) && !slices.Contains(only, "") {
 		return actions, nil
 	}
 	for _, f := range s.findings {

@@ -20,7 +20,7 @@ func (w *workspace) complete(ctx context.Context, d *document, params documentPa
 	if loaded == nil {
 		return nil, nil
 	}
-	release, err := loaded.release()
+	release, err := loaded.at(params.Position)
 	if err != nil {
 		return nil, nil //nolint:nilerr // a diagnostic says why, and an error would pop up at each key
 	}
@@ -28,7 +28,7 @@ func (w *workspace) complete(ctx context.Context, d *document, params documentPa
 	if gap := symbols.GapAt(release.Root, d.file, offset); gap.Kind != 0 {
 		return completeName(release, d, gap), nil
 	}
-	if holdsValues(release.Root, d.file.Path) {
+	if release.Root != nil && holdsValues(d.file.Path) {
 		return completeKey(release, d, offset), nil
 	}
 	return nil, nil

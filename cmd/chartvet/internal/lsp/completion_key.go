@@ -32,14 +32,12 @@ func completeKey(release *chart.Release, d *document, offset int) (items []compl
 		return nil
 	}
 	key, ok := placeKey(d, start, line.End)
-	if !ok {
+	if !ok || len(key.path) == 0 {
 		return nil
 	}
 	above := key.path[:len(key.path)-1]
 	keys := keysBelow(release.Values, [][]string{above}, symbols.Of(release.Root, nil).KeysBelow(above))
-	for pair := range slices.Chunk(key.within.Content, 2) {
-		delete(keys, pair[0].Value)
-	}
+	maps.DeleteFunc(keys, func(name, _ string) bool { return hasKey(key.within, name) })
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
 		spelt, _ := yaml.Marshal(name) // a string cannot fail
 		text := strings.TrimSuffix(string(spelt), "\n")

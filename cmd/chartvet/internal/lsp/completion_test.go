@@ -122,3 +122,25 @@ func TestCompletionDoesNotWaitForTheAnalysis(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestEachReleaseHasTheKeysOfItsChart(t *testing.T) {
+	const name = "releases.yaml"
+	releases := func(inFlux, inArgo string) string {
+		return "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec:\n  chart: {spec: {chart: ./a}}\n  values:\n    " + inFlux +
+			"\n---\napiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source:\n    path: b\n    helm:\n      valuesObject:\n        " + inArgo + "\n"
+	}
+	e := start(t, "-- .git/HEAD --\n-- a/Chart.yaml --\n"+manifest+"-- a/values.yaml --\nport: 80\n-- a/templates/a.yaml --\n# {{ .Values.port }}\n"+
+		"-- b/Chart.yaml --\n"+manifest+"-- b/values.yaml --\nhost: a\n-- "+name+" --\n"+releases("port: 81", "host: b"))
+	e.open(name)
+	if got, want := e.places("definition", name, "port", false), "a/templates/a.yaml 0:12-0:17"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := e.hover(name, "spec"); got != "" {
+		t.Errorf("got %q for a key of the release itself", got)
+	}
+	for text, want := range map[string]string{releases("p|", "host: b"): "port: ", releases("port: 81", "|"): "host: ", releases("port: 81\n  |", "host: b"): ""} {
+		if got := insertions(e.completeAt(name, text)); got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}

@@ -38,6 +38,7 @@ func (s *snapshot) checkConfiguration(ctx context.Context, l *loader, r *run) (m
 	if err != nil {
 		return nil, err
 	}
+	found = r.settings.narrow(found)
 	var reports []analyzer.Report
 	var skipped []diagnostic
 	for _, release := range found {
@@ -49,6 +50,7 @@ func (s *snapshot) checkConfiguration(ctx context.Context, l *loader, r *run) (m
 		report, failure := l.check(ctx, release, finder.Buffers)
 		reports, err = append(reports, report), errors.Join(err, failure)
 	}
+	s.loaded = l.chartsOf(found, s.root)
 	l.sources = slices.Compact(slices.Sorted(slices.Values(l.sources)))
 	s.findings = analyzer.Merge(reports...).Findings
 	for i, f := range s.findings {
@@ -61,6 +63,22 @@ func (s *snapshot) checkConfiguration(ctx context.Context, l *loader, r *run) (m
 		}
 	}
 	return all, nil
+}
+
+// chartsOf returns the charts whose keys a file sets, or nil if none could be read.
+func (l *loader) chartsOf(found []*releases.Release, file string) (all loadedCharts) {
+	someRead := false
+	for _, release := range found {
+		input, line := l.charts[release.Chart], 0
+		if release.File == file {
+			line = release.Line
+		}
+		all, someRead = append(all, newLoadedChart(input, line)), someRead || input != nil
+	}
+	if !someRead {
+		return nil
+	}
+	return all
 }
 
 func (l *loader) check(ctx context.Context, release *releases.Release, buffers map[string]string) (report analyzer.Report, err error) {

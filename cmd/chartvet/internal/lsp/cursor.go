@@ -16,13 +16,13 @@ type cursor struct {
 }
 
 func (s *snapshot) cursorAt(d *document, p position) (cursor, error) {
-	release, err := s.loaded.release()
+	release, err := s.loaded.at(p)
 	if err != nil {
 		return cursor{}, err
 	}
 	c, offset := cursor{Release: release}, d.offset(p)
-	if holdsValues(release.Root, d.file.Path) {
-		if key, ok := keyAt(d, offset); ok {
+	if release.Root != nil && holdsValues(d.file.Path) {
+		if key, ok := keyAt(d, offset); ok && len(key.path) > 0 {
 			c.index, c.names, c.onKey = symbols.Of(release.Root, nil), []symbols.Reference{{At: key.at, Keys: key.path}}, true
 			return c, nil
 		}

@@ -112,7 +112,7 @@ func (s *snapshot) describeCondition(p *page, d *document, offset int) []textRan
 func (s *snapshot) describeAPIs(p *page, d *document, offset int) []textRange {
 	number, _ := d.file.Position(offset)
 	line := d.file.Line(number).Trimmed()
-	if !strings.Contains(line.Text(), "apiVersion") { // asking reads every document of the chart
+	if s.analysis == nil || !strings.Contains(line.Text(), "apiVersion") { // asking reads every document of the chart
 		return nil
 	}
 	var items []string

@@ -27,7 +27,7 @@ type loader struct {
 // update brings the input to the state of a run.
 func (l *loader) update(u *unit, r *run) error {
 	if l.disk != r.disk {
-		if err := l.reset(u); err != nil {
+		if err := l.reset(u, r.settings); err != nil {
 			return err
 		}
 		l.disk = r.disk
@@ -72,13 +72,16 @@ func (l *loader) update(u *unit, r *run) error {
 	return nil
 }
 
-// reset reads the configuration as 'check' does.
-func (l *loader) reset(u *unit) (err error) {
+// reset reads the configuration as 'check' does, and lays the editor's settings over it.
+func (l *loader) reset(u *unit, chosen settings) (err error) {
 	*l = loader{}
 	if l.config, err = new(config.Finder).For(u.root); err != nil || l.config.Excludes(u.root) {
 		return err
 	}
-	options := l.config.Options(u.root)
+	options, err := chosen.optionsOf(u.root, l.config)
+	if err != nil {
+		return err
+	}
 	for i, name := range options.Values.Files {
 		options.Values.Files[i] = absolute(name) // like the chart, so that a witness's command works anywhere
 	}

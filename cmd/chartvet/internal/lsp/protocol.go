@@ -1,5 +1,7 @@
 package lsp
 
+import "encoding/json"
+
 // The parts of LSP 3.17 that the server uses.
 
 const (
@@ -52,8 +54,9 @@ type location struct {
 }
 
 type initializeParams struct {
-	ProcessID    int          `json:"processId"`
-	Capabilities capabilities `json:"capabilities"`
+	ProcessID    int             `json:"processId"`
+	Capabilities capabilities    `json:"capabilities"`
+	Settings     json.RawMessage `json:"initializationOptions"`
 }
 
 type capabilities struct {

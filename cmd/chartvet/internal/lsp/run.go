@@ -9,14 +9,15 @@ import (
 
 // A run analyses one state of a unit.
 type run struct {
-	ctx     context.Context // ends when a newer run takes over
-	cancel  context.CancelFunc
-	buffers map[string]*document
-	disk    int
-	edited  string
+	ctx      context.Context // ends when a newer run takes over
+	cancel   context.CancelFunc
+	buffers  map[string]*document
+	disk     int
+	edited   string
+	settings settings
 
 	done     chan struct{}
-	snapshot *snapshot // set before done is closed; nil if there is no analysis
+	snapshot *snapshot // set before done is closed; nil if no chart or template could be read
 }
 
 func (r *run) finished() bool {
@@ -33,7 +34,7 @@ func (w *workspace) start(u *unit, delay time.Duration) {
 	if u.run != nil {
 		u.run.cancel()
 	}
-	r := &run{buffers: w.buffersOf(u), disk: u.disk, edited: u.edited, done: make(chan struct{})}
+	r := &run{buffers: w.buffersOf(u), disk: u.disk, edited: u.edited, settings: w.settings, done: make(chan struct{})}
 	r.ctx, r.cancel = context.WithCancel(w.ctx)
 	u.run, u.released = r, false
 	go func() {
@@ -56,9 +57,12 @@ func (w *workspace) perform(u *unit, r *run) {
 	err := guarded(func() (err error) {
 		if u.configuration {
 			diagnostics, err = s.checkConfiguration(r.ctx, &u.loader, r)
+			if s.loaded != nil {
+				u.loaded.Store(new(s.loaded))
+			}
 		} else if err = u.loader.update(u, r); err == nil && u.loader.input != nil {
-			s.loaded = newLoadedChart(u.loader.input)
-			u.loaded.Store(s.loaded)
+			s.loaded = loadedCharts{newLoadedChart(u.loader.input, 0)}
+			u.loaded.Store(new(s.loaded))
 			if err = s.analyze(r.ctx, &u.loader, r.edited, func(early []diagnostic) { w.publishEarly(u, r, early) }); err == nil {
 				diagnostics = s.diagnostics()
 			}
@@ -66,7 +70,7 @@ func (w *workspace) perform(u *unit, r *run) {
 		return err
 	})
 	if err != nil && r.ctx.Err() == nil {
-		diagnostics, s.analysis = s.failure(err, u.plain), nil
+		diagnostics, s.loaded = s.failure(err, u.plain), nil
 	}
 
 	w.mu.Lock()
@@ -87,7 +91,7 @@ func (w *workspace) perform(u *unit, r *run) {
 	if u.released {
 		u.loader = loader{}
 		u.loaded.Store(nil)
-	} else if s.analysis != nil {
+	} else if s.loaded != nil {
 		r.snapshot = s
 	}
 	close(r.done)

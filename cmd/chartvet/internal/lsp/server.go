@@ -95,6 +95,10 @@ func (s *server) request(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.R
 		s.replies.Wait()
 		s.reply(ctx, conn, r, nil, nil)
 		return nil
+	case r.Method == "chartvet/choices":
+		all, err := choicesFor(r)
+		s.reply(ctx, conn, r, all, err)
+		return nil
 	case handlers[r.Method] == nil:
 		return &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "unknown method " + r.Method}
 	}
@@ -112,6 +116,8 @@ func (s *server) notice(r *jsonrpc2.Request) error {
 		return s.cancelRequest(r)
 	case r.Method == "workspace/didChangeWatchedFiles":
 		return s.workspace.filesChanged(r)
+	case r.Method == "workspace/didChangeConfiguration":
+		return s.workspace.settingsChanged(r)
 	case bufferEvents[r.Method] != nil:
 		return s.workspace.bufferEvent(r)
 	}
@@ -127,6 +133,10 @@ func (s *server) initialize(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc
 		return err
 	}
 	s.workspace = newWorkspace(ctx, &client{params.Capabilities, conn, s.log}, s.Debounce)
+	// Some clients send an empty list for no options.
+	if first := new(settings); json.Unmarshal(params.Settings, first) == nil {
+		s.workspace.configure(*first)
+	}
 	watchProcess(ctx, params.ProcessID, s.orphaned)
 	s.reply(ctx, conn, r, object{
 		"serverInfo": object{"name": "chartvet", "version": s.Version},

@@ -19,9 +19,9 @@ type snapshot struct {
 
 	analyzer   *analyzer.Analyzer
 	input      *parser.Input
-	analysis   *analyzer.Analysis
+	analysis   *analyzer.Analysis // nil for a configuration
 	findings   []analyzer.Finding // as configured
-	loaded     *loadedChart
+	loaded     loadedCharts
 	conditions map[string][]analyzer.Condition // by file
 	fixes      map[string][]analyzer.Fix       // by fingerprint
 }
@@ -62,7 +62,7 @@ func (s *snapshot) document(name string) *document {
 
 func (s *snapshot) conditionsIn(d *document) []analyzer.Condition {
 	name := d.file.Path
-	if _, known := s.conditions[name]; !known {
+	if _, known := s.conditions[name]; !known && s.analysis != nil {
 		s.conditions[name] = s.analysis.Conditions(name)
 	}
 	return s.conditions[name]

@@ -25,7 +25,7 @@ type unit struct {
 	released    bool // no buffer was open in it, so only the diagnostics were kept
 	diagnostics map[string][]diagnostic
 
-	loaded atomic.Pointer[loadedChart] // the last state that could be read
+	loaded atomic.Pointer[loadedCharts] // the last state that could be read
 
 	// work lets one run or query at a time use the loader and the snapshots, which share the loaded chart.
 	work   sync.Mutex

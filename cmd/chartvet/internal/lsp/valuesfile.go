@@ -7,25 +7,49 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/releases"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
-	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// holdsValues reports whether a file is values.yaml, or another values file of a chart.
-func holdsValues(root *chart.Chart, name string) bool {
-	if root == nil || path.Ext(name) != ".yaml" && path.Ext(name) != ".yml" {
-		return false
+// holdsValues reports whether a file is a values.yaml, or may be a configuration.
+func holdsValues(name string) bool {
+	return path.Base(name) == "values.yaml" && isChart(folderOf(name)) || releases.MayBeConfiguration(name)
+}
+
+// inlineValues lists where a Flux HelmRelease and an Argo CD Application hold values as YAML.
+var inlineValues = [][]string{
+	{"spec", "values"},
+	{"spec", "source", "helm", "valuesObject"},
+	{"spec", "sources", symbols.Item, "helm", "valuesObject"},
+}
+
+// amongValues returns the path of a key from where the values of its YAML document start. It is empty for another key.
+func amongValues(top *yaml.Node, path []string) []string {
+	if !hasKey(top, "apiVersion") || !hasKey(top, "kind") {
+		return path
 	}
-	inChart := strings.TrimPrefix(name, folderOf(root.Manifest.Path)+"/")
-	folder, _, _ := strings.Cut(inChart, "/")
-	return folder != "templates" && (folder == "ci" || folder == "examples" || strings.Contains(inChart, "values"))
+	for _, start := range inlineValues {
+		if len(path) > len(start) && slices.Equal(path[:len(start)], start) {
+			return path[len(start):]
+		}
+	}
+	return nil
+}
+
+func hasKey(mapping *yaml.Node, name string) bool {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value == name {
+			return true
+		}
+	}
+	return false
 }
 
 // A writtenKey is a key in a values file.
 type writtenKey struct {
 	at     source.Span
-	path   []string
+	path   []string   // below .Values; empty if it is no value
 	within *yaml.Node // its mapping
 }
 
@@ -55,7 +79,9 @@ func keyAt(d *document, offset int) (found writtenKey, ok bool) {
 		if decoder.Decode(&top) != nil {
 			break
 		}
-		walk(top.Content[0], nil)
+		if walk(top.Content[0], nil); ok {
+			found.path = amongValues(top.Content[0], found.path)
+		}
 	}
 	return found, ok
 }

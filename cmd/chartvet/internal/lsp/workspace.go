@@ -20,6 +20,7 @@ type workspace struct {
 	debounce time.Duration
 
 	mu        sync.Mutex
+	settings  settings
 	buffers   map[string]*document
 	spellings map[string]string // the client's URI of each file that it has opened
 	owners    map[string]*unit  // of the buffers that have one

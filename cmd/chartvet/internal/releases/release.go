@@ -14,6 +14,8 @@ import (
 type Release struct {
 	// Title is how reports name it.
 	Title string
+	// Environment is its name in .chartvet.yaml, if it is one of those.
+	Environment string
 	// File declares it, at Line. Line is 0 unless that is a Flux or Argo CD object.
 	File string
 	Line int

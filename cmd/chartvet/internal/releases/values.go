@@ -89,5 +89,5 @@ func (f *Finder) ofChart(c *config.Config, e config.Environment) *Release {
 		files = append(slices.DeleteFunc(files, func(earlier string) bool { return earlier == file }), file)
 	}
 	o.Values.Files = files
-	return &Release{Title: "environment " + e.Name, File: chart, Files: slices.Clone(files), Chart: chart, Config: c, Options: o}
+	return &Release{Title: "environment " + e.Name, Environment: e.Name, File: chart, Files: slices.Clone(files), Chart: chart, Config: c, Options: o}
 }

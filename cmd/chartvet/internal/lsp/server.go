@@ -48,8 +48,8 @@ var errShutDown = errors.New("shut down")
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	s := &server{Options: options, log: log.New(options.Log, "chartvet: ", 0), stop: stop}
-	conn := jsonrpc2.NewConn(ctx, &stream{in: bufio.NewReader(in), out: out}, s, jsonrpc2.SetLogger(s.log))
 	watchProcess(ctx, options.ClientProcess, s.orphaned)
+	conn := jsonrpc2.NewConn(ctx, &stream{in: bufio.NewReader(in), out: out}, s, jsonrpc2.SetLogger(s.log))
 	<-conn.DisconnectNotify()
 	s.leave("the editor closed the connection without a shutdown")
 	if err := context.Cause(ctx); !errors.Is(err, errShutDown) {

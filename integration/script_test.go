@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 	vars["HELM3"], vars["HELM4"] = os.Getenv("HELM3"), os.Getenv("HELM4")
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"action": actionCommand, "set-up": setUpCommand, "problems": problemsCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"action": actionCommand, "set-up": setUpCommand},
 		Setup: func(env *testscript.Env) error {
 			for name, value := range vars {
 				env.Setenv(name, value)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/parser"
 )
 
 func TestRuleExamples(t *testing.T) {
@@ -42,6 +43,7 @@ func findingsOfExample(t *testing.T, example rules.Example, template string) []a
 		{Name: "values.yaml", Data: []byte(example.Values)},
 		{Name: "templates/_helpers.tpl", Data: []byte(example.Helpers)},
 		{Name: "templates/example.yaml", Data: []byte(template)},
+		{Name: "given.yaml", Data: []byte(example.Given)},
 	})
-	return findingsOf(t, analyzer.Options{}, ".")
+	return findingsOf(t, analyzer.Options{Values: parser.Values{Files: []string{"given.yaml"}}}, ".")
 }

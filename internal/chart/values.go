@@ -83,12 +83,18 @@ func (c *Chart) Preset(path []string) (preset any, present bool) {
 	if preset, present = At(c.Defaults, path...); present || len(path) == 0 {
 		return preset, present
 	}
-	for _, sub := range c.Subcharts {
-		if sub.Name == path[0] {
-			return sub.Preset(path[1:])
-		}
+	if sub := c.Subchart(path[0]); sub != nil {
+		return sub.Preset(path[1:])
 	}
 	return nil, false
+}
+
+// Subchart returns the one whose values lie under a key, or nil.
+func (c *Chart) Subchart(key string) *Chart {
+	if i := slices.IndexFunc(c.Subcharts, func(sub *Chart) bool { return sub.Name == key }); i >= 0 {
+		return c.Subcharts[i]
+	}
+	return nil
 }
 
 // Without returns the values without the keys at some paths.

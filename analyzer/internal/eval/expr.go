@@ -135,7 +135,9 @@ func (s *state) evalField(dot binding, g bdd.Guard, receiver binding, name strin
 		result = s.chartField(g, c, name, result)
 	}
 	for _, e := range s.events[events:] {
-		e.fault.Name = name
+		if e.fault != nil {
+			e.fault.Name = name
+		}
 	}
 	if cmd.hasArguments() {
 		s.under(g, func() { result = s.evalUnknownMethod(dot, receiver.value, name, cmd) })

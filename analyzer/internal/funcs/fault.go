@@ -125,6 +125,10 @@ func (e *Env) blameKind(leaf value.Value, kinds value.Kind) Blame {
 	if slot := value.SlotOf(leaf); slot != nil && !slot.Misplaced && (b.Keep != nil || isPlaceholder(slot)) && value.KindOf(slot.Default)&kinds != 0 {
 		b.Blameless = true
 	}
+	// Deep inside a configuration that the user supplies whole, an example shows only a part of what is needed.
+	if slot := b.Subject; slot != nil && kinds != value.Map && slot.IsLeftOutByExample() && slot.Parent.Default == nil && slot.Parent.Index < 0 {
+		b.Blameless = true
+	}
 	return b
 }
 

@@ -64,15 +64,16 @@ func (e *Env) ReadField(g bdd.Guard, receiver value.Value, name string, boxed bo
 
 // noteRead tells of the inputs that a map hands out, as it takes each from its base only once.
 func (e *Env) noteRead(g bdd.Guard, v value.Value) value.Value {
-	if e.OnRead == nil {
-		return v
-	}
-	for _, alt := range value.Alts(v) {
-		if m, ok := alt.Value.(*heap.Map); ok {
-			alt.Value = m.Origin()
+	switch v := v.(type) {
+	case *heap.Map:
+		e.noteRead(g, v.Origin())
+	case *value.Term:
+		if v.Slot != nil {
+			e.NoteRead(g, v.Slot)
 		}
-		if slot := value.SlotOf(alt.Value); slot != nil {
-			e.OnRead(e.And(g, alt.Guard), slot)
+	case *value.Choice:
+		for _, alt := range v.Alts {
+			e.noteRead(g, alt.Value)
 		}
 	}
 	return v

@@ -40,9 +40,7 @@ func (p *Pass) configurations() (all []configuration) {
 	return all
 }
 
-func (p *Pass) isForSubchart(key string) bool {
-	return slices.ContainsFunc(p.root().Subcharts, func(sub *chart.Chart) bool { return sub.Name == key })
-}
+func (p *Pass) isForSubchart(key string) bool { return p.root().Subchart(key) != nil }
 
 // withEveryKey returns the given values, with null for a key whose value is yet to be filled in.
 func withEveryKey(sources given.Stack) map[string]any {

@@ -86,11 +86,9 @@ var kindInWords = map[value.Kind]string{value.Map: "a map", value.Slice: "a list
 
 // expected returns the default that a key has without the configuration.
 func (c configuration) expected(path []string) (preset any) {
-	for _, sub := range c.root().Subcharts {
-		if sub.Name == path[0] && !c.isUsers {
-			preset, _ = sub.Preset(path[1:])
-			return preset
-		}
+	if !c.isUsers {
+		preset, _ = c.root().Subchart(path[0]).Preset(path[1:])
+		return preset
 	}
 	preset, _ = c.root().Preset(path)
 	return preset

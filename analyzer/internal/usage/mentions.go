@@ -30,7 +30,7 @@ var (
 
 // mentions returns the names in what the interpreter may not have run: arms that nothing takes, operands that are skipped,
 // templates in values and files, the conditions of dependencies, and the helpers that any of those names.
-func mentions(program *eval.Program, facts *eval.Facts) words {
+func mentions(program *eval.Program, facts *eval.Facts, counts func(*chart.Chart) bool) words {
 	w := words{}
 	for operand, evaluated := range facts.Evaluated {
 		if !evaluated {
@@ -39,7 +39,7 @@ func mentions(program *eval.Program, facts *eval.Facts) words {
 	}
 	for _, b := range facts.Branches {
 		for i, list := range []*parse.ListNode{b.Node.List, b.Node.ElseList} {
-			if !b.Arms[i].Run {
+			if !b.Arms[i].Run && counts(b.In.Chart) {
 				w.addNode(list)
 			}
 		}
@@ -51,7 +51,7 @@ func mentions(program *eval.Program, facts *eval.Facts) words {
 	}
 	program.Release.Root.Walk(func(c *chart.Chart, _ []string) {
 		for _, data := range c.Files {
-			if bytes.Contains(data, []byte(".Values")) {
+			if counts(c) && bytes.Contains(data, []byte(".Values")) {
 				w.addActions(&source.File{Text: string(data)})
 			}
 		}

@@ -15,16 +15,19 @@ import (
 
 // A Usage is what one run says about the keys of the values.
 type Usage struct {
-	root      *chart.Chart
-	values    *value.Slot
-	whole     map[*value.Slot]bool
-	isOff     func(*chart.Chart) bool
-	mentioned func() words
+	root   *chart.Chart
+	values *value.Slot
+	whole  map[*value.Slot]bool
+	isOff  func(*chart.Chart) bool
+	// mentioned is for the root chart's own keys, and mentionedByAny for those that a subchart sees.
+	mentioned, mentionedByAny func() words
 }
 
 // Of returns nil if the run cannot tell. values is the root of its inputs.
 func Of(s *value.Space, program *eval.Program, facts *eval.Facts, values *value.Slot) *Usage {
-	u := &Usage{root: program.Release.Root, values: values, mentioned: sync.OnceValue(func() words { return mentions(program, facts) })}
+	u := &Usage{root: program.Release.Root, values: values}
+	u.mentioned = sync.OnceValue(func() words { return mentions(program, facts, func(c *chart.Chart) bool { return c == u.root }) })
+	u.mentionedByAny = sync.OnceValue(func() words { return mentions(program, facts, func(*chart.Chart) bool { return true }) })
 	if facts.Degraded != nil || !s.Try(budget.KeyUsage, budget.Usage, func() { u.whole = usedWhole(s, facts) }) {
 		return nil
 	}
@@ -53,7 +56,12 @@ func (key Unread) Path() []string { return append(key.Parent.Path(), key.Name) }
 
 // Unread returns the outermost keys of some values for the root chart that are not read.
 func (u *Usage) Unread(written map[string]any) []Unread {
-	return slices.DeleteFunc(u.inChart(u.root, u.values, written), func(key Unread) bool { return u.mentioned().cover(key.Parent, key.Name) })
+	return slices.DeleteFunc(u.inChart(u.root, u.values, written), func(key Unread) bool {
+		if top := key.Path()[0]; top == "global" || u.root.Subchart(top) != nil {
+			return u.mentionedByAny().cover(key.Parent, key.Name)
+		}
+		return u.mentioned().cover(key.Parent, key.Name)
+	})
 }
 
 func (u *Usage) inChart(c *chart.Chart, values *value.Slot, written map[string]any) (all []Unread) {

@@ -160,18 +160,23 @@ func (s *Space) isNeverGiven(t *Term, key string) bool {
 	return !declared && !s.IsNamed(key) && !slices.Contains(t.Slot.Nulls, key)
 }
 
+// NoteRead records that the current node reads an input where a guard holds.
+func (s *Space) NoteRead(g bdd.Guard, slot *Slot) {
+	if slot.ReadAt.File == nil && s.Where != nil {
+		slot.ReadAt = s.Where()
+	}
+	if s.OnRead != nil {
+		s.OnRead(g, slot)
+	}
+}
+
 func (s *Space) termField(t *Term, key string) Value {
 	switch {
 	case t.Kinds()&Map == 0:
 		return nil
 	case t.Slot != nil:
 		child := t.Slot.Child(key)
-		if child.ReadAt.File == nil && s.Where != nil {
-			child.ReadAt = s.Where()
-		}
-		if s.OnRead != nil {
-			s.OnRead(bdd.True, child)
-		}
+		s.NoteRead(bdd.True, child)
 		return child.Term()
 	case t.Op == opStore:
 		w := s.writeOf(t)

@@ -42,6 +42,9 @@ type Options struct {
 	Namespace   string
 	// CustomAPIs says when the versions of custom resources come and go. It has no flag.
 	CustomAPIs []CustomAPI
+	// Functions, unless it is nil, names all that plain templates can call beside Go's own.
+	// "sprig" and "helmfile" stand for all of theirs. It has no flag.
+	Functions []string
 }
 
 // A CustomAPI is the life of a custom resource's version, in minors of Kubernetes 1. Zero leaves a bound open.
@@ -70,7 +73,7 @@ var (
 
 // New checks the options and reads the values files that they name.
 func New(options Options) (*Analyzer, error) {
-	a := &Analyzer{given: inputs.Given{APIVersions: options.APIVersions, Exact: options.Exact, ReleaseName: options.ReleaseName, Namespace: options.Namespace}}
+	a := &Analyzer{given: inputs.Given{APIVersions: options.APIVersions, Exact: options.Exact, ReleaseName: options.ReleaseName, Namespace: options.Namespace, Functions: options.Functions}}
 	for _, c := range options.CustomAPIs {
 		a.given.CustomAPIs = append(a.given.CustomAPIs, kube.API{
 			APIVersion: c.APIVersion, Kind: c.Kind, Replacement: c.Replacement, OnByDefault: true,
@@ -179,8 +182,12 @@ func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare fu
 	if err != nil {
 		return nil, nil, versionGuards{}, err
 	}
-	surveyed := survey.Of(subject.Program, input.Plain(), a.helms[0])
-	subject.Space = value.NewSpace(value.Reasonable, budget.NewMeter(), kube.Versions(surveyed.Constraints, a.kubes), a.helms)
+	helms := a.helms
+	if input.Plain() != nil {
+		helms = []kube.Helm{kube.NewestHelm} // which stands for the newest Go
+	}
+	surveyed := survey.Of(subject.Program, helms[0])
+	subject.Space = value.NewSpace(value.Reasonable, budget.NewMeter(), kube.Versions(surveyed.Constraints, a.kubes), helms)
 	subject.Space.Poll = func() {
 		if err := ctx.Err(); err != nil {
 			panic(cancellation{err})

@@ -75,7 +75,7 @@ func find(path string) ([]Target, error) {
 		return []Target{{Path: dir, Only: []string{filepath.ToSlash(filepath.Join(dir, inChart))}}}, nil
 	}
 	if info.IsDir() {
-		return nil, errors.New("no Chart.yaml in this folder or below it")
+		return templatesBelow(path)
 	}
 	return []Target{{Path: relative(path), plain: true}}, nil
 }

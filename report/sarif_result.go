@@ -46,7 +46,7 @@ func includeChain(f anchored) (steps []sarifStep) {
 		switch step := (sarifStep{sarifPlace(related.Location, related.Message)}); {
 		case related.Call:
 			steps = append(steps, step)
-		case strings.HasPrefix(related.Message, "Helm stops here"):
+		case strings.HasPrefix(related.Message, "Helm stops here"), related.Message == "the template stops here":
 			stop = []sarifStep{step}
 		}
 	}

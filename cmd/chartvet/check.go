@@ -36,7 +36,8 @@ func newCheckCommand() *cobra.Command {
 		Long: `Report faults in charts and Go templates.
 
 A PATH is a chart's folder, a packaged chart, a folder with charts below it, a file
-inside a chart, or a plain Go template ("-" is standard input). The default is ".".
+inside a chart, a plain Go template ("-" is standard input), or a folder of those.
+The default is ".".
 
 A PATH may also be a configuration: a values file inside a chart, or a file or folder
 with Flux HelmReleases or Argo CD Applications. Each is checked as with --exact -f.

@@ -84,6 +84,7 @@ func (f *checkFlags) over(configured analyzer.Options, given func(flag string) b
 	o.Values.Files = slices.Concat(configured.Values.Files, o.Values.Files)
 	o.APIVersions = slices.Concat(configured.APIVersions, o.APIVersions)
 	o.CRDs, o.CustomAPIs = slices.Concat(o.CRDs, configured.CRDs), configured.CustomAPIs
+	o.Functions = configured.Functions
 	return o
 }
 

@@ -163,7 +163,7 @@ func (s *state) evalUnknownMethod(dot binding, receiver value.Value, name string
 }
 
 func (s *state) evalFunction(dot binding, name *parse.IdentifierNode, cmd command) value.Value {
-	f := funcs.Lookup(name.Ident)
+	f := s.program.Functions.Lookup(name.Ident)
 	switch {
 	case f == nil: // a syntax error, reported as such
 		return s.Heap.Thaw(s.Unknown(value.AnyKind))
@@ -226,6 +226,9 @@ func (s *state) evalCall(dot binding, f *funcs.Func, args []value.Value, cmd com
 	s.node, call.Path = cmd.node, s.path
 	if cmd.piped {
 		call.Args = append(call.Args, s.pass(f, funcs.ParamType(f.Signature, len(call.Args)), cmd.final, bdd.True))
+	}
+	if f.Foreign {
+		s.handToForeign(call.Args)
 	}
 	return call.Do()
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -42,6 +43,9 @@ type Program struct {
 	// Entries are what gets run, in order: a chart's files, a library's helpers, or one plain template.
 	Entries     []*Definition
 	Definitions map[string]*Definition
+	// Files and Functions are nil for a chart.
+	Files     []*source.Template
+	Functions *funcs.Set
 
 	shadowed map[string]bool // names that more than one chart defines
 }
@@ -54,9 +58,9 @@ func newProgram(release *chart.Release, definitions int) *Program {
 func (p *Program) TakesData() bool { return p.Release == nil || p.Release.Root.Library }
 
 // PlainProgram returns the program for a template outside any chart.
-func PlainProgram(t *source.Template) *Program {
+func PlainProgram(t *source.Template, functions *funcs.Set) *Program {
 	p := newProgram(nil, 1+len(t.Defines))
-	p.Entries = []*Definition{p.add(t.Path, t, nil)}
+	p.Entries, p.Files, p.Functions = []*Definition{p.add(t.Path, t, nil)}, []*source.Template{t}, functions
 	return p
 }
 

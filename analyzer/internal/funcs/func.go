@@ -27,6 +27,8 @@ type Func struct {
 	Since kube.Helm
 	// HandsOn marks functions that only store or pass on the arguments that may have any type.
 	HandsOn bool
+	// Foreign marks functions outside Helm whose code is not known, and which may change the maps that they get.
+	Foreign bool
 
 	op    *value.Op
 	model func(*Call) value.Value // nil to lift the real function

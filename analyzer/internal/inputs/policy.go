@@ -29,6 +29,8 @@ type Given struct {
 	CustomAPIs kube.CustomAPIs
 	// CRDs are texts that define more custom resources.
 	CRDs []string
+	// Functions are those that plain templates can call. It is nil if they are not known.
+	Functions []string
 }
 
 // Values returns the root of the inputs of a release.

@@ -51,7 +51,7 @@ func (p *Pass) suspicions() (all []*suspicion) {
 		if isDefaultedTooLate(fault) {
 			fault.Blameless, fault.Keep = false, []*value.Slot{fault.Subject}
 		}
-		if fault.Blameless || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) || fault.Legacy && refusesOldHelm() {
+		if fault.Blameless || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) || fault.Legacy && (p.root() == nil || refusesOldHelm()) {
 			continue
 		}
 		k := key{blamer.locate(fault), fault.Class}
@@ -184,7 +184,11 @@ func mayComeFromSet(operand value.Value) bool {
 func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	fault := f.fault
 	f.Finding = Finding{Severity: Error, At: at.Span(), Witness: w, Versions: p.versionsOf(fault.Guard), Message: f.replayed.Message}
-	f.relate(fault.Visible().Span(), "Helm stops here")
+	if p.root() == nil {
+		f.relate(fault.Visible().Span(), "the template stops here")
+	} else {
+		f.relate(fault.Visible().Span(), "Helm stops here")
+	}
 	f.relateCalls(fault.Place)
 	if i := slices.IndexFunc(w.Replay.Facts.Faults, refusesAfter(f.replayed)); i >= 0 {
 		f.relate(w.Replay.Facts.Faults[i].Visible().Span(), "this would refuse the input, but Helm does not get so far")

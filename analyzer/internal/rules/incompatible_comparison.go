@@ -44,6 +44,8 @@ func describeComparison(p *Pass, f *failure, out *Finding) {
 	}
 	out.Message = fmt.Sprintf("%s cannot compare %s with %s", name, words[0], words[1])
 	switch helm := f.Witness.Replay.Helm; {
+	case !p.Program.Functions.Has("toString"):
+		out.Help = "compare two strings, two integers or two floats"
 	case kinds&value.Nil != 0 && helm.Go < kube.GoNilAgainstAnyKind && (name == "eq" || name == "ne"):
 		out.Message += " in Helm " + helm.String()
 		out.Help = `test for nil with kindIs "invalid"`

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 )
 
@@ -16,7 +15,7 @@ var _ = register(&Rule{
 So does a values.schema.json that is not JSON, and in Helm 4 an unknown apiVersion in Chart.yaml. The other files are still checked.
 
 With ` + "`--helm-version`" + `, the rule also reports syntax and functions that one of the selected releases lacks.
-A plain template may be run with functions of its own, so there an unknown name is reported only if it is close to a known one.`,
+Outside a chart, an unknown function is reported only if the Go program, the configuration or Helmfile says which there are.`,
 	Example: Example{
 		Template: "name: {{ .Release.Name | qoute }}\n",
 		Mended:   "name: {{ .Release.Name | quote }}\n",
@@ -38,10 +37,8 @@ func checkSyntax(p *Pass) (findings []Finding) {
 	}
 	for _, site := range p.Survey.Unknown {
 		f := Finding{Severity: Error, At: site.Span(), Message: fmt.Sprintf("function %q is not defined", site.Node), Witness: p.Finder.AnyInput(newest)}
-		if meant := nearest(site.Node.String(), funcs.Names()); meant != "" {
+		if meant := nearest(site.Node.String(), p.Program.Functions.Names()); meant != "" {
 			f.Help = "did you mean " + meant + "?"
-		} else if p.root() == nil {
-			continue
 		}
 		findings = append(findings, f)
 	}

@@ -50,7 +50,7 @@ func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
 		validators: map[*source.File]func() *valueschema.Validator{}, replays: map[uint64]*Replay{}, programs: map[*chart.Chart]*eval.Program{},
 	}
 	if plain := input.Plain(); plain != nil {
-		sub.Program = eval.PlainProgram(plain)
+		sub.Program = eval.PlainProgram(plain, functionsOf(plain, given.Functions))
 		return sub, nil
 	}
 	release, err := input.WholeRelease(given.Values)

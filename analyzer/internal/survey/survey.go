@@ -21,11 +21,13 @@ type Survey struct {
 	Constraints []string
 
 	Unparsed []*source.SyntaxError
-	Unknown  []source.Site // functions that no Helm has
+	Unknown  []source.Site // functions that do not exist
 	// Unloadable lists what is wrong with the files that Helm reads before any template.
 	Unloadable []Unloadable
 	// TooNew lists what the oldest Helm lacks.
 	TooNew []Novelty
+
+	functions *funcs.Set
 }
 
 // A Novelty is a piece of the language that older Helm lacks.
@@ -39,10 +41,12 @@ type Novelty struct {
 var kubeConstraint = regexp.MustCompile(`^[\s<>=!~^]*v?1\.\d`)
 
 // Of walks the templates of a program. oldest is the oldest Helm that matters.
-func Of(p *eval.Program, plain *source.Template, oldest kube.Helm) *Survey {
-	s := &Survey{}
-	if plain != nil {
-		s.add(plain, kube.NewestHelm)
+func Of(p *eval.Program, oldest kube.Helm) *Survey {
+	s := &Survey{functions: p.Functions}
+	if p.Release == nil {
+		for _, t := range p.Files {
+			s.add(t, kube.NewestHelm)
+		}
 		return s
 	}
 	seen := map[*source.Template]bool{}
@@ -118,7 +122,7 @@ func (s *Survey) addConstraint(text string) {
 }
 
 func (s *Survey) addFunction(site source.Site, name string, oldest kube.Helm) {
-	f := funcs.Lookup(name)
+	f := s.functions.Lookup(name)
 	if f == nil {
 		s.Unknown = append(s.Unknown, site)
 		return

@@ -48,6 +48,7 @@ type layer struct {
 	values, apiVersions, crds []string
 	customAPIs                []analyzer.CustomAPI
 	rules                     map[string]analyzer.Severity
+	functions                 []string // given even if it is empty
 }
 
 // Excludes reports whether a chart or a file is to be left out.
@@ -62,6 +63,9 @@ func (c *Config) Options(path string) (o analyzer.Options) {
 		o.Values.Files = append(o.Values.Files, l.values...)
 		o.APIVersions = append(o.APIVersions, l.apiVersions...)
 		o.CRDs = slices.Concat(l.crds, o.CRDs) // the first definition of a kind wins
+		if l.functions != nil {
+			o.Functions = append(append([]string{}, o.Functions...), l.functions...)
+		}
 		for _, api := range l.customAPIs {
 			o.CustomAPIs = append(slices.DeleteFunc(o.CustomAPIs, sameAPI(api)), api)
 		}

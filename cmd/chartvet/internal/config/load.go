@@ -101,6 +101,7 @@ func (r *reader) layerFields(l *layer) fields {
 		},
 		"customAPIs": func(n *yaml.Node) { l.customAPIs = r.customAPIs(n) },
 		"rules":      func(n *yaml.Node) { l.rules = r.severities(n) },
+		"functions":  func(n *yaml.Node) { l.functions = append([]string{}, r.scalars(n, "functions", checkFunctionName)...) },
 	}
 }
 

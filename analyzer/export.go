@@ -62,6 +62,7 @@ func exportFix(fix rules.Fix) Fix {
 }
 
 func locate(at source.Span) Location {
+	at = at.Written()
 	l := Location{File: at.File.Path}
 	l.Line, l.Column = at.File.Position(at.Start)
 	l.EndLine, l.EndColumn = at.File.Position(at.End)

@@ -141,7 +141,13 @@ type Chart struct {
 	Degraded []string `json:"degraded"`
 	// Unconfirmed counts the searches for a witness that neither found one nor ruled one out.
 	Unconfirmed int `json:"unconfirmed"`
-	// GivenUp is the same count by the kind of work, in words.
+	// Traced counts the executions of a Go program's templates that were checked against the type of their data.
+	// Untraced counts the others, and the templates whose text or use is not known.
+	Traced   int `json:"traced,omitempty"`
+	Untraced int `json:"untraced,omitempty"`
+	// Gaps has one entry for each of the untraced.
+	Gaps []Blindspot `json:"-"`
+	// GivenUp is Unconfirmed by the kind of work, in words.
 	GivenUp map[string]int `json:"-"`
 	// Documents counts those that the templates can emit, and DocumentsRead those whose top level is known for all inputs.
 	Documents     int `json:"-"`
@@ -150,7 +156,7 @@ type Chart struct {
 	Blindspots []Blindspot `json:"-"`
 }
 
-// A Blindspot is an undecided condition. Its location is empty if it lies in text given to tpl.
+// A Blindspot is an undecided condition, or a call that was not traced. Its location is empty if it lies in text given to tpl.
 type Blindspot struct {
 	Reason   string
 	Location Location

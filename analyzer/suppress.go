@@ -31,7 +31,7 @@ func suppress(findings []rules.Finding, files []commented, degraded []*eval.Defi
 		for _, d := range file.directives {
 			for _, rule := range d.Rules {
 				hides := func(f rules.Finding) bool {
-					return f.Rule == rule && f.At.File.Path == d.At.File.Path && d.Covers(f.At.Line())
+					return f.Rule == rule && f.At.File.Path == d.At.File.Path && f.At.File.Text == d.At.File.Text && d.Covers(f.At.Line())
 				}
 				findings = slices.DeleteFunc(findings, hides)
 				if d.Problem != "" || !file.own || slices.ContainsFunc(all, hides) {

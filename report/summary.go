@@ -41,9 +41,10 @@ func (p printer) verdict(v View) (found, gaps string) {
 	if len(v.Hidden) > 0 {
 		found += " shown (" + printer{}.tally(v.Hidden) + " hidden)"
 	}
-	var unconfirmed, degraded, unread int
+	var unconfirmed, degraded, unread, untraced int
 	for _, c := range v.Charts {
 		unconfirmed, degraded, unread = unconfirmed+c.Unconfirmed, degraded+len(c.Degraded), unread+c.Documents-c.DocumentsRead
+		untraced += c.Untraced
 	}
 	var parts []string
 	add := func(n int, noun, fate string) {
@@ -53,6 +54,7 @@ func (p printer) verdict(v View) (found, gaps string) {
 	}
 	add(v.Failed, "input", "not analysed")
 	add(len(v.Skipped), "release", "skipped")
+	add(untraced, "template call", "not traced")
 	add(unconfirmed, "suspicion", "left unreported")
 	add(degraded, "file", "checked with default values only")
 	add(unread, "document", "not fully read")
@@ -73,11 +75,14 @@ func (p printer) summary(v View) {
 	if len(v.Charts) == 1 {
 		where = cmp.Or(v.Charts[0].Configuration, v.Charts[0].Path)
 	}
-	var conditions, undecided int
+	var conditions, undecided, traced int
 	for _, c := range v.Charts {
-		conditions, undecided = conditions+c.Conditions, undecided+c.Undecided
+		conditions, undecided, traced = conditions+c.Conditions, undecided+c.Undecided, traced+c.Traced
 	}
 	found, gaps := p.verdict(v)
+	if traced > 0 {
+		gaps += "; " + count(traced, "execution") + " traced"
+	}
 	p.printf("%s %s%s; %d of %s undecided (%.1f%%)\n", terminal.Safe(where+":"), found, gaps,
 		undecided, count(conditions, "condition"), 100*float64(undecided)/float64(max(conditions, 1)))
 }
@@ -92,6 +97,9 @@ func (p printer) stats(charts []analyzer.Chart) {
 	for _, c := range charts {
 		for _, spot := range c.Blindspots {
 			byReason[spot.Reason] = append(byReason[spot.Reason], spot)
+		}
+		for _, gap := range c.Gaps {
+			p.printf("%s: not traced: %s\n", place(gap.Location), terminal.Safe(gap.Reason))
 		}
 		degraded, unconfirmed = append(degraded, c.Degraded...), unconfirmed+c.Unconfirmed
 		documents, read = documents+c.Documents, read+c.DocumentsRead

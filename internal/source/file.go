@@ -13,6 +13,7 @@ type File struct {
 	Path string // as reports show it; empty for text that only exists while rendering
 	Text string
 
+	parts      []part // see Splice
 	index      sync.Once
 	lineStarts []int
 	scan       sync.Once

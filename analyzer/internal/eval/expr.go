@@ -125,6 +125,9 @@ func (s *state) evalFieldChain(dot, receiver binding, node parse.Node, names []s
 
 // evalField reads from one alternative of a receiver, which is the one in use where g holds.
 func (s *state) evalField(dot binding, g bdd.Guard, receiver binding, name string, cmd command) (result value.Value) {
+	if s.program.Go != nil {
+		return s.evalTypedField(dot, g, receiver.value, name, cmd)
+	}
 	if method := funcs.Method(receiver.value, name); method != nil {
 		s.under(g, func() { result = s.evalCall(dot, method, []value.Value{receiver.value}, cmd) })
 		return result

@@ -30,6 +30,8 @@ type Facts struct {
 	RootWrites RootWrites
 	// Enabled says where each chart of the release is switched on.
 	Enabled map[*chart.Chart]bdd.Guard
+	// Resolved holds the fields that a Go program's types were found to have.
+	Resolved map[Use]bool
 	// HandedOn lists the frozen arguments of code that is not known.
 	HandedOn []value.Value
 	// Degraded lists the files and helpers that ran out of budget, and so were run only with the default values, or not at all.

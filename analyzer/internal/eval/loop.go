@@ -42,7 +42,11 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	escapes := len(s.escapes)
 	collection := s.asHelmHasIt(s.evalPipeline(dot, node.Pipe))
 	s.node, l.collection = node.Pipe, collection
-	s.checkRangeable(collection, len(node.Pipe.Decl))
+	if s.program.Go != nil {
+		collection = s.typedCollection(collection, len(node.Pipe.Decl))
+	} else {
+		s.checkRangeable(collection, len(node.Pipe.Decl))
+	}
 	some := s.Shorten(s.Truthy(collection), budget.ConditionNodes)
 	s.watch(node, some)
 	s.visit(l.branch, some, [2]bdd.Guard{s.And(l.entry, some), s.And(l.entry, some.Not())}, escapes)
@@ -51,7 +55,7 @@ func (s *state) walkRange(dot binding, node *parse.BranchNode) {
 	s.broken, l.firstAssignment = bdd.False, len(s.assigned)
 	s.loops++
 	open := bdd.False // for a proof: where iterations that are not modelled may print
-	for segment := range s.Segments(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
+	for segment := range s.segments(collection, value.Loop{ID: l.identity(), Keyed: looksKeyed(node.Pipe)}) {
 		pieces := len(s.pieces)
 		switch spent := s.Spent(); {
 		case !s.Overlap(l.entry, segment.Guard):

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/goprogram"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -24,6 +25,8 @@ type Definition struct {
 	Chart *chart.Chart    // nil outside a chart
 	// IsCRD marks a file below crds/, which Helm installs without running it.
 	IsCRD bool
+	// Execution is set for an entry that a Go program is known to run.
+	Execution *goprogram.Execution
 }
 
 // IsNotes reports whether Helm leaves the file's output out of the manifests.
@@ -46,8 +49,11 @@ type Program struct {
 	// Files and Functions are nil for a chart.
 	Files     []*source.Template
 	Functions *funcs.Set
+	// Go is set for templates of a Go program, whose values have Go's types.
+	Go *goprogram.Set
 
-	shadowed map[string]bool // names that more than one chart defines
+	shadowed map[string]bool                   // names that more than one chart defines
+	copies   map[*parse.ListNode][]*Definition // in a Go program, by their body
 }
 
 func newProgram(release *chart.Release, definitions int) *Program {
@@ -125,7 +131,7 @@ func (p *Program) add(name string, t *source.Template, owner *chart.Chart) *Defi
 // mayComeFromDependency reports whether a missing dependency may define a name.
 func (p *Program) mayComeFromDependency(name string) (may bool) {
 	if p.Release == nil {
-		return true // the program that runs a plain template may add others
+		return p.Go == nil || p.Go.MoreDefinitions // the program that runs a plain template may add others
 	}
 	prefix, _, _ := strings.Cut(name, ".")
 	named, local := false, prefix == "" // as in ".Values.name"

@@ -7,6 +7,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/heap"
+	"github.com/chartvet/chartvet/analyzer/internal/typed"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 )
@@ -19,6 +20,8 @@ type Shape struct {
 	// Parts are the keys of a map, or the items of a list, that hold a root or one of its fields.
 	Parts  []ShapePart
 	IsList bool
+	// Type is that of the argument in a Go program, if it is known.
+	Type typed.Type
 }
 
 // A ShapePart is one key or item of a shape.
@@ -38,6 +41,10 @@ type RootWrites struct {
 
 // noteShape records the shape of an argument, and what has been written to the roots in it.
 func (r *run) noteShape(def *Definition, arg value.Value) {
+	if r.program.Go != nil {
+		r.noteType(def, arg)
+		return
+	}
 	if r.program.Release != nil && def.Chart != r.program.Release.Root {
 		return
 	}
@@ -96,6 +103,8 @@ func (r *run) noteRoot(v value.Value) *chart.Chart {
 func (r *run) argumentOf(shape Shape) value.Value {
 	unknown := func(kinds value.Kind) value.Value { return r.Heap.Thaw(r.Unknown(kinds)) }
 	switch {
+	case r.program.Go != nil:
+		return shape.Type.Fresh(r.Space)
 	case shape.Root != nil:
 		return r.rootFor(shape.Root).dot
 	case shape.Parts == nil:

@@ -69,7 +69,7 @@ func (p *Pass) missedArms(verdicts map[eval.ArmID]eval.Verdict, byNode map[*pars
 	for _, b := range p.Facts.Branches {
 		for _, arm := range []eval.ArmID{{Node: b.Node}, {Node: b.Node, Else: true}} {
 			d := deadArm{b, verdicts[arm], arm.Else, bodyOf(arm)}
-			if !d.Missed {
+			if !d.Missed || p.AllSets.taken[arm] {
 				continue
 			}
 			// An "else if" that no version at all can take is worse than the "else" that the supported ones leave out.
@@ -144,7 +144,7 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 	if d.RuledOutBy != nil {
 		outerTest := source.Site{File: d.In.File, Node: d.RuledOutBy.Branch.Node.Pipe}.Span()
 		outcome := map[bool]string{false: "passed", true: "failed"}[d.RuledOutBy.Else]
-		reason += fmt.Sprintf(" once the test on line %d has %s", outerTest.Line(), outcome)
+		reason += fmt.Sprintf(" once the test on line %d has %s", outerTest.Written().Line(), outcome)
 		f.relate(outerTest, "the branch is reached only if this has "+outcome)
 	}
 	subject := "this branch is never taken"

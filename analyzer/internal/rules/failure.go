@@ -208,6 +208,9 @@ func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 
 // failuresOf returns the findings for one class of faults, worded by describe.
 func (p *Pass) failuresOf(class funcs.Class, describe func(*Pass, *failure, *Finding)) (findings []Finding) {
+	if p.Program.Go != nil {
+		return p.typedFailures(class)
+	}
 	for _, f := range p.failures() {
 		if f.fault.Class != class || f.cause != nil {
 			continue

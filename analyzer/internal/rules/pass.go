@@ -36,6 +36,9 @@ type Pass struct {
 	// Survey holds the nodes that some Helm rejects.
 	Survey *survey.Survey
 
+	// AllSets is zero but for a Go program.
+	AllSets AllSets
+
 	// Objects returns the index of what the chart emits.
 	Objects func() objects.Index
 	// Loosened returns the pass in which the given values are mere defaults, and their reading is observed. It is nil if none are given.

@@ -28,8 +28,9 @@ type checkFlags struct {
 	stats    bool
 }
 
-func newCheckCommand() *cobra.Command {
-	var f checkFlags
+func newCheckCommand() *cobra.Command { return new(checkFlags).command() }
+
+func (f *checkFlags) command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Report faults in charts and Go templates",
@@ -116,6 +117,11 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	}
 	fixErr := f.fix.run(cmd, f.filter.narrow(jobs))
 	results := analyzeEach(jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
+	return f.conclude(cmd, results, outputs, baselines, before, errs, fixErr)
+}
+
+// conclude writes the reports, and returns what decides the exit status. errs has one error for each input that gave no job.
+func (f *checkFlags) conclude(cmd *cobra.Command, results []result, outputs []output, baselines []*openBaseline, before *past, errs []error, fixErr error) (err error) {
 	r, failures := merge(results)
 	r.Skipped = found.skipped
 	remarkOnSkipped(cmd, r.Skipped)

@@ -19,6 +19,7 @@ var flagChoices = map[string][]string{
 	"api-versions": nil,
 	"release-name": nil,
 	"namespace":    nil,
+	"tags":         nil,
 	"set":          nil,
 	"set-string":   nil,
 	"set-json":     nil,
@@ -35,7 +36,7 @@ func addCompletions(root *cobra.Command) {
 		_ = cmd.RegisterFlagCompletionFunc("rule", completeRuleList) // as below
 		_ = cmd.RegisterFlagCompletionFunc("since", completeRef)
 		for name, choices := range flagChoices {
-			if name == "format" && (cmd == root || cmd.Name() == "check") {
+			if name == "format" && (cmd == root || cmd.Name() == "check" || cmd.Name() == "go") {
 				choices = reportFormats
 			}
 			// This fails only for a flag that the command lacks or already completes.

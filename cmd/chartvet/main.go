@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "github.com/chartvet/chartvet/cmd/chartvet/internal/gctune"
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/govet"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -29,6 +30,9 @@ var errFindings = errors.New("findings")
 func main() { os.Exit(run()) }
 
 func run() int {
+	if govet.IsCaller(os.Args[1:]) {
+		govet.Main()
+	}
 	// Helm logs as it loads charts and merges values, which happens once for each witness.
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	log.SetOutput(io.Discard)
@@ -38,7 +42,7 @@ func run() int {
 	root.Long = root.Short + ".\n\nWithout a command, chartvet runs 'check'."
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
-	root.AddCommand(newCheckCommand(), newWhyCommand(), newVersionsCommand(), newRulesCommand(), newLSPCommand())
+	root.AddCommand(newCheckCommand(), newGoCommand(), newWhyCommand(), newVersionsCommand(), newRulesCommand(), newLSPCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})

@@ -41,6 +41,8 @@ func TestScripts(t *testing.T) {
 			"resave":       resaveCommand,
 			"unescape":     unescapeCommand,
 			"fingerprints": fingerprintsCommand,
+			"go-env":       goEnvCommand,
+			"vet-tool":     vetToolCommand,
 		},
 	})
 }

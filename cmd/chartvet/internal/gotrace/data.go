@@ -1,0 +1,58 @@
+package gotrace
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/chartvet/chartvet/internal/goprogram"
+)
+
+// dataOf returns the type of a value, and of what the program puts in those of its parts that may hold anything. It is nil for the zero ref.
+func (t *tracer) dataOf(r ref, depth int) *goprogram.Data {
+	if r.value == nil {
+		return nil
+	}
+	data := &goprogram.Data{Type: r.value.Type(), Parts: map[string]*goprogram.Data{}}
+	if depth == 0 || !hasOpenParts(data.Type) {
+		return data
+	}
+	for name, values := range t.openParts(r) {
+		if held := flatMap(choice[ref]{known: values}, t.boxed); held.isSingle() && held.known[0].value != nil {
+			data.Parts[name] = t.dataOf(held.known[0], depth-1)
+		}
+	}
+	return data
+}
+
+func hasOpenParts(t types.Type) bool {
+	if structure, ok := pointee(t).Underlying().(*types.Struct); ok {
+		return slices.ContainsFunc(slices.Collect(structure.Fields()), func(field *types.Var) bool { return types.IsInterface(field.Type()) })
+	}
+	return isTracedMap(t)
+}
+
+// openParts returns what is written to each key or field that has an interface type, where all writes are known.
+func (t *tracer) openParts(r ref) map[string][]ref {
+	owners := t.origins(r)
+	structure, isStruct := pointee(r.value.Type()).Underlying().(*types.Struct)
+	if !isStruct {
+		if owners.isSingle() {
+			if byKey, complete := t.entries(owners.known[0]); complete {
+				return byKey
+			}
+		}
+		return nil
+	}
+	parts := map[string][]ref{}
+	for field := range structure.Fields() {
+		if types.IsInterface(field.Type()) && field.Exported() && areVariables(owners) {
+			parts[field.Name()] = t.fieldValues(owners, field.Origin())
+		}
+	}
+	return parts
+}
+
+func sameData(a, b *goprogram.Data) bool {
+	return a == b || a != nil && b != nil && types.Identical(a.Type, b.Type) && maps.EqualFunc(a.Parts, b.Parts, sameData)
+}

@@ -15,6 +15,9 @@ type Report struct {
 	Findings []Finding `json:"findings"` // by file, line, column and rule
 	Charts   []Chart   `json:"charts"`
 	Skipped  []Skip    `json:"skipped,omitempty"`
+	// Changes and Defaults come from Diff alone. Changes is then never nil.
+	Changes  []Change        `json:"changes,omitzero"`
+	Defaults []DefaultChange `json:"changedDefaults,omitempty"`
 }
 
 // A Skip is a release that was found but not checked.
@@ -120,6 +123,8 @@ type Witness struct {
 	HelmVersion string `json:"helmVersion,omitempty"`
 	// Command is safe to paste into a POSIX shell.
 	Command string `json:"command,omitempty"`
+	// OldCommand is its like for the old chart, in a finding of Diff.
+	OldCommand string `json:"oldCommand,omitempty"`
 	// NeedsCluster is set if 'helm template' cannot imitate the cluster.
 	NeedsCluster bool `json:"needsCluster,omitempty"`
 	// Masked is set if Helm first stops at a missing dependency, another finding or a demand of the chart. MaskedBy names them, in words.
@@ -170,7 +175,10 @@ func Merge(reports ...Report) Report {
 	merged := Report{Findings: []Finding{}, Charts: []Chart{}}
 	for _, r := range reports {
 		merged.Findings, merged.Charts = append(merged.Findings, r.Findings...), append(merged.Charts, r.Charts...)
-		merged.Skipped = append(merged.Skipped, r.Skipped...)
+		merged.Skipped, merged.Defaults = append(merged.Skipped, r.Skipped...), append(merged.Defaults, r.Defaults...)
+		if r.Changes != nil {
+			merged.Changes = append(append([]Change{}, merged.Changes...), r.Changes...)
+		}
 	}
 	order := func(a, b Finding) int {
 		if byPlace := cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,

@@ -117,11 +117,11 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	}
 	fixErr := f.fix.run(cmd, f.filter.narrow(jobs))
 	results := analyzeEach(jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
-	return f.conclude(cmd, results, outputs, baselines, before, errs, fixErr)
+	return f.conclude(cmd, results, outputs, baselines, before, found, fixErr)
 }
 
-// conclude writes the reports, and returns what decides the exit status. errs has one error for each input that gave no job.
-func (f *checkFlags) conclude(cmd *cobra.Command, results []result, outputs []output, baselines []*openBaseline, before *past, errs []error, fixErr error) (err error) {
+// conclude writes the reports, and returns what decides the exit status.
+func (f *checkFlags) conclude(cmd *cobra.Command, results []result, outputs []output, baselines []*openBaseline, before *past, found selection, fixErr error) (err error) {
 	r, failures := merge(results)
 	r.Skipped = found.skipped
 	remarkOnSkipped(cmd, r.Skipped)

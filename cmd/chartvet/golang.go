@@ -48,7 +48,12 @@ func (f *goFlags) run(cmd *cobra.Command, patterns []string) error {
 	}
 	// The packages are one input, since a template may be parsed in one and executed in another.
 	const here = "."
-	jobs, err := f.plan(cmd, []parser.Target{{Path: here}})
+	configFor, err := f.configSource()
+	if err != nil {
+		return err
+	}
+	found := selection{targets: []parser.Target{{Path: here}}}
+	jobs, err := f.plan(cmd, found, configFor)
 	if err != nil {
 		return err
 	}
@@ -61,10 +66,10 @@ func (f *goFlags) run(cmd *cobra.Command, patterns []string) error {
 		return err
 	}
 	var results []result
-	var errs []error
+
 	for _, j := range jobs { // none, if the configuration excludes everything
 		var packages []gotrace.Package
-		if packages, errs = gotrace.Load(cmd.Context(), patterns, f.tags); packages == nil {
+		if packages, found.errs = gotrace.Load(cmd.Context(), patterns, f.tags); packages == nil {
 			break
 		}
 		r := result{job: j}
@@ -75,5 +80,5 @@ func (f *goFlags) run(cmd *cobra.Command, patterns []string) error {
 		r.report.Findings = j.config.Apply(r.report.Findings)
 		results = append(results, r)
 	}
-	return f.conclude(cmd, results, outputs, baselines, nil, errs, nil)
+	return f.conclude(cmd, results, outputs, baselines, nil, found, nil)
 }

@@ -22,7 +22,7 @@ func Rules() []Rule {
 		doc := []string{r.Text}
 		for _, part := range [][2]string{
 			{"With this in Chart.yaml:", r.Example.Chart}, {"With these values:", r.Example.Values}, {"With this helper:", r.Example.Helpers},
-			{"With this file for --values:", r.Example.Given}, {"Reported:", r.Example.Template}, {"Mended:", r.Example.Mended},
+			{"With this file for --values:", r.Example.Given}, {"In the old version:", r.Example.Before}, {"Reported:", r.Example.Template}, {"Mended:", r.Example.Mended},
 		} {
 			if part[1] != "" {
 				doc = append(doc, part[0], "```yaml\n"+part[1]+"```")

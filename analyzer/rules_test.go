@@ -1,6 +1,9 @@
 package analyzer_test
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -45,5 +48,22 @@ func findingsOfExample(t *testing.T, example rules.Example, template string) []a
 		{Name: "templates/example.yaml", Data: []byte(template)},
 		{Name: "given.yaml", Data: []byte(example.Given)},
 	})
+	if example.Before != "" {
+		return findingsSince(t, example)
+	}
 	return findingsOf(t, analyzer.Options{Values: parser.Values{Files: []string{"given.yaml"}}}, ".")
+}
+
+// findingsSince compares the chart in the working directory with the example's older version.
+func findingsSince(t *testing.T, example rules.Example) []analyzer.Finding {
+	t.Helper()
+	old := filepath.Join(t.TempDir(), "old")
+	if err := errors.Join(os.CopyFS(old, os.DirFS(".")), os.WriteFile(filepath.Join(old, "templates/example.yaml"), []byte(example.Before), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	report, err := newAnalyzer(t, analyzer.Options{}).Diff(loadAll(t, old)[0], loadAll(t, ".")[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report.Findings
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // At returns what lies at a path in a tree of values.
@@ -103,4 +104,10 @@ func Without(values map[string]any, paths ...[]string) map[string]any {
 		values = Edit(values, path[:len(path)-1], func(table map[string]any) { delete(table, path[len(path)-1]) })
 	}
 	return values
+}
+
+// InChart returns the name that Helm gives a file or a folder, without the name of the outermost chart.
+func InChart(name string) string {
+	_, inside, _ := strings.Cut(name, "/")
+	return inside
 }

@@ -14,6 +14,7 @@ const (
 	Tracing   Task = "tracing random values to the output"
 	Iteration Task = "running a costly loop again on what a user would add"
 	KeyUsage  Task = "finding the values that nothing reads"
+	Comparing Task = "comparing two versions of an object"
 	GivenKey  Task = "telling whether a given key is read"
 )
 

@@ -49,7 +49,7 @@ func (r *run) buildRoot(m member, shared map[string]value.Value) *heap.Map {
 			values.Link(missing.Key, r.Heap.Thaw(r.Merged(defaults, r.Freeze(r.Field(values, missing.Key)), true)))
 		}
 	}
-	chartFields := r.Heap.Thaw(r.metadata(".Chart", c.Metadata)).(*heap.Map)
+	chartFields := r.Heap.Thaw(r.sharedMetadata(chart.InChart(c.BasePath), ".Chart", c.Metadata)).(*heap.Map)
 	fields := present(map[string]value.Value{
 		"Values": values.AsHelmValues(), "Chart": chartFields, "Files": r.files(c), "Subcharts": r.Heap.NewMap(subcharts),
 	})
@@ -74,10 +74,21 @@ func present(fields map[string]value.Value) map[string]value.Entry {
 
 // metadata returns an input that proofs leave open and that a witness leaves alone.
 func (r *run) metadata(name string, preset any) value.Value {
+	return r.sharedMetadata(name, name, preset)
+}
+
+func (r *run) sharedMetadata(key, name string, preset any) value.Value {
 	if r.Mode == value.Fixed {
 		return preset
 	}
-	return value.NewSlot(value.Metadata, name, preset, nil).Term()
+	slot := r.in.Metadata[key]
+	if slot == nil {
+		slot = value.NewSlot(value.Metadata, name, preset, nil)
+	}
+	if r.in.Metadata != nil {
+		r.in.Metadata[key] = slot
+	}
+	return slot.Term()
 }
 
 func (r *run) files(c *chart.Chart) value.Value {

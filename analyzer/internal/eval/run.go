@@ -41,6 +41,8 @@ type Inputs struct {
 	Watch source.Span
 	// WatchesValue, if set, chooses the inputs whose reading is observed.
 	WatchesValue func(*value.Slot) bool
+	// Metadata, if it is set, keeps the inputs that are no values by name, so that runs in one space agree on them.
+	Metadata map[string]*value.Slot
 	// Texts keeps the texts given to tpl, parsed. Runs that share it agree on their nodes.
 	Texts map[string]*source.Template
 }

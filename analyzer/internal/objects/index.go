@@ -47,8 +47,12 @@ type File struct {
 type Index []*File
 
 // Read returns the index of some outputs.
-func Read(s *value.Space, outputs ...eval.Output) (index Index) {
-	reader := yamltree.NewReader(s)
+func Read(s *value.Space, outputs ...eval.Output) Index {
+	return ReadWith(s, yamltree.NewReader(s), outputs)
+}
+
+// ReadWith does so with a reader of that space.
+func ReadWith(s *value.Space, reader *yamltree.Reader, outputs []eval.Output) (index Index) {
 	for _, output := range outputs {
 		if output.Entry.IsNotes() {
 			continue
@@ -64,6 +68,9 @@ func Read(s *value.Space, outputs ...eval.Output) (index Index) {
 	}
 	return index
 }
+
+// IsUnread reports whether reading the file was given up.
+func (f *File) IsUnread() bool { return f.unread }
 
 // Emitted returns the objects in the output of a run on fixed inputs, which may be nil.
 func Emitted(s *value.Space, entry *eval.Definition, text *value.Text) (all []Object) {

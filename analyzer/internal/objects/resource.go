@@ -6,11 +6,13 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A Resource is one object that a file can emit, in all its forms. The iterations of a loop count as one.
 type Resource struct {
+	File  *File
 	Entry *eval.Definition
 	Kind  string
 	Guard bdd.Guard
@@ -33,6 +35,23 @@ func (r *Resource) Is(d Object) bool {
 	})
 }
 
+// Places returns which of the objects of its kind in the output of a run on fixed inputs are the resource.
+func (r *Resource) Places(s *value.Space, text *value.Text) (indexes []int) {
+	for i, d := range slices.DeleteFunc(Emitted(s, r.Entry, text), func(d Object) bool { return d.Kind != r.Kind }) {
+		if r.Is(d) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Documents returns one for each form.
+func (r *Resource) Documents() []*Document {
+	f := *r.File
+	f.Objects = r.Forms
+	return Index{&f}.Release(f.space, nil, "").Documents
+}
+
 // Resources returns them by file. Objects of one kind that exclude each other are one resource.
 func (index Index) Resources() (all []*Resource) {
 	for _, output := range index {
@@ -44,7 +63,7 @@ func (index Index) Resources() (all []*Resource) {
 				return r.Kind == d.Kind && first.KindAt == d.KindAt && (d.KindAt.File == output.Entry.File || first.Outer == d.Outer)
 			})
 			if i < 0 {
-				i, written = len(written), append(written, &Resource{Entry: output.Entry, Kind: d.Kind})
+				i, written = len(written), append(written, &Resource{File: output, Entry: output.Entry, Kind: d.Kind})
 			}
 			written[i].Guard, written[i].Forms = s.Either(written[i].Guard, d.Guard), append(written[i].Forms, d)
 		}

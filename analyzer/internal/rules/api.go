@@ -124,7 +124,7 @@ func (p *Pass) apiFindings(verdict apiVerdict) (findings []Finding) {
 			findings, reported = append(findings, problem.Finding), append(reported, problem)
 			continue
 		}
-		findings[i].relate(problem.At, "the same happens here")
+		findings[i].Relate(problem.At, "the same happens here")
 	}
 	return findings
 }
@@ -181,11 +181,11 @@ func (p *Pass) confirmUse(use *apiUse, bad bdd.Guard, verdict apiVerdict) *apiPr
 				problem.cause = p.misreadBehind(w, entry, e.Outer)
 				if from := e.From.Span(); !use.at.Contains(from) && !from.Contains(use.at) && !e.NoKey {
 					problem.helper = from
-					problem.relate(from.Trimmed(), "the apiVersion comes from here")
+					problem.Relate(from.Trimmed(), "the apiVersion comes from here")
 				}
 			}
 			if guards[e.entry] != bdd.False && e.entry.File != use.at.File {
-				problem.relate(e.Outer.Span(), "emitted by this file")
+				problem.Relate(e.Outer.Span(), "emitted by this file")
 			}
 		}
 		return problem

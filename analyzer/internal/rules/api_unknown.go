@@ -64,7 +64,7 @@ func describeCommentedOut(f *Finding) {
 	start := max(0, f.At.Start-lookBack)
 	if m := trimmedAPIVersion.FindStringSubmatchIndex(f.At.File.Text[start:f.At.Start]); m != nil {
 		f.Help = "remove the - from the -}} above: it pulls the apiVersion into the comment before it"
-		f.relate(source.Span{File: f.At.File, Start: start + m[2], End: start + m[3]}, "this trims the line break")
+		f.Relate(source.Span{File: f.At.File, Start: start + m[2], End: start + m[3]}, "this trims the line break")
 	}
 }
 

@@ -21,7 +21,7 @@ func (p *Pass) moveToCause(f *Finding) {
 		return
 	}
 	was := f.At
-	if p.placeAt(f, origin, f.cause); f.At == was {
+	if p.PlaceAt(f, origin, f.cause); f.At == was {
 		return
 	}
 	f.Related, f.Fixes = slices.Insert(f.Related, 0, Related{At: was, Message: "in the chart, it comes from here"}), nil

@@ -68,12 +68,12 @@ func (c configuration) origin(path []string) given.Origin {
 // report returns a finding that stands on a key.
 func (c configuration) report(path []string, severity Severity, message, help string) Finding {
 	f := Finding{Severity: severity, Message: message, Help: help}
-	c.placeAt(&f, c.origin(path), path)
+	c.PlaceAt(&f, c.origin(path), path)
 	return f
 }
 
-// placeAt makes a finding stand where a value is given. An argument has no line, so there the key's default stands in, or else Chart.yaml.
-func (p *Pass) placeAt(f *Finding, origin given.Origin, path []string) {
+// PlaceAt makes a finding stand where a value is given. An argument has no line, so there the key's default stands in, or else Chart.yaml.
+func (p *Pass) PlaceAt(f *Finding, origin given.Origin, path []string) {
 	if origin.Argument != "" {
 		f.Argument, f.Message = origin.Argument, origin.Argument+": "+f.Message
 	}

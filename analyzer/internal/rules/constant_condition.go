@@ -48,13 +48,13 @@ func (p *Pass) printedFalses(known []Finding) (findings []Finding) {
 			continue
 		}
 		if i, ok := reported[from]; ok {
-			findings[i].relate(at, "the same happens here")
+			findings[i].Relate(at, "the same happens here")
 		} else if w := p.confirmObservation(o); w != nil {
 			f := Finding{
 				Severity: Warning, At: at, Witness: w, Help: `print nothing for no, or compare the text with "true"`,
 				Message: fmt.Sprintf("`%s` is true even where it says no: it prints the text \"false\", and only empty text is false", code(at)),
 			}
-			f.relate(from.Span().Trimmed(), "printed here")
+			f.Relate(from.Span().Trimmed(), "printed here")
 			reported[from], findings = len(findings), append(findings, f)
 		}
 	}
@@ -81,7 +81,7 @@ func (p *Pass) constantCause(operand *eval.Operand) *Finding {
 		f.Message = fmt.Sprintf("`%s` is always true: it says no with the text %q, and only empty text is false", code(f.At), operand.Printed)
 		f.Help = `print nothing for no, or compare the text with "true"`
 		if operand.From.File != nil {
-			f.relate(operand.From.Span().Trimmed(), "printed here")
+			f.Relate(operand.From.Span().Trimmed(), "printed here")
 		}
 	default:
 		return nil

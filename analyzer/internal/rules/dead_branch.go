@@ -139,13 +139,13 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 	}
 	reason := fmt.Sprintf("`%s` is %s", code(condition), never)
 	if d.isElse {
-		f.relate(condition, "this is "+never)
+		f.Relate(condition, "this is "+never)
 	}
 	if d.RuledOutBy != nil {
 		outerTest := source.Site{File: d.In.File, Node: d.RuledOutBy.Branch.Node.Pipe}.Span()
 		outcome := map[bool]string{false: "passed", true: "failed"}[d.RuledOutBy.Else]
 		reason += fmt.Sprintf(" once the test on line %d has %s", outerTest.Written().Line(), outcome)
-		f.relate(outerTest, "the branch is reached only if this has "+outcome)
+		f.Relate(outerTest, "the branch is reached only if this has "+outcome)
 	}
 	subject := "this branch is never taken"
 	if apiVersion != "" {
@@ -155,7 +155,7 @@ func (p *Pass) describeDead(d deadArm, apiVersion string) Finding {
 		f.Severity, f.Help = Note, "remove the branch, unless the chart is to support more versions again"
 		reason += " on the supported Kubernetes versions"
 		if c := p.root(); c != nil && c.KubeVersion != "" {
-			f.relate(c.KubeVersionAt, "the supported versions are set here")
+			f.Relate(c.KubeVersionAt, "the supported versions are set here")
 		}
 	} else if d.RuledOutBy == nil && d.Constant {
 		reason += p.whyConstant(d)

@@ -32,7 +32,7 @@ Keys that a user would add to a map are not compared with the chart's own.`,
 func (p *Pass) repeatedValues() (findings []Finding) {
 	add := func(name string, at, first source.Span) {
 		f := Finding{Severity: Warning, At: at, Message: fmt.Sprintf("the key %q is given twice, and the first value is lost", name), Help: "merge the two"}
-		f.relate(first, "the first one")
+		f.Relate(first, "the first one")
 		findings = append(findings, f)
 	}
 	for _, key := range p.Finder.Given.Sources.Keys() {
@@ -65,5 +65,5 @@ func describeDuplicate(flaw *trial.Flaw, f *Finding) {
 	case flaw.Twin == flaw.At:
 		f.Help = "each iteration of the loop gives it again; start each with a dash, to make it an item of a list"
 	}
-	f.relate(flaw.Twin, "the first one")
+	f.Relate(flaw.Twin, "the first one")
 }

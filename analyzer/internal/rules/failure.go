@@ -185,13 +185,13 @@ func (p *Pass) completeFailure(f *failure, at source.Site, w *witness.Witness) {
 	fault := f.fault
 	f.Finding = Finding{Severity: Error, At: at.Span(), Witness: w, Versions: p.versionsOf(fault.Guard), Message: f.replayed.Message}
 	if p.root() == nil {
-		f.relate(fault.Visible().Span(), "the template stops here")
+		f.Relate(fault.Visible().Span(), "the template stops here")
 	} else {
-		f.relate(fault.Visible().Span(), "Helm stops here")
+		f.Relate(fault.Visible().Span(), "Helm stops here")
 	}
 	f.relateCalls(fault.Place)
 	if i := slices.IndexFunc(w.Replay.Facts.Faults, refusesAfter(f.replayed)); i >= 0 {
-		f.relate(w.Replay.Facts.Faults[i].Visible().Span(), "this would refuse the input, but Helm does not get so far")
+		f.Relate(w.Replay.Facts.Faults[i].Visible().Span(), "this would refuse the input, but Helm does not get so far")
 	}
 	f.cause = p.misreadBehind(w, fault.Entry, fault.Outermost())
 	if slot := fault.Subject; slot != nil && !value.IsTrue(w.Assignment.ValueOf(slot)) && p.Finder.Examples.IsMeantToBeSupplied(slot) {

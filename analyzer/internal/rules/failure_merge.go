@@ -18,8 +18,8 @@ func merge(failures []*failure, f *failure) []*failure {
 				*earlier, *f = *f, *earlier
 				earlier.Related = append(earlier.Related, f.Related...)
 			}
-			earlier.relate(f.At, "fails for the same reason")
-			earlier.relate(f.fault.Visible().Span(), "fails for the same reason")
+			earlier.Relate(f.At, "fails for the same reason")
+			earlier.Relate(f.fault.Visible().Span(), "fails for the same reason")
 			earlier.stops = append(earlier.stops, f.stops...)
 			return failures
 		}

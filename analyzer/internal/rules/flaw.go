@@ -56,7 +56,7 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 		}
 		if i := slices.IndexFunc(causes, func(c cause) bool { return c.at == way[fix] || sharesDefault(c.flaw, flaw) }); i >= 0 {
 			if f := &findings[i]; f.Emitter != flaw.Entry || f.At != way[fix] {
-				f.relate(way[len(way)-1], "the same happens here")
+				f.Relate(way[len(way)-1], "the same happens here")
 			}
 			continue
 		}
@@ -68,7 +68,7 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 		f := Finding{Severity: Error, At: way[fix], Witness: w, Emitter: flaw.Entry, Versions: p.versionsOf(flaw.Guard), Output: excerpt.Lines, BadLine: excerpt.Bad}
 		describe(flaw, &f)
 		for _, at := range way[fix+1:] {
-			f.relate(at, viaCall)
+			f.Relate(at, viaCall)
 		}
 		if flaw.Unset != nil {
 			if f.Message += ", as " + flaw.Unset.String() + " is empty"; flaw.Beside == "" {

@@ -82,7 +82,7 @@ func (p *Pass) describeTyped(fault *eval.Fault) Finding {
 		f.Help = typed.Advise(receiver, fault.Name)
 		if field, ok := fault.At.Node.(*parse.FieldNode); ok && fault.Dot != nil && field.Ident[0] == fault.Name && typed.Has(root, fault.Name) {
 			f.Help = "use $" + field.String()
-			f.relate(fault.Dot.At.Action(), "the dot changes here")
+			f.Relate(fault.Dot.At.Action(), "the dot changes here")
 		}
 	case funcs.Comparison:
 		f.Help = "compare two strings, two integers or two floats; a literal is a float only with a decimal point"
@@ -95,7 +95,7 @@ func (p *Pass) describeTyped(fault *eval.Fault) Finding {
 	}
 	f.relateCalls(fault.Place)
 	if e := fault.Entry.Execution; e != nil && e.Data != nil {
-		f.relate(e.At, fmt.Sprintf("executed here, with %s", typed.OfData(e.Data)))
+		f.Relate(e.At, fmt.Sprintf("executed here, with %s", typed.OfData(e.Data)))
 	}
 	return f
 }

@@ -11,12 +11,16 @@ import (
 	"github.com/chartvet/chartvet/internal/chart"
 )
 
-var _ = register(&Rule{
+// ImmutableField has findings from package upgrade too.
+var ImmutableField = register(&Rule{
 	Name:     "immutable-field",
-	Summary:  "A field that Kubernetes never lets change depends on the version of the chart or of the app.",
-	Severity: "warning",
+	Summary:  "A field that Kubernetes never lets change depends on the version of the chart or of the app, or an upgrade changes it.",
+	Severity: "warning; error in diff",
 	Text: `The first install works, and the next upgrade fails. The fields are the selector of a workload, the claim templates and the service name
-of a StatefulSet, and the pod template of a Job that stays: one that is no hook, has no time to live, and has the same name in each version.`,
+of a StatefulSet, and the pod template of a Job that stays: one that is no hook, has no time to live, and has the same name in each version.
+
+Between two versions, ` + "`chartvet diff`" + ` also compares the other fields of a StatefulSet that are fixed, a Service's cluster IP, a claim's class
+and a size that shrinks, a binding's role, a Secret's type, and the data of an immutable ConfigMap or Secret.`,
 	Example: Example{
 		Template: exampleDeployment + "      version: {{ .Chart.Version }}\n",
 		Mended:   exampleDeployment,

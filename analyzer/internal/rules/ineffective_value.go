@@ -63,7 +63,7 @@ func (c configuration) ineffectiveKeys() (findings []Finding) {
 		if needs != "" {
 			f.Message, f.Help = f.Message+": it needs "+needs, "set that too, or remove it"
 		}
-		f.relate(read.Visible().Span(), "it is read here")
+		f.Relate(read.Visible().Span(), "it is read here")
 		findings = append(findings, f)
 	}
 	return findings

@@ -57,16 +57,16 @@ func (p *Pass) describeField(flaw *trial.Flaw, f *Finding) {
 		f.Message = fmt.Sprintf("%s has %s only from Kubernetes 1.%d, but older versions are promised to work", flaw.Type.Kind, field.Path, field.Minor)
 		f.Help = fmt.Sprintf("emit it only on 1.%d and later, or raise kubeVersion", field.Minor)
 		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k kube.Version) bool { return k.Minor < field.Minor })))
-		f.relate(p.root().KubeVersionAt, "the supported versions are set here")
+		f.Relate(p.root().KubeVersionAt, "the supported versions are set here")
 	case schema.Removed:
 		f.Message = fmt.Sprintf("%s lost the field %s in Kubernetes 1.%d", flaw.Type.Kind, field.Path, field.Minor)
 		f.Help = "remove it"
 		f.Versions = p.versionsOf(p.And(flaw.Guard, p.WhereKube(func(k kube.Version) bool { return k.Minor >= field.Minor })))
 	}
 	if f.At.File == p.root().ValuesFile {
-		f.relate(flaw.At, "it is printed here")
+		f.Relate(flaw.At, "it is printed here")
 	} else if len(flaw.Prints) == 1 && flaw.Unset == nil {
-		f.relate(p.defaultAt(flaw.Prints[0]), "it comes from this default")
+		f.Relate(p.defaultAt(flaw.Prints[0]), "it comes from this default")
 	}
 }
 

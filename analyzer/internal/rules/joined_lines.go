@@ -46,7 +46,7 @@ func checkJoints(p *Pass) (findings []Finding) {
 			if f.Message = fmt.Sprintf("this joins %q to the line before it", shortened(j.After)); j.InComment {
 				f.Message = fmt.Sprintf("this pulls %q into the comment before it", shortened(j.After))
 			}
-			f.relate(j.From.Span(), "the line before it")
+			f.Relate(j.From.Span(), "the line before it")
 			f.propose("Keep the line break", replaceRange(at.File, at.End-len("-}}"), at.End, "}}"))
 			findings = append(findings, f)
 		}

@@ -184,7 +184,7 @@ func (p *Pass) confirmMangled(file *objects.File, c value.Conversion) (_ Finding
 		what = slot.String()
 	}
 	f := Finding{Severity: Warning, At: c.At.Action(), Witness: w, Emitter: file.Entry, Message: fmt.Sprintf("%s comes out as %s", what, shortened(shown)), Help: m.help}
-	if f.relate(c.Outer.Action(), viaCall); c.By == nil && slot != nil && m.pipe != "" {
+	if f.Relate(c.Outer.Action(), viaCall); c.By == nil && slot != nil && m.pipe != "" {
 		f.proposePipe(c.At, m.pipe)
 	}
 	p.noteWrongType(&f, func(text string) bool { return m != &exponent && strings.Contains(text, strings.Trim(shown, `["]`)) })

@@ -56,7 +56,7 @@ func checkGuards(p *Pass) (findings []Finding) {
 				Severity: Warning, At: test, Witness: w, Emitter: goal.Output, Help: "test " + printed.String() + ", or print " + tested.String(),
 				Message: fmt.Sprintf("this tests %s, but the branch prints %s, which so has no effect on its own", tested, printed),
 			}
-			f.relate(read, "it is printed here")
+			f.Relate(read, "it is printed here")
 			f.proposeUnsafe("Test "+printed.String(), Edit{test, read.Text()})
 			findings = append(findings, f)
 		}

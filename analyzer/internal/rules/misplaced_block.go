@@ -36,7 +36,7 @@ func (p *Pass) misplacedBlocks() (findings []Finding) {
 			if w := p.confirmBlock(file.Entry, b); w != nil {
 				f := Finding{Severity: Error, At: at, API: &b.Object, Witness: w, Emitter: file.Entry, Versions: p.versionsOf(b.Guard)}
 				describeBlock(b, &f)
-				f.relate(b.Splice.At.Outermost().Action(), viaCall)
+				f.Relate(b.Splice.At.Outermost().Action(), viaCall)
 				findings = append(findings, f)
 			}
 		}
@@ -86,11 +86,11 @@ func markerIn(r *run.Replay, b objects.MisplacedBlock) string {
 }
 
 func describeBlock(b objects.MisplacedBlock, f *Finding) {
-	f.relate(b.Meant.At.Span(), "the key that was opened for it")
+	f.Relate(b.Meant.At.Span(), "the key that was opened for it")
 	if b.Under != nil {
 		f.Message = fmt.Sprintf("%s lands under %s, not under %s", b.Input, b.Under.Key, b.Meant.Key)
 		f.Help = fmt.Sprintf("print it directly below %s, and open that key whenever the value is set", b.Meant.Key)
-		f.relate(b.Under.At.Span(), "the key that gets it")
+		f.Relate(b.Under.At.Span(), "the key that gets it")
 		return
 	}
 	const step = 2

@@ -58,7 +58,7 @@ func (p *Pass) consequenceOf(observations []*eval.Observation, f *Finding) (caus
 		if !slices.Contains(observations, o) {
 			return
 		}
-		if f.relate(result.At, result.Message); cause == nil {
+		if f.Relate(result.At, result.Message); cause == nil {
 			cause, f.Severity, f.Message, f.Witness, f.Emitter = o, Error, result.Message, result.Witness, result.Emitter
 		}
 	}

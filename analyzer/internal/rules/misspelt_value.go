@@ -68,7 +68,7 @@ func (p *Pass) describeMisspelling(m misspelling) Finding {
 	if m.isUnread {
 		f.Message, f.Help, where = fmt.Sprintf("values.yaml has no %s, and nothing reads its %s", m.read, name), f.Help+" If not, rename it in values.yaml", "this is never read"
 	}
-	f.relate(p.keys().Find(m.meant...).At(), where)
+	f.Relate(p.keys().Find(m.meant...).At(), where)
 	// Those who have found out that the other key works would lose it.
 	if before, after, whole := strings.Cut(f.At.Text(), m.read.String()); whole && token.IsIdentifier(strings.Join(m.meant, "")) {
 		f.proposeUnsafe("Read "+meant, Edit{f.At, before + meant + after})

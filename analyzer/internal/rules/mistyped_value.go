@@ -55,7 +55,7 @@ func (c configuration) judgeType(slot *value.Slot, v any) (f Finding, mistyped b
 	text, wantsText := preset.(string)
 	warn := func(message, help, replacement string) (Finding, bool) {
 		f := c.report(path, Warning, message, help)
-		if f.relate(slot.ReadAt.Span(), "it is read here"); replacement != "" && origin.Argument == "" && strings.Trim(origin.Value.Text(), `"'`) == typed {
+		if f.Relate(slot.ReadAt.Span(), "it is read here"); replacement != "" && origin.Argument == "" && strings.Trim(origin.Value.Text(), `"'`) == typed {
 			f.proposeUnsafe("Write "+replacement, Edit{origin.Value, replacement})
 		}
 		return f, true

@@ -79,7 +79,7 @@ func (p *Pass) describeWithdrawn(f *failure, expression, receiver string, out *F
 			if !is && f.Witness.Replay.Helm.NullRemovesSubchartDefault() && strings.HasSuffix(receiver, "."+path[len(path)-1]) {
 				is, out.Message = true, fmt.Sprintf("%s fails: the null in the values of %s removes the default of %s", expression, c.Name, receiver)
 				out.Help = fmt.Sprintf("remove the null, or read it as (%s).%s", receiver, f.replayed.Name)
-				out.relate(c.Keys().Find(path...).At(), "this removes it")
+				out.Relate(c.Keys().Find(path...).At(), "this removes it")
 			}
 		}
 	})
@@ -98,7 +98,7 @@ func describeLostRoot(fault *eval.Fault, out *Finding) bool {
 	case fault.Dot != nil:
 		out.Message = fmt.Sprintf("%s fails: here the dot is %s", expression, describeDot(fault.Dot))
 		out.Help = "use $" + expression
-		out.relate(fault.Dot.At.Action(), "the dot changes here")
+		out.Relate(fault.Dot.At.Action(), "the dot changes here")
 	case fault.At.File.Path != "" && !out.At.Contains(fault.At.Span()):
 		out.Message = fmt.Sprintf("the helper reads %s, which this call's argument lacks", expression)
 		out.Help = "pass what the helper expects; inside a with or a range, the root is $"

@@ -88,7 +88,7 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 		}
 		if i, known := reported[cause]; known {
 			if i != excused {
-				findings[i].relate(at, "the same happens here")
+				findings[i].Relate(at, "the same happens here")
 			}
 			continue
 		}
@@ -144,13 +144,13 @@ func (p *Pass) describeFault(fault, shown *objects.Fault, w *witness.Witness, se
 		f.Severity = map[Severity]Severity{Error: Warning, Warning: Note}[severity]
 	}
 	if call := fault.Field.At(w.Assignment).Outermost(); call.File != f.At.File {
-		f.relate(call.Action(), viaCall)
+		f.Relate(call.Action(), viaCall)
 	}
 	if from := fault.Field.Source(w.Assignment); from.File != nil && from.File != f.At.File && p.isEditable(from.File) {
-		f.relate(from.Span().Trimmed(), "its value comes from here")
+		f.Relate(from.Span().Trimmed(), "its value comes from here")
 	}
 	if fault.Other != nil {
-		f.relate(p.placeOf(fault.Other, w.Assignment), fault.OtherIs)
+		f.Relate(p.PlaceOf(fault.Other, w.Assignment), fault.OtherIs)
 	}
 	f.At = cmp.Or(f.At, fault.Field.At(w.Assignment).Outermost().Action())
 	return f
@@ -177,8 +177,8 @@ func (p *Pass) editablePlace(origin yamltree.Origin) source.Span {
 	return source.Span{}
 }
 
-// placeOf returns where a field is printed in an assignment, or else where it would be.
-func (p *Pass) placeOf(f *objects.Field, a *value.Assignment) source.Span {
+// PlaceOf returns where a field is printed in an assignment, or else where it would be.
+func (p *Pass) PlaceOf(f *objects.Field, a *value.Assignment) source.Span {
 	origin := f.At(nil)
 	if a != nil && holds(a, f.There()) {
 		origin = f.At(a)

@@ -112,9 +112,10 @@ func (p *Pass) isEditable(file *source.File) (editable bool) {
 }
 
 // versionsOf says on which of the searched Kubernetes versions a guard can hold.
-func (p *Pass) versionsOf(g bdd.Guard) string { return p.versionsIn(p.And(g, p.Finder.Searched)) }
+func (p *Pass) versionsOf(g bdd.Guard) string { return p.VersionsIn(p.And(g, p.Finder.Searched)) }
 
-func (p *Pass) versionsIn(g bdd.Guard) string {
+// VersionsIn says in words on which Kubernetes versions a guard can hold.
+func (p *Pass) VersionsIn(g bdd.Guard) string {
 	minorsOf := func(g bdd.Guard, vendors bool) (minors []int) {
 		for i, k := range p.Kubes {
 			if !k.Hypothetical && (vendors || k.Vendor() == "") && p.Kube.Fix(g, i) != bdd.False {
@@ -161,6 +162,6 @@ func shortenedTo(whole string, limit int) string {
 // relateCalls adds the includes that lead to a place.
 func (f *Finding) relateCalls(place eval.Place) {
 	for _, call := range slices.Backward(place.Calls) {
-		f.relate(call.At.Span(), viaCall)
+		f.Relate(call.At.Span(), viaCall)
 	}
 }

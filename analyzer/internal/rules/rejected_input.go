@@ -54,7 +54,7 @@ func (p *Pass) rejectedClusters() []Finding {
 	if refused == bdd.False || p.Finder.Searched != bdd.False && (!p.Finder.Given.Exact || !p.Range.HasLowerBound()) {
 		return nil
 	}
-	f := Finding{Severity: Error, At: c.KubeVersionAt, Versions: p.versionsIn(refused), Help: "name other versions with --kube-version, or widen kubeVersion"}
+	f := Finding{Severity: Error, At: c.KubeVersionAt, Versions: p.VersionsIn(refused), Help: "name other versions with --kube-version, or widen kubeVersion"}
 	for i, k := range p.Kubes {
 		if p.Kube.Fix(refused, i) != bdd.False {
 			f.Witness, f.OnlyOnInstall = p.Finder.AnyInputOn(k, p.Helms[len(p.Helms)-1]), k.Suffix != ""
@@ -94,7 +94,7 @@ func (p *Pass) rejectedBySchemas() (findings []Finding) {
 			}
 			if at := p.defaultAt(v.Slot); at.File != nil {
 				f.At = at
-				f.relate(v.Chart.Schema.Line(1), "the schema")
+				f.Relate(v.Chart.Schema.Line(1), "the schema")
 			}
 			findings = append(findings, f)
 		}
@@ -145,7 +145,7 @@ func (p *Pass) describeRefusal(fault *eval.Fault, where bdd.Guard, at source.Spa
 		f.Message += " on " + f.Versions
 	}
 	f.Message += ": " + shortenedTo(w.Replay.Again(fault).Message, 300)
-	f.relate(fault.Visible().Span(), "Helm stops here")
+	f.Relate(fault.Visible().Span(), "Helm stops here")
 	f.relateCalls(fault.Place)
 	return f
 }

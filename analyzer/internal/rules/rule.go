@@ -42,6 +42,8 @@ type Example struct {
 	Template               string
 	// Given is a values file that the user names.
 	Given string
+	// Before is the template of an older version, for a rule about upgrades.
+	Before string
 	// Mended replaces Template. It is empty if the remedy lies elsewhere.
 	Mended string
 }
@@ -101,8 +103,8 @@ type Related struct {
 
 const viaCall = "reached through this call"
 
-// relate adds a place, unless it has no file or is there already.
-func (f *Finding) relate(at source.Span, message string) {
+// Relate adds a place, unless it has no file or is there already.
+func (f *Finding) Relate(at source.Span, message string) {
 	if at.File != nil && at.File.Path != "" && at != f.At && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.At == at }) {
 		f.Related = append(f.Related, Related{at, message, message == viaCall})
 	}
@@ -114,6 +116,9 @@ func Check(p *Pass) (findings []Finding) {
 	rules := All()
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return int(bdd.Of(a.isLate)) - int(bdd.Of(b.isLate)) })
 	for _, rule := range rules {
+		if rule.check == nil {
+			continue
+		}
 		var found []Finding
 		p.Try(budget.Checking, budget.Rule, func() { found = rule.check(p) })
 		for _, f := range found {

@@ -94,7 +94,7 @@ func (p *Pass) testedAway() (findings []Finding) {
 				continue
 			}
 			slot, lost := printed[0], meaningful[field.Key]
-			test := p.testOf(slot, p.placeOf(field, nil))
+			test := p.testOf(slot, p.PlaceOf(field, nil))
 			if test.File == nil || slot.Kinds&value.KindOf(lost) == 0 || slot.Default == 0.0 || slices.ContainsFunc(findings, func(f Finding) bool { return f.At == test }) {
 				continue
 			}

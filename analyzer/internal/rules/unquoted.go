@@ -73,7 +73,7 @@ func (p *Pass) confirmUnquoted(d *objects.Document, seed value.Setting, action s
 func (f *Finding) alsoQuote(action source.Site) {
 	var other Finding
 	before := len(f.Related)
-	if f.relate(action.Action(), "this needs quotes too"); len(f.Related) > before && f.Fixes != nil {
+	if f.Relate(action.Action(), "this needs quotes too"); len(f.Related) > before && f.Fixes != nil {
 		if other.proposePipe(action, "quote"); other.Fixes != nil {
 			f.Fixes[0].Edits = append(f.Fixes[0].Edits, other.Fixes[0].Edits...)
 		}

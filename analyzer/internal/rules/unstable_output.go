@@ -62,7 +62,7 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 			}
 			if twin >= 0 {
 				reported[t.At] = true
-				findings[twin].relate(t.At.Span(), "this is new each time too")
+				findings[twin].Relate(t.At.Span(), "this is new each time too")
 			} else if w := p.confirmVolatile(output, volatile.Guard, t.At); w != nil {
 				if reported[t.At] = true; isCertificate {
 					certificate = len(findings)

@@ -84,8 +84,8 @@ func (p *Pass) confirmDisagreement(helper *eval.Definition, draws []*eval.Observ
 		if k := slices.IndexFunc(first.Calls, func(call eval.Call) bool { return call.Callee == helper }); k < len(first.Calls)-1 {
 			f.At = first.Calls[k+1].At.Span()
 		}
-		f.relate(first.Outermost().Span(), "one call")
-		f.relate(second.Outermost().Span(), "another call")
+		f.Relate(first.Outermost().Span(), "one call")
+		f.Relate(second.Outermost().Span(), "another call")
 		return f, true
 	}
 	return Finding{}, false
@@ -104,7 +104,7 @@ func (p *Pass) checkLookups() (findings []Finding) {
 			w := p.findDespiteFailures(witness.Goal{Guard: field.There(), Output: d.File.Entry, Shown: func(r *run.Replay) (int, bool) { return 0, r.Output(d.File.Entry) != nil }})
 			if w != nil {
 				findings = append(findings, Finding{
-					Severity: Warning, At: p.placeOf(field, w.Assignment), Witness: w, Emitter: d.File.Entry, OnlyOnInstall: true, Help: "look it up under " + key,
+					Severity: Warning, At: p.PlaceOf(field, w.Assignment), Witness: w, Emitter: d.File.Entry, OnlyOnInstall: true, Help: "look it up under " + key,
 					Message: fmt.Sprintf("the Secret keeps this under %s, but an upgrade looks for it there under %s", key, sought[0]),
 				})
 			}

@@ -29,6 +29,11 @@ type Subject struct {
 	// WatchesValue, if set, chooses the values whose reading is observed in the run on all inputs.
 	WatchesValue func(*value.Slot) bool
 
+	// Metadata has the inputs of the last run that are no values. A chart's is under the path of its templates.
+	Metadata map[string]*value.Slot
+
+	cluster    *funcs.Cluster
+	upgrade    *value.Slot
 	releaser   *parser.Releaser
 	data       map[string]*value.Slot // by entry
 	texts      map[string]*source.Template
@@ -66,10 +71,14 @@ func NewSubject(input *parser.Input, given inputs.Given) (*Subject, error) {
 
 // Run evaluates the program on all inputs. Proofs cover the supported versions.
 func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
+	if sub.cluster == nil {
+		sub.cluster, sub.Metadata = funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), map[string]*value.Slot{}
+		sub.upgrade = value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil)
+	}
 	in := eval.Inputs{
-		Space: sub.Space, Cluster: funcs.AnyCluster(sub.Space, sub.Given.APIVersions, sub.Given.CustomAPIs), Supported: supported, Texts: sub.texts, Watch: sub.Watch,
+		Space: sub.Space, Cluster: sub.cluster, Supported: supported, Texts: sub.texts, Watch: sub.Watch,
 		ReleaseName: sub.Given.ReleaseName, Namespace: sub.Given.Namespace, WatchesValue: sub.WatchesValue,
-		Upgrade: value.NewSlot(value.IsUpgrade, ".Release.IsUpgrade", false, nil).Term(),
+		Upgrade: sub.upgrade.Term(), Metadata: sub.Metadata,
 		Data: func(entry *eval.Definition) value.Value {
 			sub.data[entry.Name] = value.NewSlot(value.Data, "", nil, nil)
 			return sub.data[entry.Name].Term()
@@ -79,6 +88,11 @@ func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
 		in.Values, in.Given = sub.Values.Term(), sub.Given.Values
 	}
 	return eval.Run(sub.Program, in)
+}
+
+// TakeInputsOf makes the subject run on the very inputs of one that has been run, so that their guards and terms can be compared.
+func (sub *Subject) TakeInputsOf(other *Subject) {
+	sub.Space, sub.Values, sub.Metadata, sub.cluster, sub.upgrade = other.Space, other.Values, other.Metadata, other.cluster, other.upgrade
 }
 
 // AnyInputs returns what proofs run on: nothing is given, and no default counts.

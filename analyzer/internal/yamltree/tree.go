@@ -52,6 +52,7 @@ type Node struct {
 	elements  []Edge    // of a splice or a flow collection
 	verbatim  bdd.Guard // where deeper lines are mere text
 	contents  *Contents
+	lines     []line // of a document, if the reader keeps them
 }
 
 // An Edge leads to a node where its guard holds.
@@ -116,12 +117,14 @@ type Tree struct {
 
 // A Reader reads the texts of one space.
 type Reader struct {
-	space   *value.Space
-	samples speller
-	parsed  map[string]*yaml.Node
-	oneLine map[value.Value]bool
-	decoded map[uint64]value.Value
-	typical map[uint64][]value.Alt
+	// KeepsLines lets Lines answer for the documents that are read from now on.
+	KeepsLines bool
+	space      *value.Space
+	samples    speller
+	parsed     map[string]*yaml.Node
+	oneLine    map[value.Value]bool
+	decoded    map[uint64]value.Value
+	typical    map[uint64][]value.Alt
 	// standIns has the word for each input that a user supplies.
 	standIns  map[*value.Slot]string
 	unchanced bdd.Notes[bdd.Guard] // one more than what withoutChance gives
@@ -145,6 +148,9 @@ func (r *Reader) Read(text value.Value, g bdd.Guard) *Tree {
 	b := builder{Reader: r, tree: &Tree{}}
 	b.push(Edge{g, &Node{}}, documentDepth)
 	for _, l := range lx.lines {
+		if r.KeepsLines {
+			b.keep(*l)
+		}
 		if l.guard != bdd.False && l.parts != nil {
 			b.addLine(*l, 0)
 		}

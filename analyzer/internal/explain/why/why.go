@@ -105,15 +105,7 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 }
 
 // places returns which of the objects of its kind in a replay's file are the resource.
-func places(r *objects.Resource, in *run.Replay) (indexes []int) {
-	documents := slices.DeleteFunc(objects.Emitted(in.Space, r.Entry, in.Output(r.Entry)), func(d objects.Object) bool { return d.Kind != r.Kind })
-	for i, d := range documents {
-		if r.Is(d) {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
+func places(r *objects.Resource, in *run.Replay) []int { return r.Places(in.Space, in.Output(r.Entry)) }
 
 func namesOf(r *objects.Resource, in *run.Replay) (names []string) {
 	indexes := places(r, in)

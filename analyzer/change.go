@@ -12,8 +12,19 @@ const (
 	Unknown Status = "unknown"
 )
 
+// A Comparison says what a chart was compared with.
+type Comparison struct {
+	// Old is the path of the old chart, or the git commit that had it.
+	Old string `json:"old"`
+	// Omitted says why there was nothing to compare, such as "new" or "a library".
+	Omitted string `json:"omitted,omitempty"`
+	// Narrowed is set if options held some inputs fixed, so that nothing is said about the others.
+	Narrowed bool `json:"narrowed,omitempty"`
+}
+
 // A Change is what an upgrade does to one object, for all inputs. Its texts may quote the chart, and are not escaped for any format.
 type Change struct {
+	Chart  string `json:"chart"` // the path of the new one
 	Status Status `json:"status"`
 	Kind   string `json:"kind"` // empty for a file whose objects are not known
 	Name   string `json:"name,omitempty"`
@@ -44,7 +55,8 @@ type FieldChange struct {
 
 // A DefaultChange is a key of values.yaml that two versions of a chart give differently.
 type DefaultChange struct {
-	Path string `json:"path"`
+	Chart string `json:"chart"` // the path of the new one
+	Path  string `json:"path"`
 	// Old and New are JSON on one line, cut if that is long. Each is empty if the key is not there.
 	Old string `json:"old,omitempty"`
 	New string `json:"new,omitempty"`

@@ -74,6 +74,8 @@ type Location struct {
 	Column    int    `json:"column"`
 	EndLine   int    `json:"endLine"`
 	EndColumn int    `json:"endColumn"`
+	// Commit is set if the range lies in the file as this git commit had it.
+	Commit string `json:"commit,omitempty"`
 	// Source is the first line of the range, whole. The file may lie in an archive.
 	Source string `json:"-"`
 }
@@ -139,6 +141,8 @@ type Chart struct {
 	Path string `json:"path"`
 	// Configuration names the environment, release or values file that the chart was checked with, if any.
 	Configuration string `json:"configuration,omitempty"`
+	// Comparison is set in a report on an upgrade.
+	Comparison *Comparison `json:"comparison,omitempty"`
 	// Conditions counts the branch conditions that were reached, and Undecided those that rested on something unknown.
 	Conditions int `json:"conditions"`
 	Undecided  int `json:"undecided"`

@@ -55,7 +55,7 @@ type anchor struct {
 
 type anchors map[string]anchor
 
-// move returns the place to show. If that is in another file, the message gains the true place.
+// move returns the place to show. If that is another one, the message gains the true place.
 func (known anchors) move(l analyzer.Location, message string) (analyzer.Location, string) {
 	a, ok := known[l.File]
 	if !ok {
@@ -63,8 +63,11 @@ func (known anchors) move(l analyzer.Location, message string) (analyzer.Locatio
 		known[l.File] = a
 	}
 	l.File = a.file
-	if a.packed != nil {
+	switch {
+	case a.packed != nil:
 		return *a.packed, message + " (in " + place(l) + ")"
+	case l.Commit != "": // its lines are not today's
+		return analyzer.Location{File: l.File, Line: 1, Column: 1, EndLine: 1, EndColumn: 1}, message + " (in " + place(l) + ")"
 	}
 	return l, message
 }

@@ -18,9 +18,20 @@ func quoting(text string) analyzer.Report {
 	return analyzer.Report{
 		Findings: []analyzer.Finding{{
 			Rule: "syntax", Severity: analyzer.Error, Message: text, Help: text, Location: at,
-			Related: []analyzer.Related{{Message: text, Location: at, Call: true}}, Witness: &analyzer.Witness{Command: text, Settings: []string{text}},
+			Related: []analyzer.Related{{Message: text, Location: at, Call: true}}, Witness: &analyzer.Witness{Command: text, OldCommand: text, Settings: []string{text}},
 		}},
-		Charts: []analyzer.Chart{{Path: text, Degraded: []string{text}, Blindspots: []analyzer.Blindspot{{Reason: text, Location: at}}}},
+		Charts: []analyzer.Chart{{
+			Path: text, Degraded: []string{text}, Blindspots: []analyzer.Blindspot{{Reason: text, Location: at}}, Comparison: &analyzer.Comparison{Old: text},
+		}},
+		Changes: []analyzer.Change{
+			{
+				Chart: text, Status: analyzer.Changed, Kind: text, Name: text, Condition: text, Uncompared: []string{text},
+				Fields: []analyzer.FieldChange{{Path: text, Condition: text, Old: text, New: text}},
+			},
+			{Chart: text, Status: analyzer.Changed, Kind: text, Name: text, Stamps: true, RestartsPods: true},
+			{Chart: text, Status: analyzer.Unknown, Location: at},
+		},
+		Defaults: []analyzer.DefaultChange{{Chart: text, Path: text, Old: text, New: text}},
 	}
 }
 
@@ -39,12 +50,12 @@ func TestChartTextIsNoCommand(t *testing.T) {
 			_, err := SARIF(w, r, SARIFOptions{})
 			return err
 		},
-		"json": JSON, "github": GitHub, "summary": GitHubSummary, "gitlab": GitLab,
+		"json": JSON, "github": GitHub, "summary": GitHubSummary, "gitlab": GitLab, "markdown": Markdown,
 	} {
 		for _, text := range []string{"::error::x", " ::error::x", "a\r\n::error::x", "##[error]x", "###vso[task.complete]", "\x1b[2J\u009b2J\u202e"} {
 			out := written(t, write, quoting(text))
 			if format == "github" {
-				out = strings.TrimPrefix(out, "::error ")
+				out = strings.Replace(out, "\n::error file=", "\n", 1)
 			}
 			if found := command.FindString(out); found != "" {
 				t.Errorf("%s lets %q through:\n%s", format, found, out)

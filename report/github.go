@@ -24,6 +24,7 @@ func (v View) GitHub(w io.Writer) error {
 	message := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	p := printer{Writer: bufio.NewWriter(w)}
+	p.changes(v.Report)
 	for _, f := range anchorAll(v.Findings) {
 		l := f.Location
 		span := fmt.Sprintf("line=%d,endLine=%d", l.Line, l.EndLine)

@@ -53,6 +53,7 @@ func (p printer) verdict(v View) (found, gaps string) {
 		}
 	}
 	add(v.Failed, "input", "not analysed")
+	add(uncompared(v.Changes), "object", "not fully compared")
 	add(len(v.Skipped), "release", "skipped")
 	add(untraced, "template call", "not traced")
 	add(unconfirmed, "suspicion", "left unreported")
@@ -82,6 +83,10 @@ func (p printer) summary(v View) {
 	found, gaps := p.verdict(v)
 	if traced > 0 {
 		gaps += "; " + count(traced, "execution") + " traced"
+	}
+	if slices.ContainsFunc(v.Charts, isCompared) {
+		p.printf("%s %s%s; %s\n", terminal.Safe(where+":"), found, gaps, tallyChanges(v.Changes))
+		return
 	}
 	p.printf("%s %s%s; %d of %s undecided (%.1f%%)\n", terminal.Safe(where+":"), found, gaps,
 		undecided, count(conditions, "condition"), 100*float64(undecided)/float64(max(conditions, 1)))

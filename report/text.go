@@ -31,6 +31,7 @@ func Text(w io.Writer, r analyzer.Report, options TextOptions) error {
 // Text is like the function [Text].
 func (v View) Text(w io.Writer, options TextOptions) error {
 	p := printer{Writer: bufio.NewWriter(w), color: options.Color}
+	p.changes(v.Report)
 	missing := dependencyNotes(v.Findings)
 	for _, f := range slices.SortedStableFunc(slices.Values(v.Findings), byGravity) {
 		if !isDependencyNote(f) {
@@ -71,6 +72,9 @@ func (p printer) paint(text string, attributes ...color.Attribute) string {
 func (p printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
 
 func place(l analyzer.Location) string {
+	if l.Commit != "" {
+		l.File = l.Commit + ":" + l.File
+	}
 	return terminal.Safe(fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column))
 }
 

@@ -22,7 +22,12 @@ func For(f analyzer.Finding) (all []Remark) {
 	add("in", listed(f.Configurations))
 	if w := f.Witness; w != nil {
 		add("when", circumstances(f))
-		add("show", w.Command)
+		if w.OldCommand == "" {
+			add("show", w.Command)
+		} else {
+			add("old", w.OldCommand)
+			add("new", w.Command)
+		}
 		if w.NeedsCluster {
 			add("note", "only a real cluster ("+w.KubeVersion+") shows this; 'helm template' cannot imitate it")
 		}

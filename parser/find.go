@@ -28,6 +28,9 @@ type Target struct {
 	foundIn string // the folder that was searched, if any
 }
 
+// IsChart reports whether the target is all of a chart.
+func (t Target) IsChart() bool { return !t.plain && t.Only == nil }
+
 // Find resolves paths to targets, each once. It returns one error for each path that leads to none.
 func Find(paths []string) (targets []Target, errs []error) {
 	index := map[string]int{}

@@ -22,6 +22,9 @@ import (
 // Plain returns the template if the input is one, and nil for a chart.
 func (in *Input) Plain() *source.Template { return in.template }
 
+// IsLibrary reports whether the input is a chart that only holds helpers for others.
+func (in *Input) IsLibrary() bool { return in.root != nil && in.root.Metadata.Type == "library" }
+
 // WholeRelease merges values into the chart as Helm does, but keeps the subcharts that they switch off.
 func (in *Input) WholeRelease(values map[string]any) (*chart.Release, error) {
 	_, release, err := in.release(values, false)

@@ -36,7 +36,7 @@ func addCompletions(root *cobra.Command) {
 		_ = cmd.RegisterFlagCompletionFunc("rule", completeRuleList) // as below
 		_ = cmd.RegisterFlagCompletionFunc("since", completeRef)
 		for name, choices := range flagChoices {
-			if name == "format" && (cmd == root || cmd.Name() == "check" || cmd.Name() == "go") {
+			if name == "format" && cmd.Flags().Lookup("output") != nil {
 				choices = reportFormats
 			}
 			// This fails only for a flag that the command lacks or already completes.

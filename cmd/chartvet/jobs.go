@@ -27,6 +27,8 @@ type job struct {
 	release *releases.Release
 	load    func() (*parser.Input, error) // shared by the releases of one chart
 	err     error                         // a fault in its files, in place of an analyzer
+
+	old *oldChart // set if the job is about an upgrade to the target
 }
 
 // id tells the job from all others.
@@ -111,7 +113,9 @@ func (j job) run(stdin io.Reader) (r analyzer.Report, err error) {
 	if err != nil {
 		return r, err
 	}
-	if r, err = j.analyzer.Analyze(input); j.release != nil {
+	if j.old != nil {
+		r, err = j.old.compare(j.analyzer, input)
+	} else if r, err = j.analyzer.Analyze(input); j.release != nil {
 		r = j.release.Narrow(r)
 	}
 	r.Findings = j.config.Apply(r.Findings)

@@ -42,7 +42,7 @@ func run() int {
 	root.Long = root.Short + ".\n\nWithout a command, chartvet runs 'check'."
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
-	root.AddCommand(newCheckCommand(), newGoCommand(), newWhyCommand(), newVersionsCommand(), newRulesCommand(), newLSPCommand())
+	root.AddCommand(newCheckCommand(), newDiffCommand(), newGoCommand(), newWhyCommand(), newVersionsCommand(), newRulesCommand(), newLSPCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})

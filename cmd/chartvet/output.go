@@ -21,9 +21,9 @@ import (
 	"github.com/chartvet/chartvet/report"
 )
 
-var reportFormats = []string{"text", "json", "sarif", "github", "gitlab"}
+var reportFormats = []string{"text", "json", "sarif", "github", "gitlab", "markdown"}
 
-const formatChoice = "text, json, sarif, github or gitlab"
+const formatChoice = "text, json, sarif, github, gitlab or markdown"
 
 // An output is one report to write. Without a file, it goes to standard output.
 type output struct{ format, file string }
@@ -57,13 +57,17 @@ func writeReports(cmd *cobra.Command, outputs []output, v report.View, stats boo
 			remark(cmd, "warning: no step summary: %v", err)
 		}
 	}
-	if len(v.Hidden) > 0 && !slices.Contains(outputs, output{format: "text"}) && !slices.Contains(outputs, output{format: "github"}) {
+	if len(v.Hidden) > 0 && !slices.ContainsFunc(outputs, output.showsSummary) {
 		remark(cmd, "--min-severity or --rule hides %s", countFindings(len(v.Hidden))) // no summary says so
 	}
 	for _, o := range slices.Backward(outputs) { // standard output comes last, as a closed pipe ends the process
 		err = errors.Join(o.write(cmd, v, stats), err)
 	}
 	return err
+}
+
+func (o output) showsSummary() bool {
+	return o.file == "" && slices.Contains([]string{"text", "github", "markdown"}, o.format)
 }
 
 func (o output) write(cmd *cobra.Command, v report.View, stats bool) error {
@@ -106,6 +110,8 @@ func (o output) render(cmd *cobra.Command, w io.Writer, v report.View, stats boo
 		return err
 	case "github":
 		return v.GitHub(w)
+	case "markdown":
+		return v.Markdown(w)
 	case "gitlab":
 		return report.GitLab(w, v.Report)
 	}

@@ -54,7 +54,7 @@ func (r *Ref) Commit(target string) (*Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Commit{top: top, renamed: renames(top, id), copied: map[string]bool{}}
+	c := &Commit{id: id, top: top, renamed: renames(top, id), copied: map[string]bool{}}
 	if c.entries, err = list(top, id); err != nil {
 		return nil, err
 	}
@@ -67,6 +67,7 @@ func (r *Ref) Commit(target string) (*Commit, error) {
 
 // A Commit is an earlier state of one repository. Within it, files are named from the root, with forward slashes.
 type Commit struct {
+	id      string
 	top     string // the work tree
 	root    *os.Root
 	entries []entry
@@ -124,6 +125,23 @@ func (c *Commit) CopyEach(wanted func(name string) bool) error {
 
 // Folder returns where the copies are.
 func (c *Commit) Folder() string { return c.root.Name() }
+
+// Top returns the root of the work tree.
+func (c *Commit) Top() string { return c.top }
+
+// ShortID names the commit after its branch has moved on.
+func (c *Commit) ShortID() string { return c.id[:12] }
+
+// HasRebuilt reports whether a copied chart got dependencies that are not committed.
+func (c *Commit) HasRebuilt(copied string) bool {
+	charts := path.Join(checkout.Relative(c.root.Name(), copied), "charts")
+	for name := range c.copied {
+		if _, committed := c.find(name); !committed && path.Dir(name) == charts {
+			return true
+		}
+	}
+	return false
+}
 
 // Today returns the absolute path that a copied file has in the work tree, or would have if it were still there.
 func (c *Commit) Today(copied string) string {

@@ -5,8 +5,13 @@ branding:
   color: blue
 
 inputs:
+  command:
+    description: "'check' reports faults. 'diff' reports what an upgrade from the base does, and needs fetch-depth: 0 in the checkout."
+    default: check
+  base:
+    description: The commit that 'diff' takes the old charts from. The default is the base branch of the pull request.
   paths:
-    description: Charts, or folders with charts below them, one on each line.
+    description: Charts, or folders with charts below them, one on each line. 'diff' takes only one.
     default: .
   kube-version:
     description: Kubernetes versions, as for --kube-version.
@@ -15,7 +20,7 @@ inputs:
   fail-on:
     description: The lowest severity that fails the step, as for --fail-on.
   args:
-    description: More arguments for 'chartvet check', one on each line and without quotes.
+    description: More arguments for the command, one on each line and without quotes.
   upload-sarif:
     description: Whether to send the findings to code scanning, which needs the permission security-events:write.
     default: "false"
@@ -42,6 +47,8 @@ runs:
       shell: bash
       # Inputs travel in the environment, where no shell reads them as code.
       env:
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_KUBE_VERSION: ${{ inputs.kube-version }}
         INPUT_HELM_VERSION: ${{ inputs.helm-version }}

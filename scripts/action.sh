@@ -2,6 +2,21 @@
 # The step of action.yml that runs chartvet.
 set -euo pipefail
 
+refuse() {
+	echo "chartvet: $1" >&2
+	exit 2
+}
+
+base=$INPUT_BASE
+case $INPUT_COMMAND in
+check) [[ -z $base ]] || refuse "the input 'base' needs 'command: diff'" ;;
+diff)
+	base=${base:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}
+	[[ -n $base ]] || refuse "this is no pull request, so the input 'base' must name the commit to compare with"
+	;;
+*) refuse "the input 'command' is neither check nor diff" ;;
+esac
+
 scratch=$(mktemp -d "$RUNNER_TEMP/chartvet.XXXXXX")
 sarif=$scratch/chartvet.sarif
 
@@ -11,7 +26,7 @@ if [[ -z $chartvet ]]; then
 	chartvet=$scratch/chartvet
 fi
 
-args=(check --format github --output "sarif=$sarif")
+args=("$INPUT_COMMAND" --format github --output "sarif=$sarif")
 
 # An empty input adds no flag, which would outrank .chartvet.yaml.
 add_flag() {
@@ -25,6 +40,7 @@ add_lines() {
 	done <<<"$1"
 }
 
+add_flag --since "$base"
 add_flag --kube-version "$INPUT_KUBE_VERSION"
 add_flag --helm-version "$INPUT_HELM_VERSION"
 add_flag --fail-on "$INPUT_FAIL_ON"

@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
+	"github.com/chartvet/chartvet/internal/posix"
 	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -114,7 +115,7 @@ func (a *Analyzer) exportWitness(input *parser.Input, subject *run.Subject, f ru
 		w.Settings = append(w.Settings, "an upgrade")
 	}
 	if !f.NoCommand {
-		w.Command = witness.Shell(a.command(input, f))
+		w.Command = posix.Shell(a.command(input, f))
 	}
 	return w
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/posix"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -143,12 +144,12 @@ func (a *Analyzer) exportAnswer(input *parser.Input, subject *run.Subject, now *
 	}
 	if answer.Change != nil {
 		out.Change = a.exportWitness(input, subject, rules.Finding{Witness: answer.Change})
-		out.ChangeFlags = witness.Shell(flagsBetween(now.Input, answer.Change.Replay.Input))
+		out.ChangeFlags = posix.Shell(flagsBetween(now.Input, answer.Change.Replay.Input))
 	}
 	if d := answer.Template; d != nil {
 		out.Template = &TemplateDifference{Assumes: minorName(kube.NewestMinor)}
 		if d.Mendable {
-			out.Template.Flags = witness.Shell(flagsBetween(run.Input{}, run.Input{Kube: now.Kube, APIVersions: d.APIs}))
+			out.Template.Flags = posix.Shell(flagsBetween(run.Input{}, run.Input{Kube: now.Kube, APIVersions: d.APIs}))
 		}
 	}
 	return out

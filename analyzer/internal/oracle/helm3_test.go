@@ -15,6 +15,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/posix"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -76,7 +77,7 @@ func compareWithHelm3(t *testing.T, c files, values map[string]any, mayGuess boo
 	for _, flag := range witness.Flags(values) {
 		words = append(words, flag.Name, flag.String())
 	}
-	stdout, stderr, _ := shell(t, witness.Shell(words))
+	stdout, stderr, _ := shell(t, posix.Shell(words))
 	_, message, failed := strings.Cut(stderr, "Error: ")
 	message, _, _ = strings.Cut(message, "\nhelm.go:")
 	switch {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
@@ -69,7 +68,6 @@ var (
 	plainText  = regexp.MustCompile(`^[\w/][\w./:@-]*$`)
 	typedBySet = regexp.MustCompile(`(?i)^(true|false|null|\d+)$`)
 	keyEscaper = strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`)
-	shellWord  = regexp.MustCompile(`^[\w./:@=,+-]+$`)
 )
 
 func join(path, key string) string {
@@ -77,27 +75,4 @@ func join(path, key string) string {
 		return keyEscaper.Replace(key)
 	}
 	return path + "." + keyEscaper.Replace(key)
-}
-
-// Shell joins words into a command line for a POSIX shell, on one line and with nothing unprintable in it.
-func Shell(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		switch {
-		case shellWord.MatchString(word):
-			quoted[i] = word
-		case strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsPrint(r) }):
-			var b strings.Builder
-			body := strings.TrimRight(word, "\n")
-			for _, c := range []byte(body) {
-				fmt.Fprintf(&b, `\%03o`, c)
-			}
-			quoted[i] = `"$(printf '` + b.String() + `')"`
-			// A substitution drops its final newlines, so these come from the one that ends a fresh shell's IFS.
-			quoted[i] += strings.Repeat(`"${IFS#??}"`, len(word)-len(body))
-		default:
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

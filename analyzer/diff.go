@@ -11,8 +11,8 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/survey"
 	"github.com/chartvet/chartvet/analyzer/internal/upgrade"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/given"
+	"github.com/chartvet/chartvet/internal/posix"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -25,19 +25,20 @@ func (a *Analyzer) Diff(before, after *parser.Input) (_ Report, err error) {
 	}
 	result := upgrade.Compare(versions[0], versions[1])
 	report := Report{Changes: []Change{}, Charts: []Chart{summarise(after.Path, result.Finder, result.Index)}}
+	report.Charts[0].Comparison = &Comparison{Old: before.Path, Narrowed: a.given.Exact || len(a.given.Values) > 0}
 	for _, f := range suppress(result.Findings, commentedFiles(after, result.Finder.Program.Release, a.given.Sources), nil) {
 		if f.Witness == nil { // a remark on a comment, which is for check to make
 			continue
 		}
 		finding := a.export(after, result.Finder.Subject, f)
-		finding.Witness.OldCommand = witness.Shell(a.command(before, f))
+		finding.Witness.OldCommand = posix.Shell(a.command(before, f))
 		report.Findings = append(report.Findings, finding)
 	}
 	for _, change := range result.Changes {
-		report.Changes = append(report.Changes, a.exportChange(change))
+		report.Changes = append(report.Changes, a.exportChange(after.Path, change))
 	}
 	for _, d := range result.Defaults {
-		report.Defaults = append(report.Defaults, DefaultChange{d.Name(), a.brief(d.Old), a.brief(d.New)})
+		report.Defaults = append(report.Defaults, DefaultChange{after.Path, d.Name(), a.brief(d.Old), a.brief(d.New)})
 	}
 	return Merge(report), nil
 }
@@ -73,9 +74,9 @@ func (a *Analyzer) loadVersions(inputs ...*parser.Input) (versions []upgrade.Ver
 
 func (a *Analyzer) brief(v any) string { return a.secrets.Text(upgrade.Brief(v)) }
 
-func (a *Analyzer) exportChange(c upgrade.Change) Change {
+func (a *Analyzer) exportChange(chart string, c upgrade.Change) Change {
 	out := Change{
-		Status: Same, Kind: c.Kind, Name: a.secrets.Text(c.Name), Location: locate(c.At), Condition: a.secrets.Text(c.Condition),
+		Chart: chart, Status: Same, Kind: c.Kind, Name: a.secrets.Text(c.Name), Location: locate(c.At), Condition: a.secrets.Text(c.Condition),
 		Stamps: c.Stamps, RestartsPods: c.RestartsPods, Uncompared: c.Uncompared,
 	}
 	for _, f := range c.Fields {

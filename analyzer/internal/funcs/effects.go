@@ -39,7 +39,7 @@ func addEffects(r registry) {
 		f.model = func(c *Call) value.Value {
 			c.Volatiles++
 			c.Host.Observe(Observation{Guard: bdd.True, What: ValueIsDrawn, Detail: f.Name})
-			t := c.Fresh(f.op, c.FreezeAll(c.Args)...)
+			t := c.Draw(f.op, c.FreezeAll(c.Args)...)
 			t.At = c.At
 			return t
 		}

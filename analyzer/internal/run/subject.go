@@ -93,6 +93,7 @@ func (sub *Subject) Run(supported bdd.Guard) *eval.Facts {
 // TakeInputsOf makes the subject run on the very inputs of one that has been run, so that their guards and terms can be compared.
 func (sub *Subject) TakeInputsOf(other *Subject) {
 	sub.Space, sub.Values, sub.Metadata, sub.cluster, sub.upgrade = other.Space, other.Values, other.Metadata, other.cluster, other.upgrade
+	sub.Space.Rewind()
 }
 
 // AnyInputs returns what proofs run on: nothing is given, and no default counts.

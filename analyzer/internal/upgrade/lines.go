@@ -19,6 +19,8 @@ type suspicion struct {
 	at    source.Span
 	// input is the one whose default differs. It is nil if the other version lacks the line.
 	input *value.Slot
+	// isChecksum is set if the line prints a digest.
+	isChecksum bool
 }
 
 // linesOf returns those of a resource. An item of a List has those of the whole file.
@@ -101,13 +103,21 @@ func (c *comparison) cancel(before, after []yamltree.Line) (left []suspicion) {
 	add := func(s *side, lines []yamltree.Line) {
 		for _, l := range lines {
 			if l.Guard != bdd.False {
-				left = append(left, suspicion{side: s, guard: l.Guard, at: spanOf(l.At)})
+				left = append(left, suspicion{side: s, guard: l.Guard, at: spanOf(l.At), isChecksum: slices.ContainsFunc(l.Prints, isDigest)})
 			}
 		}
 	}
 	add(c.new, after)
 	add(c.old, before)
 	return left
+}
+
+func isDigest(v value.Value) bool {
+	if inner, isQuoted := value.Printed(v, value.Quotes); isQuoted {
+		v = inner
+	}
+	_, is := value.Printed(v, value.Digests)
+	return is
 }
 
 func spanOf(at yamltree.Origin) source.Span {
@@ -126,7 +136,7 @@ func (c *comparison) touched(s *side, file *objects.File, g bdd.Guard, lines []y
 		slots, _ := c.Influences(value.ListOf(l.Prints))
 		for _, slot := range slots {
 			if c.defaults.differsBelow(s.Finder.Subject, slot) && slices.Contains(c.Operands(value.ListOf(l.Prints)), slot) {
-				all = append(all, suspicion{s, l.Guard, spanOf(l.At), slot})
+				all = append(all, suspicion{side: s, guard: l.Guard, at: spanOf(l.At), input: slot, isChecksum: slices.ContainsFunc(l.Prints, isDigest)})
 			}
 		}
 	}
@@ -137,7 +147,7 @@ func (c *comparison) touched(s *side, file *objects.File, g bdd.Guard, lines []y
 			if o.Slot.Role == value.Metadata || !o.Slot.Tested {
 				here = c.And(here, g)
 			}
-			all = append(all, suspicion{s, here, o.Visible().Span(), o.Slot})
+			all = append(all, suspicion{side: s, guard: here, at: o.Visible().Span(), input: o.Slot})
 		}
 	}
 	return all

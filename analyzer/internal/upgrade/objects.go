@@ -8,6 +8,8 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/eval"
+	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
@@ -105,7 +107,7 @@ func (c *comparison) suspicions(p pair, change *Change) (all []suspicion) {
 	if slices.Contains(c.old.Facts.Degraded, p.old.Entry) || slices.Contains(c.new.Facts.Degraded, p.new.Entry) {
 		change.giveUp("its file was run with the defaults only")
 	}
-	if c.new.root.Missing != nil && c.TraitsOf(p.new.File.Text)&value.Unknown != 0 {
+	if slices.ContainsFunc(p.new.File.Faults, func(f *eval.Fault) bool { return f.FromDependency && f.Class == funcs.UndefinedTemplate }) {
 		change.giveUp("what a missing dependency gives")
 	}
 	before, after := c.linesOf(p.old), c.linesOf(p.new)
@@ -135,6 +137,7 @@ func (c *comparison) resolve(p pair, change *Change, suspicions []suspicion) {
 		switch isVersion := s.input != nil && s.input.Role == value.Metadata; {
 		case i >= 0 && outcomes[tried[i]].isKnown && (outcomes[tried[i]].differs || isVersion || s.input != nil && c.new.Finder.Given.Exact):
 		case i >= 0 && outcomes[tried[i]].isKnown && c.new.Finder.Given.Exact && c.TraitsOf(value.Cond(s.guard))&value.Free == 0 && !c.holdsUnknown(tried[i], p):
+		case s.isChecksum && change.Stamps:
 		case s.input != nil:
 			change.giveUp("what the default of " + s.input.String() + " does to it")
 		case s.at.File != nil && len(change.Uncompared) < budget.Probes:
@@ -246,7 +249,7 @@ func (c *comparison) conditionOf(g bdd.Guard, pr *probe, p pair) string {
 	for _, flag := range witness.Flags(pr.Replay.Changes) {
 		settings = append(settings, flag.String())
 	}
-	return "at least with " + cmp.Or(strings.Join(settings, " and "), "the defaults")
+	return cmp.Or(strings.Join(settings, " and "), "no value is changed") + ", at least"
 }
 
 // compareRest accounts for the output that belongs to no known object.

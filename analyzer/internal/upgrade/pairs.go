@@ -45,7 +45,8 @@ func (c *comparison) pairs() (all []pair) {
 		for i := range all {
 			p := &all[i]
 			if k := slices.IndexFunc(before, func(old *objects.Resource) bool { return p.old == nil && old.Kind == p.new.Kind && matches(old, p.new) }); k >= 0 {
-				p.old, before = before[k], slices.Delete(before, k, k+1)
+				p.old = before[k]
+				before = slices.Delete(before, k, k+1)
 				p.isRenamed = names[p.old] != nil && names[p.new] != nil && !sameName(p.old, p.new)
 			}
 		}

@@ -103,7 +103,7 @@ func (o object) isTwinOf(other object, namespace string) bool {
 }
 
 func (o object) isClusterScoped() bool {
-	namespaced, known := new(schema.Catalog).IsNamespaced(*o.api())
+	namespaced, known := schema.NewCatalog().IsNamespaced(*o.api())
 	return known && !namespaced
 }
 

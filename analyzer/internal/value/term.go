@@ -80,6 +80,24 @@ func (s *Space) Fresh(op *Op, args ...Value) *Term {
 	return &Term{Op: op, Args: args, view: s.nextSerial()}
 }
 
+// Draw is Fresh for what chance or the cluster gives. After Rewind, calls that are alike give the earlier terms again, in order.
+func (s *Space) Draw(op *Op, args ...Value) *Term {
+	key := Hash(&Term{Op: op, Args: args})
+	if again := s.redrawn[key]; len(again) > 0 {
+		s.redrawn[key] = again[1:]
+		return again[0]
+	}
+	if s.drawn == nil {
+		s.drawn = map[uint64][]*Term{}
+	}
+	t := s.Fresh(op, args...)
+	s.drawn[key] = append(s.drawn[key], t)
+	return t
+}
+
+// Rewind gives the next run the same luck as the last, so that the two can be compared.
+func (s *Space) Rewind() { s.drawn, s.redrawn = nil, s.drawn }
+
 var unknownOps = func() (ops [256]Op) {
 	for k := range ops {
 		ops[k] = Op{Name: "what follows a fault or a limit", Kinds: Kind(k), Traits: Unknown, Whole: true}

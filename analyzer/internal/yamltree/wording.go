@@ -100,9 +100,11 @@ func (w wording) then(mark uint64, v value.Value) wording {
 func (r *Reader) print(w wording, p part, isFull bool) (all []wording) {
 	text, isText := p.value.(*value.Text)
 	choice, isChoice := p.value.(*value.Choice)
-	switch {
+	switch slot := value.SlotOf(p.value); {
 	case p.value == nil:
 		w.text += p.text
+	case slot != nil && slot.Role == value.Metadata && slot.Key == "Name": // the chart's, which no user changes
+		w.text += value.Print(slot.Default)
 	case value.IsPlain(p.value) && r.isOneLine(p.value):
 		w.text += value.Print(p.value)
 	case isText && !isFull:

@@ -2,6 +2,7 @@ package analyzer_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/parser"
 )
 
 // FuzzTemplate fails on an internal error, and on a finding that points outside its file.
@@ -53,6 +55,102 @@ func FuzzTemplate(f *testing.F) {
 			if l := finding.Location; strings.HasSuffix(l.File, "a.yaml") && (l.Line < 1 || l.EndLine < l.Line || l.EndLine > 1+strings.Count(text, "\n")) {
 				t.Errorf("outside the file: %+v", finding)
 			}
+		}
+	})
+}
+
+const fuzzedObjects = `apiVersion: example.com/v1
+kind: Widget
+metadata: {name: {{ .Values.name }}}
+spec:
+  size: {{ .Values.port }}
+  {{- if .Values.image.enabled }}
+  tag: {{ .Values.image.tag }}
+  {{- end }}
+  labels: {{- toYaml .Values.labels | nindent 4 }}
+`
+
+// fuzzFile analyses a small chart with options that name a file of any content. That may be refused, but with no internal error.
+func fuzzFile(f *testing.F, optionsFor func(file string) analyzer.Options, seeds ...string) {
+	f.Helper()
+	dir := f.TempDir()
+	files := chartOf("name: web\nport: 80\nlabels: {}\nimage: {tag: '1.2', enabled: false}\n", txtar.File{Name: "templates/a.yaml", Data: []byte(fuzzedObjects)})
+	if err := txtar.Write(&txtar.Archive{Files: files}, dir); err != nil {
+		f.Fatal(err)
+	}
+	for _, seed := range seeds {
+		f.Add([]byte(seed))
+	}
+	input, file := loadAll(f, dir)[0], filepath.Join(f.TempDir(), "given.yaml")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := os.WriteFile(file, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		a, err := analyzer.New(optionsFor(file))
+		if err != nil {
+			return
+		}
+		if _, err := a.Analyze(input); err != nil && strings.Contains(err.Error(), "internal error") {
+			t.Fatal(err)
+		}
+	})
+}
+
+func FuzzValuesFile(f *testing.F) {
+	fuzzFile(f, func(file string) analyzer.Options {
+		return analyzer.Options{Values: parser.Values{Files: []string{file}}, Exact: true}
+	},
+		"nmae: a\r\nimage:\r\n  tag: 1.30\r\n", "x: &x {a: b}\nlabels:\n  <<: *x\n---\nimage: text\n", `{"port": "no", "port": [1e9], "password": "secret"}`, "\ufeffimage: {enabled: \"false\"}")
+}
+
+func FuzzDefinitions(f *testing.F) {
+	fuzzFile(f, func(file string) analyzer.Options { return analyzer.Options{CRDs: []string{file}} }, `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget}
+  versions:
+  - name: v1
+    served: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            required: [tag]
+            properties:
+              size: {type: integer, enum: [1, 2]}
+              tag: {type: string, pattern: "^v", nullable: true}
+              labels: {type: object, additionalProperties: {type: string}}
+              ports: {type: array, items: {type: object}, x-kubernetes-list-map-keys: [name]}
+`)
+}
+
+// FuzzDiff fails on an internal error, and if a template differs from itself.
+func FuzzDiff(f *testing.F) {
+	dir := f.TempDir()
+	if err := txtar.Write(&txtar.Archive{Files: chartOf("name: web\nport: 80\nlabels: {}\nimage: {tag: '1.2', enabled: false}\n", txtar.File{Name: "templates/a.yaml"})}, dir); err != nil {
+		f.Fatal(err)
+	}
+	for _, kind := range []string{"StatefulSet", "Secret", "List", "{{ .Values.name }}"} {
+		text := strings.Replace(fuzzedObjects, "Widget", kind, 1)
+		f.Add(text, strings.Replace(text, "size:", "selector: |\n    {{ required \"x\" .Values.y }}", 1))
+	}
+	input, a := loadAll(f, dir)[0], newAnalyzer(f, analyzer.Options{})
+	f.Fuzz(func(t *testing.T, oldText, newText string) {
+		before, err := input.With(map[string]string{input.Path + "/templates/a.yaml": oldText})
+		after, err2 := input.With(map[string]string{input.Path + "/templates/a.yaml": newText})
+		if err != nil || err2 != nil {
+			return
+		}
+		report, err := a.Diff(before, after)
+		if err != nil && strings.Contains(err.Error(), "internal error") {
+			t.Fatal(err)
+		}
+		if oldText == newText && len(report.Findings) > 0 {
+			t.Errorf("it differs from itself: %s", describe(report.Findings[0]))
 		}
 	})
 }

@@ -25,9 +25,12 @@ type Explanation struct {
 	Targets []Answer `json:"targets"`
 }
 
-// An Answer is about one resource, or one line.
+// An Answer is about one resource, one line, or one action that reads a value. For the last, Emitted says whether it runs.
 type Answer struct {
-	Kind     string   `json:"kind"` // empty for a line
+	Kind string `json:"kind"` // of a resource
+	// Value is the one that is read, and Affects names the fields or the objects that this is for.
+	Value    string   `json:"value,omitempty"`
+	Affects  []string `json:"affects,omitempty"`
 	Names    []string `json:"names,omitempty"`
 	Location Location `json:"location"`
 	// Condition says in words when it is emitted. If Partial is set, that was too long, and it says only what decides now.
@@ -60,7 +63,7 @@ type TemplateDifference struct {
 
 var errNoManifests = errors.New("only an application chart emits resources")
 
-// Why explains a kind, a Kind/name, a template file or a file:line.
+// Why explains a kind, a Kind/name, a template file, a file:line or the path of a value.
 // Values that the options do not name have their defaults, and the cluster is the newest that they allow.
 func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err error) {
 	defer recoverInto(&err, input)
@@ -72,7 +75,9 @@ func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err e
 			return fmt.Errorf("%s: %w", input.Path, errNoManifests)
 		}
 		asked, err = why.ParseTarget(target, subject.Program)
-		subject.Watch = asked.Line
+		if subject.Watch = asked.Line; asked.Value != nil {
+			subject.WatchesValue = asked.Watches
+		}
 		return err
 	})
 	if err == nil {
@@ -129,7 +134,7 @@ func refusalOf(replay *run.Replay) string {
 
 func (a *Analyzer) exportAnswer(input *parser.Input, subject *run.Subject, now *run.Replay, answer why.Answer) Answer {
 	out := Answer{
-		Kind: answer.Kind, Names: answer.Names, Location: locate(answer.At), Emitted: answer.Emitted,
+		Kind: answer.Kind, Value: answer.Value, Affects: answer.Affects, Names: answer.Names, Location: a.locate(answer.At), Emitted: answer.Emitted,
 		Condition: answer.Condition.Text, Partial: answer.Condition.Partial, Parts: []Part{},
 	}
 	for _, part := range answer.Parts {

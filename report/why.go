@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -25,6 +26,10 @@ func WhyText(w io.Writer, e analyzer.Explanation, options TextOptions) error {
 	if e.Refusal != "" {
 		p.printf("%s Helm emits nothing for these inputs: %s\n\n", p.paint("warning:", color.FgYellow, color.Bold), terminal.Safe(shorten(e.Refusal, 300)))
 	}
+	if len(e.Targets) > 0 && e.Targets[0].Value != "" {
+		p.reads(e.Targets)
+		return p.Flush()
+	}
 	for i, answer := range e.Targets {
 		if len(e.Targets) > maxInFull {
 			p.headline(answer, e.KubeVersion)
@@ -40,6 +45,33 @@ func WhyText(w io.Writer, e analyzer.Explanation, options TextOptions) error {
 		p.printf("\nAsk about one of these %d, by Kind/name or by its file, to see why.\n", len(e.Targets))
 	}
 	return p.Flush()
+}
+
+// maxAffected is how many fields are named for one read.
+const maxAffected = 6
+
+// reads lists the places that read a value.
+func (p printer) reads(answers []analyzer.Answer) {
+	for i, a := range answers {
+		verdict := p.paint("is not read here", color.FgRed, color.Bold)
+		if a.Emitted {
+			verdict = p.paint("is read here", color.FgGreen, color.Bold)
+		}
+		if i > 0 {
+			p.printf("\n")
+		}
+		p.printf("%s: %s %s with your values\n", line(a.Location), p.paint(terminal.Safe(a.Value), color.Bold), verdict)
+		affects := strings.Join(a.Affects[:min(len(a.Affects), maxAffected)], ", ")
+		if len(a.Affects) > maxAffected {
+			affects += fmt.Sprintf(" and %d more", len(a.Affects)-maxAffected)
+		}
+		rows := [][]string{{"  code:", shorten(strings.TrimSpace(a.Location.Source), 160)}, {"  changes:", affects}, {"  when:", a.Condition}, {"  needs:", a.ChangeFlags}}
+		rows = slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+		for _, row := range rows {
+			row[1] = terminal.Safe(row[1])
+		}
+		p.table(rows)
+	}
 }
 
 func (p printer) headline(a analyzer.Answer, kubeVersion string) {

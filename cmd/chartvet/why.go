@@ -18,8 +18,9 @@ func newWhyCommand() *cobra.Command {
 		Short: "Say when a resource or a line is emitted, whether it is now, and what would flip that",
 		Long: `Say when a resource or a line is emitted, whether it is now, and what would flip that.
 
-A TARGET is a kind, Kind/name, a template file or file:line. Values that no flag
-gives have their defaults.`,
+A TARGET is a kind, Kind/name, a template file, file:line, or a value such as
+ingress.host. For a value that is named like a kind, write .Values.ingress.
+Values that no flag gives have their defaults.`,
 		Example: "  chartvet why ./chart PodSecurityPolicy --kube-version 1.24 -f prod.yaml",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {

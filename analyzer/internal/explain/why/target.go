@@ -2,26 +2,28 @@ package why
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
-	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/near"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// A Target is what is asked about: a line, the resources of a file, or those of a kind.
+// A Target is what is asked about: a line, the resources of a file, those of a kind, or a value.
 type Target struct {
 	Text       string
 	File       *source.File
 	Line       source.Span // zero unless a line is asked about
 	Kind, Name string
+	// Value is the path of the value that it names unless it is a kind. It is nil if it cannot be one.
+	Value []string
 }
 
-// ParseTarget reads a kind, Kind/name, a template file or file:line.
+// ParseTarget reads a kind, Kind/name, a template file, file:line or the path of a value.
 func ParseTarget(text string, p *eval.Program) (Target, error) {
 	t := Target{Text: text}
 	path, number := text, ""
@@ -29,7 +31,9 @@ func ParseTarget(text string, p *eval.Program) (Target, error) {
 		path, number = text[:i], text[i+1:]
 	}
 	if t.File = findFile(strings.TrimPrefix(path, "./"), p); t.File == nil {
-		t.Kind, t.Name, _ = strings.Cut(text, "/")
+		if t.Kind, t.Name, _ = strings.Cut(text, "/"); !notAValue.MatchString(text) {
+			t.Value = strings.Split(strings.TrimPrefix(text, ".Values."), ".")
+		}
 		return t, nil
 	}
 	if number != "" {
@@ -41,6 +45,8 @@ func ParseTarget(text string, p *eval.Program) (Target, error) {
 	}
 	return t, nil
 }
+
+var notAValue = regexp.MustCompile(`[/:]|\.(ya?ml|tpl|txt)$|^$`)
 
 func files(p *eval.Program) (all []*source.File) {
 	for _, d := range p.Definitions {
@@ -74,9 +80,13 @@ func (t Target) covers(r *objects.Resource) bool {
 	return strings.EqualFold(r.Kind, t.Kind)
 }
 
+func (t Target) resembles(r *objects.Resource) bool {
+	return near.Name(t.Kind, []string{r.Kind}) != "" || strings.Contains(strings.ToLower(r.Kind), t.Kind)
+}
+
 // isNamed allows the release's name to be left out.
-func (t Target) isNamed(names []string) bool {
-	return t.Name == "" || slices.Contains(names, t.Name) || slices.Contains(names, chart.ReleaseName+"-"+t.Name)
+func (t Target) isNamed(names []string, release string) bool {
+	return t.Name == "" || slices.Contains(names, t.Name) || slices.Contains(names, release+"-"+t.Name)
 }
 
 // maxListed is how many other targets an error offers.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unicode"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
@@ -19,9 +20,12 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// An Answer is about one resource or line.
+// An Answer is about one resource, one line, or one action that reads a value.
 type Answer struct {
-	Kind      string // empty for a line
+	Kind string // of a resource
+	// Value is the one that is read, and Affects names the fields or the objects that this is for.
+	Value     string
+	Affects   []string
 	Names     []string
 	At        source.Span
 	Entry     *eval.Definition
@@ -94,14 +98,20 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 		for _, name := range answer.Names {
 			named = append(named, r.Kind+"/"+name)
 		}
-		if t.isNamed(answer.Names) {
+		if t.isNamed(answer.Names, a.finder.Given.ReleaseName) {
 			answers = append(answers, answer)
 		}
 	}
-	if answers == nil {
-		return nil, t.unknown(a.finder.Program, resources, named)
+	if answers != nil {
+		return answers, nil
 	}
-	return answers, nil
+	if reads := a.readsOf(t); reads != nil {
+		return a.askValue(t, reads, resources), nil
+	}
+	if len(t.Value) > 1 || t.Value != nil && !unicode.IsUpper([]rune(t.Text)[0]) && !slices.ContainsFunc(resources, t.resembles) {
+		return nil, a.unreadValue(t)
+	}
+	return nil, t.unknown(a.finder.Program, resources, named)
 }
 
 // places returns which of the objects of its kind in a replay's file are the resource.
@@ -137,12 +147,17 @@ func (a *Asker) askLine(t Target) ([]Answer, error) {
 }
 
 func (a *Asker) answer(answer Answer, about subject) Answer {
-	answer.Emitted, answer.Condition = about.shown(a.Now), a.speaker.Say(about.guard, a.assignment)
+	answer.Emitted = about.shown(a.Now)
+	answer.Change, answer.Template = a.flip(about, answer.Emitted), a.compareWithTemplate(about, answer.Emitted)
+	return a.withCondition(answer, about.guard)
+}
+
+func (a *Asker) withCondition(answer Answer, g bdd.Guard) Answer {
+	answer.Condition = a.speaker.Say(g, a.assignment)
 	for _, part := range answer.Condition.Parts {
 		holds, known := a.assignment.Holds(part.Guard)
 		answer.Parts = append(answer.Parts, Part{part.Text, holds, known, a.sourceOf(part, answer.At)})
 	}
-	answer.Change, answer.Template = a.flip(about, answer.Emitted), a.compareWithTemplate(about, answer.Emitted)
 	return answer
 }
 

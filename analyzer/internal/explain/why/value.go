@@ -14,7 +14,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
-	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/near"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -66,7 +65,7 @@ func (a *Asker) askValue(t Target, reads []*eval.Observation, resources []*objec
 		slices.Sort(answer.Affects)
 		answer.Affects = slices.Compact(answer.Affects)
 		if answer.Emitted, _ = a.assignment.Holds(g); !answer.Emitted {
-			answer.Change = a.finder.Find(witness.Goal{Guard: g, Shown: func(*run.Replay) (int, bool) { return 0, true }})
+			answer.Change = a.flip(subject{g, func(*run.Replay) bool { return true }}, false)
 		}
 		answers = append(answers, a.withCondition(answer, g))
 	}

@@ -123,6 +123,24 @@ func (f *Field) Keys() (keys []string) {
 	return keys
 }
 
+// Computed returns the entries whose keys the chart makes up, such as from the release's name.
+func (f *Field) Computed() (entries []*Field) {
+	s := f.space()
+	for _, form := range f.forms {
+		for _, child := range form.Children {
+			for _, key := range f.Doc.File.reader.ComputedKeys(child.Node) {
+				g := s.And(s.And(form.Guard, child.Guard), key.Guard)
+				node := *child.Node
+				for node.At.Outer != nil { // the helper that gives its start is not at fault
+					node.At = *node.At.Outer
+				}
+				entries = append(entries, &Field{Doc: f.Doc, Parent: f, Key: value.Print(key.Value), Within: g, forms: []yamltree.Edge{{Guard: g, Node: &node}}})
+			}
+		}
+	}
+	return entries
+}
+
 // Items returns those of a list.
 func (f *Field) Items() (items []*Field) {
 	s := f.space()

@@ -94,18 +94,3 @@ func withoutParts(v any, path, names []string) any {
 	}
 	return items
 }
-
-// withoutEchoes drops a finding about a key of a configuration if an error already stands on that key. The error gets its help.
-func withoutEchoes(findings []Finding) (kept []Finding) {
-	for _, f := range findings {
-		i := slices.IndexFunc(kept, func(other Finding) bool {
-			return other.Severity == Error && other.At == f.At && other.Argument == f.Argument
-		})
-		if i >= 0 && (f.Rule == "unknown-value" || f.Rule == "mistyped-value") {
-			kept[i].Help, kept[i].Fixes = f.Help, f.Fixes
-		} else {
-			kept = append(kept, f)
-		}
-	}
-	return kept
-}

@@ -129,8 +129,5 @@ func Check(p *Pass) (findings []Finding) {
 			findings = append(findings, f)
 		}
 	}
-	if p.Loosened != nil {
-		return withoutEchoes(findings)
-	}
-	return findings
+	return withoutEchoes(findings)
 }

@@ -125,7 +125,9 @@ func (p *Pass) mendingBlank(fault *objects.Fault, a *value.Assignment, sketcher 
 			continue
 		}
 		isBlank := slot.Invented || value.KindOf(slot.Default) == value.Slice || p.Finder.Examples.IsMeantToBeSupplied(slot)
-		if !slices.Contains(printed, slot) && (!isBlank || !goesWith(slot, a)) {
+		// A key that values.yaml lacks among its siblings is one that no user knows of.
+		isUndeclared := slot.Default == nil && !isBlank && !slot.Foreign && value.IsTrue(slot.Parent.Default) && !slices.Contains(slot.Parent.Schema.Declared(), slot.Key)
+		if isUndeclared || !slices.Contains(printed, slot) && (!isBlank || !goesWith(slot, a)) {
 			continue
 		}
 		if slices.ContainsFunc(sketcher.Samples(slot), func(sample value.Setting) bool {

@@ -20,7 +20,7 @@ func Faults(r *objects.Release) []*objects.Fault {
 	c := &checker{Release: r}
 	for _, d := range r.Documents {
 		// Without any metadata, a document is a fragment that nobody installs, or its lines are misplaced, which is another rule's finding.
-if !r.Overlap(d.Guard, d.Served) || d.Get("metadata").There() == bdd.False {
+		if !r.Overlap(d.Guard, d.Served) || d.Get("metadata").There() == bdd.False {
 			continue
 		}
 		t, origin := r.Catalog.Of(d.Type)
@@ -86,10 +86,13 @@ func (c *checker) check(f *objects.Field, t *schema.Type) {
 	for _, key := range f.Keys() {
 		if field, known := t.Field(key); known && (key != "status" || f.Parent != nil) {
 			child := f.Get(key)
-			if reason := t.RefusesKey(key); reason != "" && !strings.Contains(key, value.SampleText) {
-				c.refuse(child.There(), child, "has a key that %s", reason)
-			}
+			c.checkKey(child, t)
 			c.check(child, field.Type)
+		}
+	}
+	if t.RefusesKey("?") != "" {
+		for _, child := range f.Computed() {
+			c.checkKey(child, t)
 		}
 	}
 	for _, key := range t.Required() {
@@ -97,6 +100,12 @@ func (c *checker) check(f *objects.Field, t *schema.Type) {
 	}
 	if t.Name() != "" {
 		c.checkRelations(f, t.Name())
+	}
+}
+
+func (c *checker) checkKey(entry *objects.Field, holder *schema.Type) {
+	if reason := holder.RefusesKey(entry.Key); reason != "" && !strings.Contains(entry.Key, value.SampleText) {
+		c.refuse(entry.There(), entry, "has a key that %s", reason)
 	}
 }
 

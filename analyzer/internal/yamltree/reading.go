@@ -86,6 +86,19 @@ func (r *Reader) Readings(n *Node) (all []Reading) {
 	return all
 }
 
+// ComputedKeys returns the texts that the key of an entry can be, if the chart makes that up without the user's help.
+func (r *Reader) ComputedKeys(n *Node) (keys []value.Alt) {
+	if _, isWritten := n.Key.(string); n.Form != Entry || isWritten {
+		return nil
+	}
+	for _, alt := range r.typicalOf(n.Key) {
+		if text, _ := alt.Value.(string); text != "" && !IsSupplied(text) && !strings.ContainsAny(text, `"' `) {
+			keys = append(keys, alt)
+		}
+	}
+	return keys
+}
+
 func isPreset(v value.Value) bool {
 	slot := value.SlotOf(v)
 	return slot != nil && slot.Kinds == value.Bool && !slot.Invented

@@ -138,6 +138,7 @@ func FuzzDiff(f *testing.F) {
 		text := strings.Replace(fuzzedObjects, "Widget", kind, 1)
 		f.Add(text, strings.Replace(text, "size:", "selector: |\n    {{ required \"x\" .Values.y }}", 1))
 	}
+	f.Add("", "\x00:")
 	input, a := loadAll(f, dir)[0], newAnalyzer(f, analyzer.Options{})
 	f.Fuzz(func(t *testing.T, oldText, newText string) {
 		before, err := input.With(map[string]string{input.Path + "/templates/a.yaml": oldText})

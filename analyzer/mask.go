@@ -9,7 +9,7 @@ import (
 // locate is like the function, for a place that may show a secret.
 func (a *Analyzer) locate(at source.Span) Location {
 	l := locate(at)
-	l.Source = a.secrets.Source(at.File.Line(l.Line))
+	l.Source = a.secrets.Source(at.Written().File.Line(l.Line))
 	return l
 }
 

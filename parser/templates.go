@@ -61,7 +61,7 @@ func loadPlain(name string, stdin io.Reader) (*source.Template, error) {
 	case bytes.IndexByte(data, 0) >= 0:
 		err = errors.New("neither a chart nor a Go template: it is not UTF-8 text")
 	case !bytes.Contains(data, []byte("{{")):
-		err = errors.New("neither a chart nor a Go template: it has no {{ action }}, and no Chart.yaml is above it")
+		err = errors.New("neither a chart nor a Go template: it has no {{ action }}, and no Chart.yaml is above it; give a values file with -f")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -104,6 +104,8 @@ func shownKind(examples Examples, slot *value.Slot) (kind value.Kind) {
 		return value.String
 	case slot.Default == nil && !slot.Fixed && !slot.Foreign && slot.Index < 0 && slot.Schema.Types() == nil:
 		return collectionShown(examples, slot)
+	case !value.IsTrue(slot.Default) && value.KindOf(slot.Default)&(value.Map|value.Slice) != 0 && !slot.Fixed && slot.Schema.Types() == nil:
+		return value.KindOf(examples.First(slot)) & (value.Map | value.Slice) &^ value.KindOf(slot.Default)
 	case slot.Default == false && !slot.Fixed && !slot.Invented && !isNamedLikeSwitch(slot):
 		examples.eachOwner(slot, func(c *chart.Chart, path []string) { kind |= value.KindOf(c.Example(path)) })
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/near"
 )
 
 // A Sampler makes up values.
@@ -62,6 +63,9 @@ func (s Sampler) settings(slot *value.Slot, hints []any, depth int) (all []value
 	known := slices.Concat(hints, slot.Literals, slot.Schema.Examples())
 	for _, kind := range kindsToTry(slot) {
 		var values []any
+		if kind == value.KindOf(slot.Default) && isOtherCollectionShown(slot) {
+			continue
+		}
 		switch kind {
 		case value.Bool:
 			if values = []any{true, false}; IsTextSwitch(slot) && !s.WithSet {
@@ -92,6 +96,11 @@ func (s Sampler) settings(slot *value.Slot, hints []any, depth int) (all []value
 		}
 	}
 	return all
+}
+
+// isOtherCollectionShown reports whether a default is {} where the example is a list, or the other way round.
+func isOtherCollectionShown(slot *value.Slot) bool {
+	return !value.IsTrue(slot.Default) && value.KindOf(slot.Default)|slot.Shown == value.Map|value.Slice
 }
 
 // fillings returns a few settings that make an element exist.
@@ -139,6 +148,11 @@ func endsIn(slot *value.Slot, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(name, word) })
 }
 
+// IsNamedLikeMap reports whether a slot is named after a field of Kubernetes that is one.
+func IsNamedLikeMap(slot *value.Slot) bool {
+	return endsIn(slot, namesOfMaps) && slot.Key != "sessionAffinity"
+}
+
 // IsSecretReference reports whether a slot is named like an item of imagePullSecrets. That has one key, and charts rely on it.
 func IsSecretReference(slot *value.Slot) bool {
 	return slot.Index >= 0 && strings.HasSuffix(slot.Parent.Key, "Secrets")
@@ -149,7 +163,7 @@ func IsTextSwitch(slot *value.Slot) bool { return slot.Default == "true" || slot
 
 func isNamedLikeSwitch(slot *value.Slot) bool {
 	name := strings.ToLower(slot.Key)
-	return strings.Contains(name, "enable") || strings.HasPrefix(name, "disable") || strings.HasPrefix(name, "create")
+	return strings.Contains(name, "enable") || strings.HasPrefix(name, "disable") || strings.HasPrefix(name, "create") || slices.Contains(near.Words(slot.Key), "use")
 }
 
 // kindsToTry orders a slot's kinds: that of its default, those that the chart needs of it, and what its name suggests.

@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// apisTable has one row for each built-in apiVersion and kind. See docs/architecture.md.
+// apisTable has one row for each built-in apiVersion and kind. See docs/kubernetes-releases.md.
 //
 //go:embed apis.tsv
 var apisTable string

@@ -95,10 +95,17 @@ func (p *Pass) seedsToMangle(slot *value.Slot) []value.Setting {
 	case size >= 1e6 && slot.Kinds&value.Float != 0:
 		return []value.Setting{{Slot: slot, Value: example}}
 	case example != nil && value.KindOf(example) != kind:
+	case example == nil && slot.Invented, kind == value.Map && !isKnownMap(slot):
 	case kind == value.Map, kind == value.Slice:
 		return p.sketcher().Samples(slot)[:min(1, len(p.sketcher().Samples(slot)))]
 	}
 	return nil
+}
+
+// isKnownMap reports whether users would give a slot a map. An empty one for its default often just stands for "none".
+func isKnownMap(slot *value.Slot) bool {
+	isMap := func(v any) bool { return value.KindOf(v) == value.Map && value.IsTrue(v) }
+	return isMap(slot.Default) || isMap(slot.Shows()) || inputs.IsNamedLikeMap(slot)
 }
 
 // stripsBrackets matches a script that takes Go's printing of a list apart on purpose.
@@ -164,7 +171,7 @@ func (p *Pass) confirmMangled(file *objects.File, c value.Conversion) (_ Finding
 	if _, isText := c.Of.(string); isText {
 		m = &badVerb
 	}
-	if holds, _ := a.Holds(g); m == nil || !holds {
+	if holds, _ := a.Holds(g); m == nil || !holds || slot != nil && value.KindOf(printed) == value.Map && !isKnownMap(slot) {
 		return Finding{}, false
 	}
 	shownIn := func(r *run.Replay) string {

@@ -55,8 +55,10 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 		case slot.Role != value.ValuesKey:
 		case setting.Value == p.Finder.Given.ReleaseName, slot.Default == nil && !slot.Invented && hasWord(slot.Parent.Key, "labels"):
 			return p.Truthy(slot.Term()).Not()
-		case slot.Default == nil && value.KindOf(setting.Value) == value.Map && !value.IsTrue(a.ValueOf(slot)):
-			return p.Or(p.Is(slot.Term(), value.Nil), p.Truthy(slot.Term())) // nobody adds an empty map
+		case !slot.Invented && !value.IsTrue(slot.Default) && !value.IsTrue(a.ValueOf(slot)) && value.KindOf(setting.Value)&(value.Bool|value.Number) == 0:
+			return p.Or(p.Is(slot.Term(), value.KindOf(slot.Default)), p.Truthy(slot.Term())) // nobody swaps one blank for another
+		case slot.Invented && strings.Contains(fault.About+fault.Message, "<nil>"): // a made-up element lacks a key
+			return bdd.False
 		case isUnknownMode(setting):
 			known := p.Equals(slot.Term(), slot.Default)
 			for _, literal := range slot.Literals {

@@ -116,8 +116,10 @@ func (r *Reader) keyOf(text string, parts []part) value.Value {
 	}
 	var pieces []value.Value
 	for i, literal := range strings.Split(text, string(valueMark)) {
-		if i > 0 {
-			next := slices.IndexFunc(parts, func(p part) bool { return p.value != nil })
+		// A template may hold the mark itself, and then has fewer values than marks.
+		if next := slices.IndexFunc(parts, func(p part) bool { return p.value != nil }); i > 0 && next < 0 {
+			pieces = append(pieces, string(valueMark))
+		} else if i > 0 {
 			pieces, parts = append(pieces, parts[next].value), parts[next+1:]
 		}
 		if literal != "" {

@@ -65,7 +65,7 @@ func (a *Asker) askValue(t Target, reads []*eval.Observation, resources []*objec
 		slices.Sort(answer.Affects)
 		answer.Affects = slices.Compact(answer.Affects)
 		if answer.Emitted, _ = a.assignment.Holds(g); !answer.Emitted {
-			answer.Change = a.flip(subject{g, func(*run.Replay) bool { return true }}, false)
+			answer.Change = a.flip(subject{g, func(*run.Replay) bool { return true }, []*value.Slot{byAction[at][0].Slot}}, false)
 		}
 		answers = append(answers, a.withCondition(answer, g))
 	}

@@ -76,6 +76,8 @@ func NewAsker(finder *witness.Finder, kube int) (*Asker, error) {
 type subject struct {
 	guard bdd.Guard
 	shown func(*run.Replay) bool
+	// keep lists the inputs that a change must leave alone.
+	keep []*value.Slot
 }
 
 // Ask answers for each thing that the target names.
@@ -89,7 +91,7 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 		if !t.covers(r) {
 			continue
 		}
-		answer := a.answer(Answer{Kind: r.Kind, At: r.At(), Entry: r.Entry}, subject{r.Guard, func(in *run.Replay) bool {
+		answer := a.answer(Answer{Kind: r.Kind, At: r.At(), Entry: r.Entry}, subject{guard: r.Guard, shown: func(in *run.Replay) bool {
 			return places(r, in) != nil
 		}})
 		if answer.Names = namesOf(r, a.Now); !answer.Emitted && answer.Change != nil {
@@ -142,7 +144,7 @@ func (a *Asker) askLine(t Target) ([]Answer, error) {
 	if !holdsCode(t.Line) {
 		return nil, fmt.Errorf("%s:%d prints nothing and tests nothing", t.File.Path, t.Line.Line())
 	}
-	line := subject{runs(a.finder.Facts, a.finder.Space), func(in *run.Replay) bool { return runs(in.Facts, in.Space) == bdd.True }}
+	line := subject{guard: runs(a.finder.Facts, a.finder.Space), shown: func(in *run.Replay) bool { return runs(in.Facts, in.Space) == bdd.True }}
 	return []Answer{a.answer(Answer{At: t.Line.Trimmed()}, line)}, nil
 }
 
@@ -170,7 +172,7 @@ func (a *Asker) flip(about subject, emitted bool) *witness.Witness {
 	}
 	here := s.And(s.Kube.Is(a.assignment.Kube), s.Helm.Is(a.assignment.Helm))
 	for _, g := range []bdd.Guard{s.And(wanted, here), wanted} {
-		if w := a.finder.Find(witness.Goal{Guard: g, Shown: func(in *run.Replay) (int, bool) { return 0, about.shown(in) != emitted }}); w != nil {
+		if w := a.finder.Find(witness.Goal{Guard: g, Keep: about.keep, Shown: func(in *run.Replay) (int, bool) { return 0, about.shown(in) != emitted }}); w != nil {
 			return w
 		}
 	}

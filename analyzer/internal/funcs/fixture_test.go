@@ -51,7 +51,7 @@ type fixture struct {
 func newFixture(mode value.Mode) *fixture {
 	s := value.NewSpace(mode, budget.NewMeter(), []kube.Version{{Major: 1, Minor: 30}}, []kube.Helm{kube.NewestHelm})
 	x := &fixture{root: value.NewSlot(value.ValuesKey, ".Values", inputs[0], nil), stops: bdd.False}
-	x.Env = funcs.Env{Space: s, Heap: heap.New(s), Host: x, Named: map[string]bool{}, Cluster: funcs.AnyCluster(s, nil, nil)}
+	x.Env = funcs.Env{Space: s, Heap: heap.New(s), Host: x, Named: map[string]bool{}, LookedUp: map[value.Value]value.Value{}, Cluster: funcs.AnyCluster(s, nil, nil)}
 	x.Reversed.File = &source.File{} // no call is made there
 	for _, input := range inputs {
 		in := s.Defaults

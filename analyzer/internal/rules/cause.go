@@ -15,6 +15,10 @@ func (p *Pass) moveToCause(f *Finding) {
 	given := p.Finder.Given
 	if f.cause == nil && f.Witness != nil && f.Witness.Shown != nil && len(given.Values) > 0 {
 		p.Try(budget.Search, budget.Cause, func() { f.cause = p.causeOf(f) })
+		// Where other values are free, a switch only leads to a fault of the chart, which stored baselines know by its place there.
+		if v, _ := chart.At(given.Values, f.cause...); !given.Exact && value.KindOf(v) == value.Bool {
+			return
+		}
 	}
 	origin, isGiven := given.Sources.Find(f.cause...)
 	if f.cause == nil || !isGiven {

@@ -22,8 +22,8 @@ var _ = register(&Rule{
 Nothing is reported if the branch also uses the value that it tests, or if some test around or inside it is about the one that it prints.`,
 	Example: Example{
 		Values:   "web: {zone: \"\"}\nworker: {zone: \"\"}\n",
-		Template: "{{- if .Values.web.zone }}\nzone: {{ .Values.worker.zone }}\n{{- end }}\n",
-		Mended:   "{{- if .Values.worker.zone }}\nzone: {{ .Values.worker.zone }}\n{{- end }}\n",
+		Template: "apiVersion: example.com/v1\nkind: Worker\n{{- if .Values.web.zone }}\nzone: {{ .Values.worker.zone }}\n{{- end }}\n",
+		Mended:   "apiVersion: example.com/v1\nkind: Worker\n{{- if .Values.worker.zone }}\nzone: {{ .Values.worker.zone }}\n{{- end }}\n",
 	},
 	isLate: true,
 	check:  checkGuards,

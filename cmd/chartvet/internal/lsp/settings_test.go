@@ -8,12 +8,13 @@ import (
 )
 
 const environments = "-- app/Chart.yaml --\n" + manifest + `-- app/templates/a.yaml --
-{{- if and .Values.broken (semverCompare ">=1.30-0" .Capabilities.KubeVersion.Version) }}{{ .Values.absent.key }}{{ end }}
+{{- if and (or .Values.broken (eq .Release.Name "shop")) (semverCompare ">=1.30-0" .Capabilities.KubeVersion.Version) }}{{ .Values.absent.key }}{{ end }}
 -- .chartvet.yaml --
 environments:
   - {name: fine, chart: app}
   - {name: old, chart: app, values: [broken.yaml], kubeVersion: "1.29"}
   - {name: new, chart: app, values: [broken.yaml]}
+  - {name: shop, chart: app, releaseName: shop, kubeVersion: "1.29"}
 -- broken.yaml --
 broken: true
 `
@@ -27,7 +28,9 @@ func TestSettings(t *testing.T) {
 		{"1.29", "", "", ""},
 		{"", "fine", "", "nil-dereference"},
 		{"", "old", "", ""},
-		{"1.31", "old", "nil-dereference", "nil-dereference"},
+		{"1.31", "old", "", "nil-dereference"}, // it stands on the value that causes it
+		{"", "shop", "", "nil-dereference"},
+		{"1.31", "shop", "nil-dereference", "nil-dereference"},
 		{"", "another chart's", "nil-dereference", "nil-dereference"},
 	} {
 		e.notify("workspace/didChangeConfiguration", object{"settings": object{"chartvet": object{"kubeVersion": c.kubeVersion, "environment": c.environment}}})
@@ -50,7 +53,7 @@ func TestChoices(t *testing.T) {
 	e := start(t, environments)
 	var got struct{ KubeVersions, Environments []string }
 	e.must(json.Unmarshal(e.request("chartvet/choices", object{"textDocument": object{"uri": e.uri("app/values.yaml")}}).Result, &got))
-	if !slices.Contains(got.KubeVersions, "1.30") || !slices.Equal(got.Environments, []string{"fine", "old", "new"}) {
+	if !slices.Contains(got.KubeVersions, "1.30") || !slices.Equal(got.Environments, []string{"fine", "old", "new", "shop"}) {
 		t.Errorf("got %+v", got)
 	}
 }

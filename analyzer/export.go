@@ -19,7 +19,7 @@ import (
 
 // export converts a rule's finding to the public form.
 func (a *Analyzer) export(input *parser.Input, subject *run.Subject, f rules.Finding) Finding {
-	out := Finding{Rule: f.Rule, Severity: Severity(f.Severity), Message: f.Message, Help: f.Help, Location: a.locate(f.At)}
+	out := Finding{Rule: f.Rule, Severity: Severity(f.Severity), Message: f.Message, Help: f.Help, Location: a.locate(f.At), Argument: f.Argument}
 	for _, related := range f.Related {
 		out.Related = append(out.Related, Related{related.Message, a.locate(related.At), related.Call})
 	}

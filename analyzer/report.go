@@ -59,6 +59,8 @@ type Finding struct {
 	Witness  *Witness  `json:"witness,omitempty"`
 	// Configurations names the environments, releases and values files in which it holds, if any were checked.
 	Configurations []string `json:"configurations,omitempty"`
+	// Argument is the one that causes it, such as "--set a.b=1". The message starts with it.
+	Argument string `json:"-"`
 	// Fingerprint is unique in a report, and stays the same when lines move.
 	Fingerprint string `json:"fingerprint"`
 	// Fixes are alternatives, the best first. They are proposals: nothing has analysed their results.

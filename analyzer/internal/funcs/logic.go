@@ -80,6 +80,9 @@ func addKinds(r registry) {
 			kind, g := kindsByName[value.Print(name)], bdd.False
 			for _, alt := range value.Alts(t.Args[0]) {
 				term, isTerm := alt.Value.(*value.Term)
+				if isTerm && term.Slot != nil && kind&(value.Map|value.Slice) != 0 {
+					term.Slot.KindAsked = true
+				}
 				var is bdd.Guard
 				switch {
 				case value.IsPlain(alt.Value):

@@ -27,39 +27,40 @@ func (p *Pass) codeAsText() (findings []Finding) {
 			continue
 		}
 		for _, piece := range file.Text.Pieces {
-			at := strayCodeIn(piece, file.Entry)
-			if at.File == nil || slices.ContainsFunc(findings, func(f Finding) bool { return f.At == at }) {
-				continue
-			}
-			w := p.findDespiteFailures(witness.Goal{Guard: p.And(file.Guard, piece.Guard), Output: file.Entry, Shown: func(r *run.Replay) (int, bool) {
-				return 0, strings.Contains(manifest.PrintedBy(r.Output(file.Entry), piece.At), at.Text())
-			}})
-			if w != nil {
-				findings = append(findings, Finding{
-					Severity: Warning, At: at, Witness: w, Emitter: file.Entry,
-					Message: at.Text() + " stands outside an action, so it is printed as it is", Help: "write {{ " + at.Text() + " }}",
-				})
+			for _, at := range strayCodeIn(piece, file.Entry) {
+				if slices.ContainsFunc(findings, func(f Finding) bool { return f.At == at }) {
+					continue
+				}
+				w := p.findDespiteFailures(witness.Goal{Guard: p.And(file.Guard, piece.Guard), Output: file.Entry, Shown: func(r *run.Replay) (int, bool) {
+					return 0, strings.Contains(manifest.PrintedBy(r.Output(file.Entry), piece.At), at.Text())
+				}})
+				if w != nil {
+					findings = append(findings, Finding{
+						Severity: Warning, At: at, Witness: w, Emitter: file.Entry,
+						Message: at.Text() + " stands outside an action, so it is printed as it is", Help: "write {{ " + at.Text() + " }}",
+					})
+				}
 			}
 		}
 	}
 	return findings
 }
 
-func strayCodeIn(piece value.Piece, in *eval.Definition) source.Span {
+func strayCodeIn(piece value.Piece, in *eval.Definition) (all []source.Span) {
 	text, _ := piece.Value.(string)
 	if piece.At.Node.Type() != parse.NodeText || !strings.Contains(text, "$") && !strings.Contains(text, ".Values.") && !strings.Contains(text, ".Release.") {
-		return source.Span{}
+		return nil
 	}
 	start := piece.At.Span().Start
-	if m := bareValue.FindStringSubmatchIndex(text); m != nil {
-		return source.Span{File: in.File, Start: start + max(m[2], m[4]), End: start + max(m[3], m[5])}
+	for _, m := range bareValue.FindAllStringSubmatchIndex(text, -1) {
+		all = append(all, source.Span{File: in.File, Start: start + max(m[2], m[4]), End: start + max(m[3], m[5])})
 	}
 	for _, m := range bareVariable.FindAllStringSubmatchIndex(text, -1) {
 		if isIdleLoopVariable(text[m[2]:m[3]], piece.At.Node, in) {
-			return source.Span{File: in.File, Start: start + m[2], End: start + m[3]}
+			return append(all, source.Span{File: in.File, Start: start + m[2], End: start + m[3]})
 		}
 	}
-	return source.Span{}
+	return all
 }
 
 // isIdleLoopVariable reports whether a loop around a node declares a name for its item, and no action uses that. Scripts have variables too.

@@ -18,6 +18,8 @@ type configuration struct {
 	*Pass
 	values  map[string]any
 	isUsers bool
+	// written has the paths that each of the user's keys gives.
+	written map[source.Span][][]string
 }
 
 // configurations returns none if it cannot be told what the chart reads.
@@ -29,10 +31,16 @@ func (p *Pass) configurations() (all []configuration) {
 	maps.DeleteFunc(forSubcharts, func(key string, _ any) bool { return !p.isForSubchart(key) })
 	if p.Loosened != nil {
 		p = p.Loosened()
-		all = append(all, configuration{p, withEveryKey(p.Finder.Given.Sources), true})
+		written := map[source.Span][][]string{}
+		for _, key := range p.Finder.Given.Sources.Keys() {
+			if key.Wins {
+				written[key.Key] = append(written[key.Key], key.Path)
+			}
+		}
+		all = append(all, configuration{p, withEveryKey(p.Finder.Given.Sources), true, written})
 	}
 	if len(forSubcharts) > 0 && !p.root().ThirdParty {
-		all = append(all, configuration{p, forSubcharts, false})
+		all = append(all, configuration{p, forSubcharts, false, nil})
 	}
 	if all == nil || p.usage() == nil {
 		return nil
@@ -130,9 +138,36 @@ func (c configuration) matters(change func(*run.Input)) bool {
 	return !run.PrintsAlike(c.replay(func(*run.Input) {}), c.replay(change))
 }
 
+// copiesOf returns the other paths that have a user's key from the same line, through an alias or a merge key.
+func (c configuration) copiesOf(path []string) (copies [][]string) {
+	if at := c.origin(path).Key; c.isUsers && at.File != nil {
+		for _, other := range c.written[at] {
+			if !slices.Equal(other, path) {
+				copies = append(copies, other)
+			}
+		}
+	}
+	return copies
+}
+
+// oncePerKey keeps one finding for a key that aliases bring to several places.
+func oncePerKey(findings []Finding) (kept []Finding) {
+	seen := map[source.Span]bool{}
+	for _, f := range findings {
+		if f.Argument != "" || !seen[f.At] {
+			kept, seen[f.At] = append(kept, f), f.Argument == ""
+		}
+	}
+	return kept
+}
+
 // dispensable returns those of some of the user's keys without which the output stays the same.
 func (c configuration) dispensable(paths [][]string) [][]string {
-	if len(paths) == 0 || !c.matters(func(in *run.Input) { in.Given = chart.Without(c.Finder.Given.Values, paths...) }) {
+	removed := slices.Clone(paths)
+	for _, path := range paths {
+		removed = append(removed, c.copiesOf(path)...)
+	}
+	if len(paths) == 0 || !c.matters(func(in *run.Input) { in.Given = chart.Without(c.Finder.Given.Values, removed...) }) {
 		return paths
 	}
 	if len(paths) == 1 {

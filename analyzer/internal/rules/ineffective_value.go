@@ -27,7 +27,7 @@ at an install and at an upgrade. A value that is empty or false, or that repeats
 	check: func(p *Pass) (findings []Finding) {
 		for _, c := range p.configurations() {
 			if c.isUsers {
-				findings = c.ineffectiveKeys()
+				findings = oncePerKey(c.ineffectiveKeys())
 			}
 		}
 		return findings

@@ -34,7 +34,7 @@ What the chart expects is taken from its default, so a key that has none is most
 				return true
 			})
 		}
-		return findings
+		return oncePerKey(findings)
 	},
 })
 
@@ -49,7 +49,7 @@ func (c configuration) judgeType(slot *value.Slot, v any) (f Finding, mistyped b
 	path := slot.Path()
 	origin, name, preset := c.origin(path), dotted(path), c.expected(path)
 	typed := ""
-	if origin.Node != nil && !origin.Borrowed {
+	if origin.Node != nil {
 		typed = origin.Node.Value
 	}
 	text, wantsText := preset.(string)
@@ -72,6 +72,9 @@ func (c configuration) judgeType(slot *value.Slot, v any) (f Finding, mistyped b
 	case float64:
 		isTag := hasWord(slot.Key, "tag") || hasWord(slot.Key, "version")
 		if (wantsText || isTag) && looksLikeText.MatchString(typed) && !hasWord(slot.Key, "mode") || isTag && looksLikeTag.MatchString(typed) {
+			if origin.IsSecret { // neither spelling may show
+				return warn(fmt.Sprintf("YAML reads %s as a number, but it is a text", name), "put it in quotes", "")
+			}
 			return warn(fmt.Sprintf("YAML reads %s as the number %v, but %s is a text", typed, v, name), "put it in quotes", strconv.Quote(typed))
 		}
 	case []any, map[string]any:
@@ -96,7 +99,7 @@ func (c configuration) expected(path []string) (preset any) {
 
 // insistsOn reports whether a chart takes only the kind of collection that its default is. An empty one says little by itself.
 func (c configuration) insistsOn(slot *value.Slot, preset any) bool {
-	asksKind := slices.ContainsFunc(c.Atoms(), func(atom *value.Atom) bool { return atom.Subject.Slot == slot && atom.Asks == value.IsOfKind })
+	asksKind := slot.KindAsked || slices.ContainsFunc(c.Atoms(), func(atom *value.Atom) bool { return atom.Subject.Slot == slot && atom.Asks == value.IsOfKind })
 	kind, example := value.KindOf(preset), value.KindOf(slot.Shows())
 	return !asksKind && slot.Schema.Types() == nil && (value.IsTrue(preset) || example == kind || example == value.Nil && slot.Looped && kind == value.Map)
 }

@@ -17,6 +17,7 @@ var _ = register(&Rule{
 of ` + "`-f`, `--set`" + `, an environment or a release, and those that a chart gives its subcharts. Only the outermost is reported.
 
 A key is left alone if it only holds an anchor, repeats a default, lies in a map that is printed whole, or is named by a template in another value.
+So is one that is read in any of the places to which an alias brings it.
 One that a missing dependency or a degraded file may read is counted in the summary.`,
 	Example: Example{
 		Values:   "replicaCount: 1\n",
@@ -35,14 +36,22 @@ One that a missing dependency or a degraded file may read is counted in the summ
 				findings = append(findings, c.describeUnknown(path, read))
 			}
 		}
-		return findings
+		return oncePerKey(findings)
 	},
 })
 
 func (c configuration) unknownKeys(giveUp func()) (paths [][]string) {
 	var doubtful [][]string
-	for _, key := range slices.DeleteFunc(c.usage().Unread(c.values), c.isExcused) {
+	unread := c.usage().Unread(c.values)
+	isRead := func(path []string) bool {
+		return !slices.ContainsFunc(unread, func(key usage.Unread) bool {
+			outer := key.Path()
+			return !key.MayBeForMissing && len(outer) <= len(path) && slices.Equal(outer, path[:len(outer)])
+		})
+	}
+	for _, key := range unread {
 		switch {
+		case c.isExcused(key), slices.ContainsFunc(c.copiesOf(key.Path()), isRead):
 		case key.MayBeForMissing && c.isUsers:
 			giveUp()
 		case key.MayBeForMissing:
@@ -63,7 +72,7 @@ func (c configuration) unknownKeys(giveUp func()) (paths [][]string) {
 func (c configuration) isExcused(key usage.Unread) bool {
 	origin := c.origin(key.Path())
 	// A parent often gives one set of globals to charts that each read some.
-	return origin.HoldsAnchor || origin.Borrowed || c.repeatsDefault(key.Path()) || slices.Contains(key.Parent.Schema.Required(), key.Name) ||
+	return origin.HoldsAnchor || origin.Borrowed && !c.isUsers || c.repeatsDefault(key.Path()) || slices.Contains(key.Parent.Schema.Required(), key.Name) ||
 		!c.isUsers && slices.Contains(key.Path(), "global")
 }
 

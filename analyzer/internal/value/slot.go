@@ -51,6 +51,7 @@ type Slot struct {
 	Literals  []any
 	Looped    bool // a loop runs over its keys
 	Tested    bool // something asks whether it is empty
+	KindAsked bool // something asks whether it is a map or a list
 	Defaulted bool // it is given to default
 
 	// ReadAt is the node that first read it.

@@ -106,6 +106,9 @@ func (b *Baseline) describeFrom(findings []analyzer.Finding, copies map[string]s
 			file, name, lines = f.Location.File, b.name(f.Location.File), readLines(cmp.Or(copies[f.Location.File], f.Location.File))
 		}
 		e := entry{identity{File: name, Rule: f.Rule, Code: codeAt(f.Location)}, f.Severity, contextOf(f.Location, lines)}
+		if f.Argument != "" { // it has no line, so several share the one that stands in
+			e.Code = f.Argument + ": " + e.Code
+		}
 		if f.API != nil {
 			e.API = f.API.APIVersion + " " + f.API.Kind
 		}

@@ -40,3 +40,21 @@ func IsTypo(a, b string) bool {
 	distance := levenshtein.Distance(a, b, nil)
 	return distance == 1 && len(a) != len(b) || distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }
+
+// IsSlip reports whether two names differ by two neighbours swapped, or by one letter more. A plural or a number makes another name.
+func IsSlip(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(b) < 4 || a == b || a+"s" == b || strings.ContainsAny(a+b, "0123456789") {
+		return false
+	}
+	i := 0
+	for i < len(a) && a[i] == b[i] {
+		i++
+	}
+	if len(a) == len(b) {
+		return i+1 < len(a) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+	}
+	return a[i:] == b[i+1:]
+}

@@ -8,8 +8,10 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 var _ = register(&Rule{
@@ -58,7 +60,7 @@ func (c configuration) ineffectiveKeys() (findings []Finding) {
 		return nil
 	}
 	for _, path := range c.dispensable(idle) {
-		read, needs := c.cheapestRead(reads[dotted(path)])
+		read, needs := c.cheapestRead(path, reads[dotted(path)])
 		f := c.report(path, Note, dotted(path)+" has no effect with the other values as they are", "remove it")
 		if needs != "" {
 			f.Message, f.Help = f.Message+": it needs "+needs, "set that too, or remove it"
@@ -91,23 +93,40 @@ func (c configuration) mayHappenAsGiven(o *eval.Observation) bool {
 	return c.Overlap(c.Restrict(o.Guard, asGiven), c.Finder.Searched)
 }
 
-// cheapestRead returns the read that takes the fewest settings, and those in words.
-func (c configuration) cheapestRead(reads []*eval.Observation) (best *eval.Observation, needs string) {
-	best, fewest := reads[0], []string(nil)
-	for _, o := range reads[:min(len(reads), budget.TrialsPerPlace)] {
-		var words []string
+// cheapestRead returns the read that takes the fewest settings, and those in words. One with which the key shows in the output comes first.
+func (c configuration) cheapestRead(path []string, reads []*eval.Observation) (best *eval.Observation, needs string) {
+	type way struct {
+		read  *eval.Observation
+		input run.Input
+		words []string
+	}
+	var ways []way
+	for _, o := range reads[:min(len(reads), budget.FaultsPerPlace)] {
 		c.Try(budget.Search, budget.Goal, func() {
 			if a := c.sketcher().Sketch(o.Guard); a != nil {
-				for _, flag := range witness.Flags(c.Finder.InputOf(a).Changes) {
-					words = append(words, settingInWords(flag))
+				w := way{read: o, input: c.Finder.InputOf(a)}
+				for _, flag := range witness.Flags(w.input.Changes) {
+					w.words = append(w.words, settingInWords(flag))
+				}
+				if w.words != nil && !slices.ContainsFunc(ways, func(other way) bool { return slices.Equal(other.words, w.words) }) {
+					ways = append(ways, w)
 				}
 			}
 		})
-		if words != nil && (fewest == nil || len(words) < len(fewest)) {
-			best, fewest = o, words
-		}
 	}
-	return best, strings.Join(fewest, " and ")
+	if ways == nil {
+		return reads[0], ""
+	}
+	slices.SortStableFunc(ways, func(a, b way) int { return len(a.words) - len(b.words) })
+	i := 0
+	if len(ways) > 1 {
+		i = max(0, slices.IndexFunc(ways[:min(len(ways), budget.TrialsPerPlace)], func(w way) bool {
+			without := w.input
+			without.Given = chart.Without(c.Finder.Given.Values, path)
+			return !run.PrintsAlike(c.Finder.Replay(w.input), c.Finder.Replay(without))
+		}))
+	}
+	return ways[i].read, strings.Join(ways[i].words, " and ")
 }
 
 // settingInWords leaves out a value that was made up.

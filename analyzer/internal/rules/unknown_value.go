@@ -7,6 +7,9 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/usage"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
+	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/near"
 )
 
 var _ = register(&Rule{
@@ -18,6 +21,7 @@ of ` + "`-f`, `--set`" + `, an environment or a release, and those that a chart 
 
 A key is left alone if it only holds an anchor, repeats a default, lies in a map that is printed whole, or is named by a template in another value.
 So is one that is read in any of the places to which an alias brings it.
+A key in a section that goes into a checksum is reported only if it is one letter off a key that the chart reads.
 One that a missing dependency or a degraded file may read is counted in the summary.`,
 	Example: Example{
 		Values:   "replicaCount: 1\n",
@@ -66,7 +70,31 @@ func (c configuration) unknownKeys(giveUp func()) (paths [][]string) {
 		giveUp()
 	}
 	paths = append(paths, confirmed...)
+	for _, slip := range c.slips() {
+		if !slices.ContainsFunc(paths, func(path []string) bool { return slices.Equal(path, slip) }) {
+			paths = append(paths, slip)
+		}
+	}
 	return paths[:min(len(paths), budget.UnreadKeys)]
+}
+
+// slips returns the user's keys that nothing reads by name, and that are a slip of the keys away from one that is read and not given.
+// That outweighs a checksum, an anchor, or a doubt about their map.
+func (c configuration) slips() (paths [][]string) {
+	if !c.isUsers {
+		return nil
+	}
+	for _, key := range c.usage().Unnamed(c.values) {
+		path := key.Path()
+		isMeant := func(twin *value.Slot) bool {
+			_, isGiven := chart.At(c.values, twin.Path()...)
+			return !isGiven && twin.ReadAt.File != nil && !twin.Invented && near.IsSlip(key.Name, twin.Key)
+		}
+		if _, declared := c.root().Preset(path); !declared && !key.MayBeForMissing && c.copiesOf(path) == nil && slices.ContainsFunc(key.Parent.Children(), isMeant) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func (c configuration) isExcused(key usage.Unread) bool {

@@ -150,7 +150,7 @@ func (w words) add(code string) {
 
 // cover reports whether such code may read a key of a map, or use that map or one above it as a whole.
 func (w words) cover(parent *value.Slot, name string) bool {
-	if w[name] || w.hasPath("", append(parent.Path(), name)) {
+	if w.name(parent, name) {
 		return true
 	}
 	for slot := parent; slot != nil; slot = slot.Parent {
@@ -159,6 +159,11 @@ func (w words) cover(parent *value.Slot, name string) bool {
 		}
 	}
 	return false
+}
+
+// name reports whether such code may read a key of a map by its name.
+func (w words) name(parent *value.Slot, name string) bool {
+	return w[name] || w.hasPath("", append(parent.Path(), name))
 }
 
 // hasPath allows for the keys that a subchart does not see.

@@ -18,7 +18,9 @@ type Usage struct {
 	root   *chart.Chart
 	values *value.Slot
 	whole  map[*value.Slot]bool
-	isOff  func(*chart.Chart) bool
+	// wholeButForChecksums is nil if that cannot be told.
+	wholeButForChecksums func() map[*value.Slot]bool
+	isOff                func(*chart.Chart) bool
 	// mentioned is for the root chart's own keys, and mentionedByAny for those that a subchart sees.
 	mentioned, mentionedByAny func() words
 }
@@ -28,12 +30,16 @@ func Of(s *value.Space, program *eval.Program, facts *eval.Facts, values *value.
 	u := &Usage{root: program.Release.Root, values: values}
 	u.mentioned = sync.OnceValue(func() words { return mentions(program, facts, func(c *chart.Chart) bool { return c == u.root }) })
 	u.mentionedByAny = sync.OnceValue(func() words { return mentions(program, facts, func(*chart.Chart) bool { return true }) })
-	if facts.Degraded != nil || !s.Try(budget.KeyUsage, budget.Usage, func() { u.whole = usedWhole(s, facts) }) {
+	if facts.Degraded != nil || !s.Try(budget.KeyUsage, budget.Usage, func() { u.whole = usedWhole(s, facts, isChecksumOfAll) }) {
 		return nil
 	}
 	if u.whole[values] {
 		s.GiveUp(budget.KeyUsage)
 	}
+	u.wholeButForChecksums = sync.OnceValue(func() (whole map[*value.Slot]bool) {
+		s.Try(budget.KeyUsage, budget.Usage, func() { whole = usedWhole(s, facts, isChecksum) })
+		return whole
+	})
 	u.isOff = func(c *chart.Chart) bool { return facts.Enabled[c] == bdd.False }
 	return u
 }
@@ -64,6 +70,15 @@ func (u *Usage) Unread(written map[string]any) []Unread {
 	})
 }
 
+// Unnamed is Unread, but also has the keys that only go into a checksum, or lie in a map that code which was not run may use whole.
+func (u *Usage) Unnamed(written map[string]any) []Unread {
+	narrow := *u
+	if narrow.whole = u.wholeButForChecksums(); narrow.whole == nil {
+		return nil
+	}
+	return slices.DeleteFunc(narrow.inChart(u.root, u.values, written), func(key Unread) bool { return u.mentionedByAny().name(key.Parent, key.Name) })
+}
+
 func (u *Usage) inChart(c *chart.Chart, values *value.Slot, written map[string]any) (all []Unread) {
 	if u.whole[values] || c != u.root && u.isOff(c) {
 		return nil
@@ -85,7 +100,7 @@ func (u *Usage) inChart(c *chart.Chart, values *value.Slot, written map[string]a
 		}
 		delete(own, missing.Key)
 	}
-	return slices.Concat(all, u.below([]*value.Slot{values}, own), u.inGlobal(c, values, asMap(written["global"])))
+	return slices.Concat(all, u.below([]*value.Slot{values}, nil, own), u.inGlobal(c, values, asMap(written["global"])))
 }
 
 // inGlobal looks at the keys that a chart shares with all of its subcharts.
@@ -105,7 +120,7 @@ func (u *Usage) inGlobal(c *chart.Chart, values *value.Slot, written map[string]
 	if isOpen {
 		return nil
 	}
-	all := u.below(copies, written)
+	all := u.below(copies, nil, written)
 	for i := range all {
 		all[i].MayBeForMissing = isMissing
 	}
@@ -113,26 +128,41 @@ func (u *Usage) inGlobal(c *chart.Chart, values *value.Slot, written map[string]
 }
 
 // below returns the unread keys of a map, for which each of some slots stands.
-func (u *Usage) below(slots []*value.Slot, written map[string]any) (all []Unread) {
-	if slices.ContainsFunc(slots, u.IsUsedWhole) {
+// Its peers are its like in the other entries of a loop. What is read of one may be read of all, if only they had the right switch.
+func (u *Usage) below(slots, peers []*value.Slot, written map[string]any) (all []Unread) {
+	if len(written) == 0 || slices.ContainsFunc(slots, u.IsUsedWhole) || slices.ContainsFunc(peers, u.IsUsedWhole) {
 		return nil
 	}
-	read, carriesTruth := map[string][]*value.Slot{}, slices.ContainsFunc(slots, func(slot *value.Slot) bool { return slot.Tested })
-	for _, slot := range slots {
-		for _, child := range slot.Children() {
-			if child.ReadAt.File != nil {
-				read[child.Key], carriesTruth = append(read[child.Key], child), carriesTruth && child.Default == nil
+	read, carriesTruth := readBelow(slots), slices.ContainsFunc(slots, func(slot *value.Slot) bool { return slot.Tested })
+	var entries []*value.Slot
+	for _, children := range read {
+		for _, child := range children {
+			if carriesTruth = carriesTruth && child.Default == nil; child.Parent.Looped {
+				entries = append(entries, child)
 			}
 		}
 	}
+	readOfPeers := readBelow(peers)
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		if read[name] != nil {
-			all = append(all, u.below(read[name], asMap(written[name]))...)
-		} else if asMap(slots[0].Default) != nil {
+			all = append(all, u.below(read[name], slices.Concat(readOfPeers[name], entries), asMap(written[name]))...)
+		} else if readOfPeers[name] == nil && asMap(slots[0].Default) != nil {
 			all = append(all, Unread{Parent: slots[0], Name: name, Needed: carriesTruth || slices.Contains(slots[0].Schema.Required(), name)})
 		}
 	}
 	return all
+}
+
+func readBelow(slots []*value.Slot) map[string][]*value.Slot {
+	read := map[string][]*value.Slot{}
+	for _, slot := range slots {
+		for _, child := range slot.Children() {
+			if child.ReadAt.File != nil {
+				read[child.Key] = append(read[child.Key], child)
+			}
+		}
+	}
+	return read
 }
 
 func asMap(v any) map[string]any {

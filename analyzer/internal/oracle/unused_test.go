@@ -1,10 +1,16 @@
 package oracle
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"text/template"
+
+	"sigs.k8s.io/yaml"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
@@ -30,7 +36,7 @@ func TestConformanceOfUnusedValues(t *testing.T) {
 		}
 		seen["keys"] += keys
 		for _, values := range valuesToTry(release.Root.Defaults, findings) {
-			switch file, compared := changedFile(t, dir, values, changes); {
+			switch file, compared := changedFile(t, dir, values, chart.Overlay(values, changes)); {
 			case file != "":
 				t.Errorf("MISS %s: %s changes with %v, given %v", dir, file, changes, values)
 			case compared:
@@ -110,26 +116,44 @@ func switchedOn(defaults map[string]any) map[string]any {
 	return on
 }
 
-// changedFile returns a file that the changes make a difference to, and that is the same in two runs without them.
-func changedFile(t *testing.T, dir string, values, changes map[string]any) (file string, compared bool) {
-	renderWith := func(values map[string]any) (outcome, error) {
-		c, err := loadHelm(dir)
-		check(t, err)
-		in := on(kube.NewestMinor)
-		in.Changes = values
-		return render(c, in, nil)
-	}
-	before, _ := renderWith(values)
-	after, refusal := renderWith(chart.Overlay(values, changes))
+// changedFile returns a file that other values make a difference to, and that is the same in two runs without them.
+func changedFile(t *testing.T, dir string, values, others map[string]any) (file string, compared bool) {
+	before, _ := renderValues(t, dir, values)
+	after, refusal := renderValues(t, dir, others)
 	if before.output == nil || refusal != nil { // the schema may turn a change down
 		return "", false
 	}
-	for _, file := range slices.Sorted(maps.Keys(before.output)) {
-		if before.output[file] != after.output[file] {
-			if again, _ := renderWith(values); again.output[file] == before.output[file] {
-				return file, true
-			}
+	either := maps.Clone(before.output)
+	maps.Copy(either, after.output)
+	again := sync.OnceValue(func() outcome {
+		again, _ := renderValues(t, dir, values)
+		return again
+	})
+	for _, file := range slices.Sorted(maps.Keys(either)) {
+		if before.output[file] != after.output[file] && again().output[file] == before.output[file] {
+			return file, true
 		}
 	}
 	return "", true
+}
+
+// renderValues runs Helm with one checksum for all of .Values, whatever they hold, since that is no use of a key.
+func renderValues(t *testing.T, dir string, values map[string]any) (outcome, error) {
+	c, err := loadHelm(dir)
+	check(t, err)
+	in := on(kube.NewestMinor)
+	in.Changes = values
+	return render(c, in, template.FuncMap{"sha256sum": func(text string) string {
+		var hashed map[string]any
+		isAll := yaml.Unmarshal([]byte(text), &hashed) == nil && len(hashed) > 0 && len(c.Values) > 0
+		for key, preset := range c.Values {
+			_, has := hashed[key]
+			v, given := values[key]
+			isAll = isAll && (has || preset == nil || given && v == nil) // a null removes a key
+		}
+		if isAll {
+			text = ""
+		}
+		return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+	}})
 }

@@ -17,7 +17,7 @@ func (p *Pass) readCatalog() *schema.Catalog {
 	}
 	p.root().Walk(func(c *chart.Chart, _ []string) {
 		for _, crd := range c.CRDs {
-			catalog.Add(crd.File.Text)
+			catalog.Add(crd.Text)
 		}
 	})
 	p.Try(budget.Reading, budget.Tree, func() { p.addRenderedDefinitions(catalog) })

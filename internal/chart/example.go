@@ -107,7 +107,9 @@ func (c *Chart) Alternatives(path []string, preset string) (others []string) {
 	lines := c.outline.lines[:written[0]+1]
 	_, comment, _ := strings.Cut(lines[len(lines)-1].text, " #")
 	for i := len(lines) - 2; i >= max(0, len(lines)-maxExampleLines) && lines[i].commented; i-- {
-		comment += "; " + lines[i].text
+		if strings.Contains(strings.ToLower(lines[i].text), strings.ToLower(preset)) { // the pattern is slow
+			comment += "; " + lines[i].text
+		}
 	}
 	isPreset := func(text string) bool { return strings.EqualFold(text, preset) }
 	for _, list := range enumeration.FindAllString(comment, -1) {

@@ -2,7 +2,6 @@
 package near
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,11 +22,25 @@ func Name(name string, candidates []string) (best string) {
 	return best
 }
 
-var wordStart = regexp.MustCompile(`([a-z\d])([A-Z])|([A-Z])([A-Z][a-z]{2})|[^A-Za-z\d]`)
-
-// Words returns the words of a name in camel case or with separators, in lower case.
+// Words returns the words of a name in camel case or with separators, in lower case. The s of "extraIPs" starts none.
 func Words(name string) []string {
-	return strings.Fields(strings.ToLower(wordStart.ReplaceAllString(name, "$1$3 $2$4")))
+	is := func(i int, first, last byte) bool {
+		return i >= 0 && i < len(name) && first <= name[i] && name[i] <= last
+	}
+	spaced := make([]byte, 0, 2*len(name))
+	for i := range len(name) {
+		switch {
+		case is(i, 'a', 'z'), is(i, '0', '9'):
+			spaced = append(spaced, name[i])
+		case !is(i, 'A', 'Z'):
+			spaced = append(spaced, ' ')
+		case is(i-1, 'A', 'Z') && (!is(i+1, 'a', 'z') || !is(i+2, 'a', 'z')):
+			spaced = append(spaced, name[i]-'A'+'a')
+		default:
+			spaced = append(spaced, ' ', name[i]-'A'+'a')
+		}
+	}
+	return strings.Fields(string(spaced))
 }
 
 // IsTypo reports whether a long name lacks a letter inside another, has one too many there, or has two swapped.

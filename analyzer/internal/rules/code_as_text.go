@@ -48,17 +48,22 @@ func (p *Pass) codeAsText() (findings []Finding) {
 
 func strayCodeIn(piece value.Piece, in *eval.Definition) (all []source.Span) {
 	text, _ := piece.Value.(string)
-	if piece.At.Node.Type() != parse.NodeText || !strings.Contains(text, "$") && !strings.Contains(text, ".Values.") && !strings.Contains(text, ".Release.") {
+	if piece.At.Node.Type() != parse.NodeText {
 		return nil
 	}
-	start := piece.At.Span().Start
-	for _, m := range bareValue.FindAllStringSubmatchIndex(text, -1) {
-		all = append(all, source.Span{File: in.File, Start: start + max(m[2], m[4]), End: start + max(m[3], m[5])})
-	}
-	for _, m := range bareVariable.FindAllStringSubmatchIndex(text, -1) {
-		if isIdleLoopVariable(text[m[2]:m[3]], piece.At.Node, in) {
-			return append(all, source.Span{File: in.File, Start: start + m[2], End: start + m[3]})
+	start, loops := piece.At.Span().Start, strings.Contains(text, "$") && strings.Contains(in.File.Text[:piece.At.Span().Start], "range $")
+	for line := range strings.Lines(text) {
+		// The patterns are slow, and scripts are long.
+		if strings.Contains(line, ".Values.") || strings.Contains(line, ".Release.") {
+			if m := bareValue.FindStringSubmatchIndex(line); m != nil {
+				all = append(all, source.Span{File: in.File, Start: start + max(m[2], m[4]), End: start + max(m[3], m[5])})
+			}
+		} else if loops && strings.Contains(line, "$") {
+			if m := bareVariable.FindStringSubmatchIndex(line); m != nil && isIdleLoopVariable(line[m[2]:m[3]], piece.At.Node, in) {
+				return append(all, source.Span{File: in.File, Start: start + m[2], End: start + m[3]})
+			}
 		}
+		start += len(line)
 	}
 	return all
 }

@@ -34,7 +34,7 @@ func (p *Pass) findUnquoted() (findings []Finding) {
 		for _, path := range slices.Sorted(maps.Keys(invitations[d.Kind])) {
 			for _, field := range d.All(path) {
 				slot, action, g := field.Bare()
-				if slot == nil || !inputs.MayChange(slot) || slot.Kinds&value.String == 0 || !p.isEditable(action.File) || p.hasFlawAt(action.Action()) {
+				if slot == nil || !inputs.MayChange(slot) || slot.Kinds&value.String == 0 || action.File != d.File.Entry.File || !p.isEditable(action.File) || p.hasFlawAt(action.Action()) {
 					continue
 				}
 				text := invitations[d.Kind][path]

@@ -54,6 +54,21 @@ func (s *Server) TryApply(o Object) (Answer, error) {
 // Create stores an object.
 func (s *Server) Create(o Object) (Answer, error) { return s.ask(http.MethodPost, o, lenient) }
 
+// Apply stores an object as Helm 4 installs it, so that a later TryApply also takes away the fields that it lacks.
+func (s *Server) Apply(o Object) (Answer, error) { return s.ask(http.MethodPatch, o, manager) }
+
+// Bind marks a stored claim as bound, which a controller would do.
+func (s *Server) Bind(t testing.TB, claim Object) {
+	t.Helper()
+	body, err := json.Marshal(claim.with(Path{"status"}, map[string]any{"phase": "Bound", "capacity": Path{"spec", "resources", "requests"}.In(claim)}))
+	must(t, err)
+	path := fmt.Sprintf("/api/v1/namespaces/%s/persistentvolumeclaims/%s/status", claim.text("metadata", "namespace"), claim.text("metadata", "name"))
+	code, reply, err := s.send(http.MethodPut, path, body)
+	if must(t, err); code != http.StatusOK {
+		t.Fatalf("status %d: %s", code, reply)
+	}
+}
+
 // Delete removes an object. With no controllers, one that has a finalizer stays, as a PersistentVolumeClaim does.
 func (s *Server) Delete(o Object) error {
 	answer, err := s.ask(http.MethodDelete, o, "gracePeriodSeconds=0&propagationPolicy=Background")

@@ -33,7 +33,7 @@ func differences(path []string, before, after any, inLists bool) (all []Differen
 		}
 	case reflect.DeepEqual(before, after):
 	case wasList && isList && inLists:
-		if all = differencesOfItems(path, oldList, newList); all == nil { // only the order
+		if all = differencesOfItems(path, oldList, newList); all == nil && len(oldList) != len(newList) { // by items that are null
 			all = []Difference{{path, before, after}}
 		}
 	default:
@@ -65,6 +65,20 @@ func differencesOfItems(path []string, before, after []any) (all []Difference) {
 		}
 	}
 	return all
+}
+
+// itemAt follows a path that may lead through lists.
+func itemAt(tree any, path []string) any {
+	for _, key := range path {
+		items, _ := tree.([]any)
+		tree = at(tree, key)
+		for i, item := range items {
+			if key == written.ItemName(i) {
+				tree = item
+			}
+		}
+	}
+	return tree
 }
 
 var stampKey = regexp.MustCompile(`^(helm\.sh/chart|app\.kubernetes\.io/version|chart|version)$|(?i)checksum|hash$`)

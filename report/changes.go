@@ -29,6 +29,8 @@ type entry struct {
 type outliner struct {
 	lines []entry
 	quote func(string) string // gets all text that comes from a chart
+	// listed has the object under which each difference of the chart at hand was first spelt out.
+	listed map[analyzer.FieldChange]string
 }
 
 func isCompared(c analyzer.Chart) bool { return c.Comparison != nil }
@@ -64,6 +66,7 @@ func (o *outliner) chart(c analyzer.Chart, changes []analyzer.Change, defaults [
 		return
 	}
 	o.add(0, title)
+	o.listed = map[analyzer.FieldChange]string{}
 	var stamped []analyzer.Change
 	for _, status := range listedStatuses {
 		for _, x := range changes {
@@ -112,17 +115,52 @@ func (o *outliner) object(x analyzer.Change) {
 		restart = " (pods restart)"
 	}
 	o.add(1, string(x.Status), ": ", o.name(x), o.when(x.Condition), restart)
-	for _, f := range x.Fields[:min(len(x.Fields), maxFields)] {
+	fields := o.withoutRepeats(x.Fields)
+	for _, f := range fields[:min(len(fields), maxFields)] {
 		o.add(2, o.field(f), o.when(f.Condition))
+		o.listed[f] = cmp.Or(o.listed[f], o.name(x))
 	}
-	o.more(len(x.Fields)-maxFields, "more field")
+	o.more(len(fields)-maxFields, "more field")
 	if x.Stamps && len(x.Fields) == 0 {
 		o.add(2, "version labels or checksums differ")
 	}
-	for _, what := range x.Uncompared[:min(len(x.Uncompared), maxFields)] {
+	parts := joinLines(x.Uncompared)
+	for _, what := range parts[:min(len(parts), maxFields)] {
 		o.add(2, "not compared: ", o.quote(what))
 	}
-	o.more(len(x.Uncompared)-maxFields, "more uncompared part")
+	o.more(len(parts)-maxFields, "more uncompared part")
+}
+
+// withoutRepeats gives one line to the differences that an object shares with an earlier one, as a helper's labels do, and returns the others.
+func (o *outliner) withoutRepeats(fields []analyzer.FieldChange) (rest []analyzer.FieldChange) {
+	const fewest = 3
+	paths := map[string][]string{}
+	for _, f := range fields {
+		paths[o.listed[f]] = append(paths[o.listed[f]], f.Path)
+	}
+	for _, f := range fields {
+		switch earlier := o.listed[f]; {
+		case earlier == "" || len(paths[earlier]) < fewest:
+			rest = append(rest, f)
+		case f.Path == paths[earlier][0]:
+			o.add(2, o.quote(f.Path), " and ", count(len(paths[earlier])-1, "more field"), ": as in ", earlier)
+		}
+	}
+	return rest
+}
+
+// joinLines makes "a.yaml:1, 2" of "a.yaml:1" and "a.yaml:2".
+func joinLines(parts []string) (joined []string) {
+	index := map[string]int{}
+	for _, part := range parts {
+		file := strings.TrimRight(part, "0123456789")
+		if i, seen := index[file]; seen && strings.HasSuffix(file, ":") {
+			joined[i] += ", " + part[len(file):]
+		} else {
+			index[file], joined = len(joined), append(joined, part)
+		}
+	}
+	return joined
 }
 
 func (o *outliner) field(f analyzer.FieldChange) string {

@@ -53,6 +53,26 @@ new: no findings, but 2 objects not fully compared; 1 object added, 4 changed, 1
 	}
 }
 
+func TestRepeatsAreFolded(t *testing.T) {
+	labels := []analyzer.FieldChange{{Path: "a", New: "1"}, {Path: "b", New: "2"}, {Path: "c", New: "3"}}
+	out := written(t, plainText, upgradeWith(
+		analyzer.Change{Status: analyzer.Changed, Kind: "Role", Name: "x", Fields: labels},
+		analyzer.Change{
+			Status: analyzer.Changed, Kind: "Job", Name: "y", Fields: append(labels, analyzer.FieldChange{Path: "d", New: "4"}),
+			Uncompared: []string{"y.yaml:3", "z.yaml:4", "y.yaml:10"},
+		},
+	))
+	const want = `  changed: Job y
+    a and 2 more fields: as in Role x
+    d: (none) → 4
+    not compared: y.yaml:3, 10
+    not compared: z.yaml:4
+`
+	if !strings.Contains(out, want) {
+		t.Errorf("got\n%s\nwant in it\n%s", out, want)
+	}
+}
+
 func TestOnlyWhatWasComparedIsCalledTheSame(t *testing.T) {
 	partly := stampedObject
 	partly.Uncompared = []string{"spec"}

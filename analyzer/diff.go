@@ -25,7 +25,7 @@ func (a *Analyzer) Diff(before, after *parser.Input) (_ Report, err error) {
 	}
 	result := upgrade.Compare(versions[0], versions[1])
 	report := Report{Changes: []Change{}, Charts: []Chart{summarise(after.Path, result.Finder, result.Index)}}
-	report.Charts[0].Comparison = &Comparison{Old: before.Path, Narrowed: a.given.Exact || len(a.given.Values) > 0}
+	report.Charts[0].Comparison = &Comparison{Old: before.Path, Narrowed: a.given.Exact || len(a.given.Values) > 0 || a.kubes != kube.Range{}}
 	for _, f := range suppress(result.Findings, commentedFiles(after, result.Finder.Program.Release, a.given.Sources), nil) {
 		if f.Witness == nil { // a remark on a comment, which is for check to make
 			continue

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -57,12 +58,19 @@ type Call struct {
 	HasLiteralNil bool
 }
 
+// inspectors compare a text, or take it apart.
+var inspectors = strings.Fields(`eq ne lt le gt ge contains hasPrefix hasSuffix has regexMatch mustRegexMatch semverCompare semver
+	int int64 atoi float64 split splitList splitn regexFind regexFindAll regexSplit`)
+
 // Do returns the live result of a call whose arguments have been counted and checked.
 func (c *Call) Do() (result value.Value) {
 	for i, arg := range c.Args {
 		if staticType(arg) == kubeVersionByAddress && ParamType(c.Func.Signature, i) != kubeVersionByAddress {
 			c.Args[i] = c.Run(opCopyKubeVersion, []value.Value{arg})
 		}
+	}
+	if c.OnTest != nil && slices.Contains(inspectors, c.Func.Name) {
+		c.OnTest(value.Sealed(c.Func.op, c.FreezeAll(c.Args)...))
 	}
 	switch {
 	case c.Func.model == nil:

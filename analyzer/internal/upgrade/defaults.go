@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -69,6 +71,51 @@ func (d defaults) differsBelow(sub *run.Subject, slot *value.Slot) bool {
 	}
 	own, known := ownDefault(sub, slot)
 	return known && value.Hash(own) != value.Hash(slot.Default)
+}
+
+// decisiveIn returns the fixed inputs for whose old defaults some test may come out otherwise.
+func (c *comparison) decisiveIn(tests []*value.Term) (decisive []*value.Slot) {
+	if c.defaults.written == nil && !c.defaults.metadataDiffers {
+		return nil
+	}
+	old, seen := c.old.Finder.Subject, map[uint64]bool{}
+	for _, t := range tests {
+		if seen[value.Hash(t)] {
+			continue
+		}
+		seen[value.Hash(t)] = true
+		var olds, blanks []value.Setting
+		for _, slot := range c.Operands(t) {
+			if own, _ := ownDefault(old, slot); slot.Fixed && c.defaults.differsBelow(old, slot) {
+				olds = append(olds, value.Setting{Slot: slot, Value: own})
+			} else if _, isText := slot.Default.(string); isText && !slot.Fixed {
+				blanks = append(blanks, value.Setting{Slot: slot, Value: ""}) // a version is often the fallback of a tag
+			}
+		}
+		if olds == nil {
+			continue
+		}
+		isAlike := false
+		c.try(func() { isAlike = !c.comparesWithUsers(t) && c.isAlike(t, nil, olds) && c.isAlike(t, blanks, olds) })
+		for _, setting := range olds {
+			if !isAlike {
+				decisive = append(decisive, setting.Slot)
+			}
+		}
+	}
+	return decisive
+}
+
+// comparesWithUsers reports whether a test has two operands that vary, so that no few trials tell how it comes out.
+func (c *comparison) comparesWithUsers(t *value.Term) bool {
+	return c.TraitsOf(t)&value.Free != 0 && len(slices.DeleteFunc(slices.Clone(t.Args), func(arg value.Value) bool { return value.IsPlain(arg) })) > 1
+}
+
+// isAlike reports whether a term is known to keep its value when more settings join some.
+func (c *comparison) isAlike(t *value.Term, settings, more []value.Setting) bool {
+	before, err := c.Space.Defaults.Having(settings).Eval(t)
+	after, err2 := c.Space.Defaults.Having(slices.Concat(settings, more)).Eval(t)
+	return !errors.Is(err, value.ErrUnknown) && (err == nil) == (err2 == nil) && reflect.DeepEqual(before, after)
 }
 
 func watched(facts *eval.Facts) []*eval.Observation {

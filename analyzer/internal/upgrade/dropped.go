@@ -117,17 +117,22 @@ func settingsBelow(sketcher *witness.Sketcher, slot *value.Slot) (all []value.Se
 	return all
 }
 
-// successorOf returns the key that only the new version has, and that is likeliest to stand for a dropped one. It may be nil.
+// successorOf returns the key that only the new version has, and that stands for a dropped one. It is nil unless one is likelier than all others.
 func (c *comparison) successorOf(path []string) (best []string) {
-	name, bestScore := path[len(path)-1], 1
+	parent, name, bestScore := path[:len(path)-1], path[len(path)-1], 1
 	preset, _ := c.old.root.Preset(path)
 	for _, other := range c.readByNew {
 		if _, wasThere := c.old.root.Preset(other); wasThere {
 			continue
 		}
-		last, score := other[len(other)-1], 0
-		if last == name || near.Name(name, []string{last}) != "" {
+		otherParent, last, score := other[:len(other)-1], other[len(other)-1], 0
+		switch {
+		case slices.Equal(parent, otherParent) && near.Name(name, []string{last}) != "": // respelt
+			score += 3
+		case last == name && (isWithin(parent, otherParent) || isWithin(otherParent, parent)): // moved up or down
 			score += 2
+		case strings.EqualFold(strings.Join(path, ""), strings.Join(other, "")): // imageTag and image.tag
+			score += 3
 		}
 		if now, _ := c.new.root.Preset(other); value.IsTrue(preset) && preset != true && value.Hash(now) == value.Hash(preset) {
 			score += 2
@@ -139,9 +144,15 @@ func (c *comparison) successorOf(path []string) (best []string) {
 		}
 		if score > bestScore {
 			best, bestScore = other, score
+		} else if score == bestScore && !slices.Equal(best, other) {
+			best = nil
 		}
 	}
 	return best
+}
+
+func isWithin(keys, others []string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(others, key) })
 }
 
 // Brief returns a plain value as JSON on one line, cut if that is long. It is empty for nil.

@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -21,6 +22,11 @@ type suspicion struct {
 	input *value.Slot
 	// isChecksum is set if the line prints a digest.
 	isChecksum bool
+	// isLabel is set if the line is a label or an annotation, and isRead if it only reads the input.
+	isLabel, isRead bool
+	// isStamp is set if the line is a version label, whatever it prints.
+	isStamp bool
+	digest  uint64
 }
 
 // linesOf returns those of a resource. An item of a List has those of the whole file.
@@ -103,7 +109,7 @@ func (c *comparison) cancel(before, after []yamltree.Line) (left []suspicion) {
 	add := func(s *side, lines []yamltree.Line) {
 		for _, l := range lines {
 			if l.Guard != bdd.False {
-				left = append(left, suspicion{side: s, guard: l.Guard, at: spanOf(l.At), isChecksum: slices.ContainsFunc(l.Prints, isDigest)})
+				left = append(left, suspicion{side: s, guard: l.Guard, at: spanOf(l.At), isChecksum: slices.ContainsFunc(l.Prints, isDigest), digest: l.Digest})
 			}
 		}
 	}
@@ -120,6 +126,29 @@ func isDigest(v value.Value) bool {
 	return is
 }
 
+// isLabel reports whether a line stands right below labels: or annotations:.
+func isLabel(lines []yamltree.Line, i int) bool {
+	for _, above := range slices.Backward(lines[:i]) {
+		if above.Column < lines[i].Column {
+			return strings.HasPrefix(above.Start, "labels:") || strings.HasPrefix(above.Start, "annotations:")
+		}
+	}
+	return false
+}
+
+func markStamps(suspicions []suspicion, versions ...[]yamltree.Line) {
+	isStamp := map[uint64]bool{}
+	for _, lines := range versions {
+		for i, l := range lines {
+			key, _, _ := strings.Cut(l.Start, ":")
+			isStamp[l.Digest] = stampKey.MatchString(key) && isLabel(lines, i)
+		}
+	}
+	for i, s := range suspicions {
+		suspicions[i].isStamp = isStamp[s.digest]
+	}
+}
+
 func spanOf(at yamltree.Origin) source.Span {
 	if at.Site.File == nil {
 		return source.Span{}
@@ -132,11 +161,13 @@ func (c *comparison) touched(s *side, file *objects.File, g bdd.Guard, lines []y
 	if c.defaults.written == nil && !c.defaults.metadataDiffers {
 		return nil
 	}
-	for _, l := range lines {
+	for i, l := range lines {
 		slots, _ := c.Influences(value.ListOf(l.Prints))
 		for _, slot := range slots {
 			if c.defaults.differsBelow(s.Finder.Subject, slot) && slices.Contains(c.Operands(value.ListOf(l.Prints)), slot) {
-				all = append(all, suspicion{side: s, guard: l.Guard, at: spanOf(l.At), input: slot, isChecksum: slices.ContainsFunc(l.Prints, isDigest)})
+				all = append(all, suspicion{
+					side: s, guard: l.Guard, at: spanOf(l.At), input: slot, isChecksum: slices.ContainsFunc(l.Prints, isDigest), isLabel: isLabel(lines, i),
+				})
 			}
 		}
 	}
@@ -147,7 +178,7 @@ func (c *comparison) touched(s *side, file *objects.File, g bdd.Guard, lines []y
 			if o.Slot.Role == value.Metadata || !o.Slot.Tested {
 				here = c.And(here, g)
 			}
-			all = append(all, suspicion{side: s, guard: here, at: o.Visible().Span(), input: o.Slot})
+			all = append(all, suspicion{side: s, guard: here, at: o.Visible().Span(), input: o.Slot, isRead: true})
 		}
 	}
 	return all

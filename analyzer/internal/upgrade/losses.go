@@ -54,10 +54,22 @@ func (c *comparison) reportRemoved(pr *probe, p pair, gone object, arrivals []ob
 	c.report(rules.RemovedResource, f)
 }
 
+// isAskedFor reports whether an update is refused only because the input uses a setting that the new version brings.
+func (c *comparison) isAskedFor(pr *probe, before, after object) bool {
+	in, hadNewKeys := c.beforeUpgrade(pr.Replay.Input)
+	if !hadNewKeys {
+		return false
+	}
+	current := c.new.works(in)
+	return current != nil && !slices.ContainsFunc(c.objectsOf(current, after.entry), func(o object) bool {
+		return o.isTwinOf(before, c.new.Finder.Given.Namespace) && Refused(before.fields, o.fields) != nil
+	})
+}
+
 // reportRefused takes the two versions of one object.
 func (c *comparison) reportRefused(pr *probe, p pair, before, after object) {
 	refused := slices.DeleteFunc(Refused(before.fields, after.fields), func(d Difference) bool { return strings.Contains(fmt.Sprint(d.Old, d.New), unknownText) })
-	if len(refused) == 0 || before.isHook() || after.isHook() || p.new == nil {
+	if len(refused) == 0 || before.isHook() || after.isHook() || p.new == nil || c.isAskedFor(pr, before, after) {
 		return
 	}
 	// What is added has a line of its own in the new version.
@@ -67,6 +79,8 @@ func (c *comparison) reportRefused(pr *probe, p pair, before, after object) {
 		what = "is added"
 	} else if d.New == nil {
 		what = "is removed"
+	} else if after.kind() == "Secret" && d.Path[0] == "data" {
+		what = "changes" // and its content is for no report
 	}
 	f := rules.Finding{
 		Severity: rules.Error, At: c.new.PlaceOf(fieldOf(p.new, d.Path, pr), pr.Assignment), API: after.api(), Witness: pr.Witness, Emitter: after.entry,

@@ -61,6 +61,9 @@ func (c *comparison) findNewFailures() {
 		if w == nil || c.old.works(w.Replay.Input) == nil {
 			continue
 		}
+		if in, hadNewKeys := c.beforeUpgrade(w.Replay.Input); hadNewKeys && c.new.works(in) != nil {
+			continue
+		}
 		tried[at] = budget.TrialsPerPlace
 		verb := map[bool]string{true: "are now refused", false: "now fail"}[fault.Class == funcs.Refusal]
 		f := rules.Finding{

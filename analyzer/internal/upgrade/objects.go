@@ -34,6 +34,9 @@ type Change struct {
 type FieldChange struct {
 	Difference
 	Condition string
+
+	cause   bdd.Guard
+	shownBy []*probe
 }
 
 func (ch *Change) giveUp(what string) {
@@ -69,7 +72,7 @@ func (c *comparison) compareObjects() {
 func (c *comparison) describe(r *objects.Resource) Change {
 	change := Change{Kind: r.Kind, At: r.At()}
 	if names := c.namesOf(r); names != nil {
-		change.Name = names[0]
+		change.Name = yamltree.Supplying(names[0], "…")
 	}
 	return change
 }
@@ -81,6 +84,9 @@ func (c *comparison) comparePair(p pair) []Change {
 		if !c.code.isUnchanged(p.new.Entry) {
 			c.findUnserved(p)
 		}
+		return []Change{change}
+	}
+	if change, isDoubtful := c.compareUnseen(p); isDoubtful {
 		return []Change{change}
 	}
 	var changes []Change
@@ -98,6 +104,29 @@ func (c *comparison) comparePair(p pair) []Change {
 	return changes
 }
 
+// compareUnseen takes a resource that seems to be added or removed, while the other version may just hide it in a document that is not known.
+func (c *comparison) compareUnseen(p pair) (change Change, isDoubtful bool) {
+	r, s := p.either(), c.new
+	if p.new == nil {
+		s = c.old
+	}
+	other := c.other(s)
+	if p.isRenamed || !slices.ContainsFunc(other.index, func(f *objects.File) bool {
+		return nameOf(f.Entry) == nameOf(r.Entry) && (c.Overlap(f.Unseen(), r.Guard) || slices.Contains(other.Facts.Degraded, f.Entry))
+	}) {
+		return change, false
+	}
+	if change = c.describe(r); c.code.isUnchanged(r.Entry) && c.defaults.written == nil && !c.defaults.metadataDiffers {
+		return change, true
+	}
+	c.resolve(p, &change, []suspicion{{side: s, guard: r.Guard}})
+	if slices.ContainsFunc(change.Fields, func(f FieldChange) bool { return f.Path == nil }) {
+		return change, false
+	}
+	change.Uncompared = []string{"its kind is known in only one version"}
+	return change, true
+}
+
 func (c *comparison) suspicions(p pair, change *Change) (all []suspicion) {
 	isUnchanged := c.code.isUnchanged(p.new.Entry) && nameOf(p.old.Entry) == nameOf(p.new.Entry)
 	sameInputs := c.defaults.written == nil && !c.defaults.metadataDiffers
@@ -113,6 +142,9 @@ func (c *comparison) suspicions(p pair, change *Change) (all []suspicion) {
 	before, after := c.linesOf(p.old), c.linesOf(p.new)
 	if !isUnchanged {
 		all = c.unmatched(before, after)
+	}
+	if c.isApart {
+		markStamps(all, before, after)
 	}
 	all = slices.Concat(all, c.touched(c.old, p.old.File, p.old.Guard, before), c.touched(c.new, p.new.File, p.new.Guard, after))
 	return slices.DeleteFunc(all, func(s suspicion) bool { return !c.Overlap(s.guard, c.new.Finder.Searched) })
@@ -134,10 +166,13 @@ func (c *comparison) resolve(p pair, change *Change, suspicions []suspicion) {
 				outcomes[pr] = outcome{known, differs}
 			}
 		}
-		switch isVersion := s.input != nil && s.input.Role == value.Metadata; {
-		case i >= 0 && outcomes[tried[i]].isKnown && (outcomes[tried[i]].differs || isVersion || s.input != nil && c.new.Finder.Given.Exact):
-		case i >= 0 && outcomes[tried[i]].isKnown && c.new.Finder.Given.Exact && c.TraitsOf(value.Cond(s.guard))&value.Free == 0 && !c.holdsUnknown(tried[i], p):
-		case s.isChecksum && change.Stamps:
+		// A version reaches a text through a test, which decisiveIn has judged, or through a line that prints it.
+		isHarmless := s.input != nil && s.input.Role == value.Metadata && (s.isRead || s.isLabel && change.Stamps)
+		isOnlyInput := s.input != nil && c.new.Finder.Given.Exact && !slices.Contains(c.decisive, s.input)
+		switch {
+		case i >= 0 && outcomes[tried[i]].isKnown && (outcomes[tried[i]].differs || isHarmless || isOnlyInput):
+		case i >= 0 && outcomes[tried[i]].isKnown && s.input == nil && c.new.Finder.Given.Exact && c.TraitsOf(value.Cond(s.guard))&value.Free == 0 && !c.holdsUnknown(tried[i], p):
+		case (s.isChecksum || s.isStamp) && change.Stamps:
 		case s.input != nil:
 			change.giveUp("what the default of " + s.input.String() + " does to it")
 		case s.at.File != nil && len(change.Uncompared) < budget.Probes:
@@ -145,6 +180,16 @@ func (c *comparison) resolve(p pair, change *Change, suspicions []suspicion) {
 		case change.Uncompared == nil:
 			change.giveUp("some of its lines")
 		}
+	}
+	for i := range change.Fields {
+		f := &change.Fields[i]
+		// The lines only suggest a condition. It is wrong if an input meets it and shows no such difference.
+		if slices.ContainsFunc(tried, func(pr *probe) bool {
+			return outcomes[pr].isKnown && pr.holds(f.cause) && !slices.Contains(f.shownBy, pr)
+		}) {
+			f.cause = bdd.False
+		}
+		f.Condition = c.conditionOf(f.cause, f.shownBy[0], p)
 	}
 }
 
@@ -163,11 +208,13 @@ func (c *comparison) holdsUnknown(pr *probe, p pair) bool {
 // compareIn notes what one input shows. It reports whether that is more than stamps, and whether the objects could be read.
 func (c *comparison) compareIn(pr *probe, p pair, change *Change, suspicions []suspicion) (differs, known bool) {
 	note := func(d Difference, g bdd.Guard) {
-		if differs = true; !slices.ContainsFunc(change.Fields, func(f FieldChange) bool {
+		i := slices.IndexFunc(change.Fields, func(f FieldChange) bool {
 			return f.Name() == d.Name() && (d.Path != nil || (f.Old == nil) == (d.Old == nil))
-		}) {
-			change.Fields = append(change.Fields, FieldChange{d, c.conditionOf(g, pr, p)})
+		})
+		if i < 0 {
+			i, change.Fields = len(change.Fields), append(change.Fields, FieldChange{Difference: d, cause: g})
 		}
+		differs, change.Fields[i].shownBy = true, append(change.Fields[i].shownBy, pr)
 	}
 	before, oldIsKnown := c.instances(p.old, pr.replays[c.old])
 	after, newIsKnown := c.instances(p.new, pr.replays[c.new])

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"maps"
 	"slices"
 
 	"sigs.k8s.io/yaml"
@@ -42,6 +43,30 @@ func (s *side) works(in run.Input) *run.Replay {
 		return nil
 	}
 	return r
+}
+
+// beforeUpgrade returns an input without the keys that the new version brings, which no user of the old one has set. It reports whether there were any.
+func (c *comparison) beforeUpgrade(in run.Input) (_ run.Input, hadNewKeys bool) {
+	in.Skip = nil
+	var visit func(path []string, v any)
+	visit = func(path []string, v any) {
+		_, wasThere := c.old.root.Preset(path)
+		if _, isThere := c.new.root.Preset(path); path != nil && isThere && !wasThere {
+			without := in
+			without.Changes = chart.Without(in.Changes, path)
+			// The old version may have read it without declaring it.
+			if with := c.old.works(in); with != nil && run.PrintsAlike(with, c.old.Finder.Replay(without)) {
+				in, hadNewKeys = without, true
+				return
+			}
+		}
+		table, _ := v.(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(table)) {
+			visit(append(slices.Clip(path), key), table[key])
+		}
+	}
+	visit(nil, in.Changes)
+	return in, hadNewKeys
 }
 
 // probe returns an input that meets a guard of one version and runs all files that may emit a kind, or nil.

@@ -5,6 +5,7 @@
 package upgrade
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -62,9 +63,13 @@ type comparison struct {
 	reader    *yamltree.Reader
 	speaker   *words.Speaker
 	defaults  defaults
-	code      code
-	probes    []*probe
-	parsed    map[rendering][]object
+	// decisive has the inputs that no witness may change, and whose two defaults lead into different branches.
+	decisive []*value.Slot
+	// isApart is set if the old version was run on its own Chart.yaml, so that the lines which print a version differ.
+	isApart bool
+	code    code
+	probes  []*probe
+	parsed  map[rendering][]object
 }
 
 // Compare runs two versions. The space of the new one must be set, and serves both.
@@ -77,12 +82,24 @@ func Compare(before, after Version) Result {
 	both := *after.Subject.Program.Release
 	both.Values = chart.Overlay(before.Subject.Program.Release.Values, both.Values)
 	after.Subject.Values = inputs.Values(&both, after.Subject.Given)
+	var tests []*value.Term
+	c.OnTest = func(t *value.Term) { tests = append(tests, t) }
 	c.new = c.run(after, before.Searched, nil)
 	// What the new version leaves unread must be known before the old one reads it.
 	unread := c.unreadByNew(before.Subject)
 	before.Subject.TakeInputsOf(after.Subject)
 	c.old = c.run(before, after.Searched, unread)
+	c.OnTest = nil
+	c.decisive = c.decisiveIn(tests)
+	c.isApart = slices.ContainsFunc(c.decisive, func(slot *value.Slot) bool { return slot.Role == value.Metadata })
+	if c.isApart {
+		// The old version took the branches of the new one's Chart.yaml, so it runs again with its own.
+		before.Subject.Metadata = maps.Clone(before.Subject.Metadata)
+		c.old.root.Walk(func(sub *chart.Chart, _ []string) { delete(before.Subject.Metadata, chart.InChart(sub.BasePath)) })
+		c.old = c.run(before, after.Searched, unread)
+	}
 	c.code = compareCode(c.old, c.new)
+	c.code.isAllSuspect = c.code.isAllSuspect || c.isApart
 
 	c.compareObjects()
 	c.findDropped(unread)

@@ -91,6 +91,9 @@ func (s *atomStore) once(t *Term, question any, build func(*questions) bdd.Guard
 func (s *Space) newAtom(atom *Atom) bdd.Guard {
 	if s.Mode != AnyInput && s.TraitsOf(atom.Subject)&(Free|Unknown|Lookup) == 0 {
 		if a := s.Defaults.answer(atom); a != open {
+			if s.OnTest != nil && atom.Holds != nil {
+				s.OnTest(Sealed(&Op{Kinds: Bool, Run: func(args []any) (any, error) { return atom.Holds(args[0]), nil }}, atom.Subject))
+			}
 			return bdd.Of(a == yes)
 		}
 	}

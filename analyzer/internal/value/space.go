@@ -29,6 +29,8 @@ type Space struct {
 	Where func() source.Site
 	// OnRead, if set, learns of each reading of an input, which counts where the guard holds.
 	OnRead func(bdd.Guard, *Slot)
+	// OnTest, if set, learns of each term that is looked into. What no witness may change in it is then taken at its default.
+	OnTest func(*Term)
 	// drawn and redrawn serve Draw, by the hash of a call.
 	drawn, redrawn map[uint64][]*Term
 	// IsNamed, if set, reports whether a template reads a key by its name. A user who adds other keys to a map does not add that one.

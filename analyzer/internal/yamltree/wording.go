@@ -17,6 +17,9 @@ type Line struct {
 	Digest uint64
 	At     Origin
 	Prints []value.Value
+	Column int
+	// Start is the literal text that it begins with, if any.
+	Start string
 }
 
 // keep gives a line to its documents, wherever it means something: a blank one or a comment does only inside a block scalar.
@@ -59,8 +62,12 @@ func (r *Reader) Lines(document *Node, g bdd.Guard) (all []Line) {
 			}
 			wordings = r.extend(wordings, p)
 		}
+		start := ""
+		if l.parts != nil && l.parts[0].guard == bdd.True {
+			start = l.parts[0].text
+		}
 		for _, w := range wordings {
-			all = append(all, Line{w.guard, value.Combine(w.digest, value.Hash(w.text)), at, prints})
+			all = append(all, Line{w.guard, value.Combine(w.digest, value.Hash(w.text)), at, prints, l.column, start})
 		}
 	}
 	return all

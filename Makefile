@@ -9,6 +9,9 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 CHARTS ?=
 charts = $(if $(CHARTS),charts=$$(CDPATH= cd "$(CHARTS)" && pwd) && CHARTS="$$charts")
 
+# A folder of git clones that hold charts. With it, conformance also checks 'chartvet diff' on their last commits.
+REPOSITORIES ?=
+
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
@@ -53,14 +56,14 @@ example: build
 
 # Each figure is the best of three runs. Without helm on the PATH, or HELM=program, the comparison is skipped.
 bench:
-	$(charts) go test ./internal/bench -v -bench 'BesideHelm|OneRun|Releases' -benchtime 3x -timeout 60m
+	$(charts) go test ./internal/bench -v -bench 'BesideHelm|OneRun|Releases|Diff' -benchtime 3x -timeout 60m
 
 scaling:
 	go test ./internal/bench -bench Scaling -benchtime 3x
 
 conformance:
 	$(if $(CHARTS),,$(error name a folder of charts: make conformance CHARTS=dir))
-	$(charts) go test ./analyzer/internal/oracle -run Conformance -count=1 -v -timeout 120m
+	$(charts) REPOSITORIES="$(if $(REPOSITORIES),$(abspath $(REPOSITORIES)))" go test ./analyzer/internal/oracle -run Conformance -count=1 -v -timeout 120m
 
 dist:
 	scripts/dist.sh "$(VERSION)" $(PLATFORMS)

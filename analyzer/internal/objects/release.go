@@ -65,6 +65,8 @@ type Release struct {
 	Documents []*Document
 	// Namespace is the one that the release is installed in.
 	Namespace string
+	// Focus, if it is set, is the field of another run that a question is about. Those that lie apart from its path need no look.
+	Focus *Field
 
 	names map[string]*Offer // by kind
 }
@@ -86,6 +88,11 @@ func (index Index) Release(s *value.Space, catalog *schema.Catalog, namespace st
 		}
 	}
 	return r
+}
+
+// IsInFocus reports whether a field may matter to the question.
+func (r *Release) IsInFocus(f *Field) bool {
+	return r.Focus == nil || f.Doc.Kind == r.Focus.Doc.Kind && strings.HasPrefix(r.Focus.Path(), f.Path())
 }
 
 // OfKind returns the documents of some kinds.

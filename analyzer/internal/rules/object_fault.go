@@ -117,8 +117,12 @@ func (q objectQuery[F]) confirm(p *Pass, suspicion F) (w *witness.Witness, shown
 		if slices.ContainsFunc(release.Index, (*objects.File).MayBeBroken) {
 			return shown, false
 		}
+		release.Focus = fault.Field
 		all := q.find(release)
 		if i := slices.IndexFunc(all, func(f F) bool { return f.Base().Shows(fault) }); i >= 0 {
+			if all[i].Base().Field.Doc.Hook().There() == bdd.False {
+				return all[i], true
+			}
 			_, isSkipped := manifest.Emits(r.Output(doc.File.Entry), doc.Type)
 			return all[i], !isSkipped
 		}

@@ -59,6 +59,8 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 			return p.Or(p.Is(slot.Term(), value.KindOf(slot.Default)), p.Truthy(slot.Term())) // nobody swaps one blank for another
 		case slot.Invented && strings.Contains(fault.About+fault.Message, "<nil>"): // a made-up element lacks a key
 			return bdd.False
+		case !fault.IsExcess && keyAddedTo(fault.Field, slot) != nil:
+			return p.Truthy(keyAddedTo(fault.Field, slot).Term()).Not()
 		case isUnknownMode(setting):
 			known := p.Equals(slot.Term(), slot.Default)
 			for _, literal := range slot.Literals {
@@ -83,6 +85,16 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 		}
 	}
 	return bdd.True
+}
+
+// keyAddedTo returns the key that a user adds, with a slot in it, to a default which a field prints whole. It may be nil.
+func keyAddedTo(field *objects.Field, slot *value.Slot) *value.Slot {
+	for ; slot.Parent != nil && slot.Default == nil; slot = slot.Parent {
+		if value.IsTrue(slot.Parent.Default) && slices.Contains(field.Printed(), slot.Parent) {
+			return slot
+		}
+	}
+	return nil
 }
 
 // isUnknownMode reports whether a setting replaces a default text, or one of several modes, by a text that the chart does not test for.

@@ -67,6 +67,9 @@ func (c *checker) forbid(g bdd.Guard, f *objects.Field, format string, args ...a
 }
 
 func (c *checker) check(f *objects.Field, t *schema.Type) {
+	if !c.IsInFocus(f) {
+		return
+	}
 	if t.IsJudged() {
 		c.checkScalar(f, t)
 	}

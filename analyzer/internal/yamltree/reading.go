@@ -62,7 +62,14 @@ func (r *Reader) Suppliers(text string) (slots []*value.Slot) {
 }
 
 // Readings returns those of the scalar below a node. Where none holds, that is absent, no scalar, or not known.
-func (r *Reader) Readings(n *Node) (all []Reading) {
+func (r *Reader) Readings(n *Node) []Reading {
+	if n.readings == nil {
+		n.readings = new(r.findReadings(n))
+	}
+	return *n.readings
+}
+
+func (r *Reader) findReadings(n *Node) (all []Reading) {
 	s := r.space
 	for _, child := range n.Children {
 		switch {

@@ -52,6 +52,7 @@ type Node struct {
 	elements  []Edge    // of a splice or a flow collection
 	verbatim  bdd.Guard // where deeper lines are mere text
 	contents  *Contents
+	readings  *[]Reading
 	lines     []line // of a document, if the reader keeps them
 }
 

@@ -203,7 +203,7 @@ const (
 	// AbsentKeys bounds the comparisons of names. A chart that reads so many keys which it does not list has some that are near by chance.
 	AbsentKeys = 100
 	// Suspicions is the steps for confirming those of one rule about objects.
-	Suspicions = 600_000
+	Suspicions = 400_000
 	// Conversions is how many suspicious ones of one text are followed up.
 	Conversions = 100
 	// Blanks is how many empty keys are filled in for one fault of an object. If it takes more, the user has yet to set the feature up.

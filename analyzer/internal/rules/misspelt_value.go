@@ -1,15 +1,12 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"text/template/parse"
 
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -193,97 +190,4 @@ func isSpeltOut(read *value.Slot) bool {
 
 func isInCondition(action string) bool {
 	return keyword.MatchString(action) || strings.Contains(action, "default")
-}
-
-// printedUndeclared finds the fields that come out empty, as they are no more than a key that values.yaml lacks.
-func (p *Pass) printedUndeclared() (findings []Finding) {
-	if !p.isWhole() {
-		return nil
-	}
-	tested := sync.OnceValue(p.testedNames)
-	for _, read := range p.absentReads() {
-		action := read.ReadAt.Action()
-		line := strings.TrimSpace(action.File.Line(action.Line()).Text())
-		if read.Parent.Parent == nil || read.Defaulted || slices.Contains(tested(), read.Key) || !emptyField.MatchString(line) || !isSpeltOut(read) ||
-			p.isShown(read) || p.failsAt(read) || p.hasFlawAt(action) || slices.ContainsFunc(p.misspellings(), func(m misspelling) bool { return m.read == read }) {
-			continue
-		}
-		findings = append(findings, Finding{
-			Severity: Warning, At: read.ReadAt.Span(), Help: "read the key that is meant, or add this one to values.yaml",
-			Message: fmt.Sprintf("values.yaml has no %s, so this field comes out empty", read),
-		})
-	}
-	return findings
-}
-
-// testedNames returns the keys that the conditions of the chart name.
-func (p *Pass) testedNames() (names []string) {
-	for _, b := range p.Facts.Branches {
-		source.Inspect(b.Node.Pipe, func(node parse.Node) {
-			if literal, ok := node.(*parse.StringNode); ok {
-				names = append(names, literal.Text)
-			} else if path := namesOf(node); path != nil {
-				names = append(names, path[len(path)-1])
-			}
-		})
-	}
-	return names
-}
-
-var emptyField = regexp.MustCompile(`^(- )?\w+: \{\{ *[$.\w]+ *(\| *quote *)?\}\}$`)
-
-var releaseFields = strings.Fields("Name Namespace Revision Service IsUpgrade IsInstall")
-
-func (p *Pass) misspeltReleaseFields() (findings []Finding) {
-	for _, t := range p.root().Templates {
-		if !strings.Contains(t.Text, ".Release.") {
-			continue
-		}
-		t.Inspect(func(node parse.Node) {
-			names := namesOf(node)
-			last := len(names) - 1
-			if last < 1 || names[last-1] != "Release" || slices.Contains(releaseFields, names[last]) || slices.Contains(names, "Values") {
-				return
-			}
-			if meant := nearest(names[last], releaseFields); meant != "" {
-				at := source.Site{File: t.File, Node: node}.Span()
-				f := Finding{Severity: Warning, At: at, Message: fmt.Sprintf(".Release has no %s, so this gives nothing", names[last]), Help: "did you mean " + meant + "?"}
-				f.proposeUnsafe("Read .Release."+meant, replaceRange(at.File, at.End-len(names[last]), at.End, meant))
-				findings = append(findings, f)
-			}
-		})
-	}
-	return findings
-}
-
-// misspeltConditions finds the dependencies that are always on, as their condition names a key beside the one that values.yaml has.
-func (p *Pass) misspeltConditions() (findings []Finding) {
-	root := p.root()
-	for _, sub := range root.Subcharts {
-		if len(sub.Conditions) != 1 {
-			continue
-		}
-		path, at, meant := strings.Split(sub.Conditions[0], "."), any(p.Program.Release.Values), ""
-		for i, key := range path {
-			table, _ := at.(map[string]any)
-			if at = table[key]; at != nil {
-				continue
-			}
-			for _, twin := range slices.Sorted(maps.Keys(table)) {
-				other := slices.Concat(path[:i], []string{twin}, path[i+1:])
-				if preset, _ := chart.At(root.Defaults, other...); value.KindOf(preset) == value.Bool && (plainly(twin) == plainly(key) || nearest(key, []string{twin}) != "") {
-					meant = strings.Join(other, ".")
-				}
-			}
-			break
-		}
-		manifest := cmp.Or(root.Requirements, root.Manifest)
-		if start := strings.Index(manifest.Text, sub.Conditions[0]); meant != "" && start >= 0 {
-			findings = append(findings, Finding{
-				Severity: Warning, At: source.Span{File: manifest, Start: start, End: start + len(sub.Conditions[0])}, Help: "did you mean " + meant + "?",
-				Message: fmt.Sprintf("values.yaml has no %s, so %s is on whatever %s says", sub.Conditions[0], sub.Name, meant),
-			})
-		}
-	}
-	return findings
 }

@@ -49,7 +49,7 @@ func (p *Pass) describeField(flaw *trial.Flaw, f *Finding) {
 	case schema.Unknown:
 		f.Message = fmt.Sprintf("%s %s has no field %s", flaw.Type.APIVersion, flaw.Type.Kind, field.Path)
 		if f.Help = helpForUnknown(field); flaw.Beside != "" {
-			f.Help = fmt.Sprintf("%s, so that it lands under %s", widen(f.At, flaw.Short), flaw.Beside)
+			f.Help = fmt.Sprintf("%s, so that it lands under %s", f.widen(f.At, flaw.Short), flaw.Beside)
 		}
 	case schema.WrongType:
 		f.Message, f.Help = describeWrongType(flaw.Type.Kind, field)

@@ -37,7 +37,7 @@ func describeBreak(flaw *trial.Flaw, f *Finding) {
 	case flaw.Trimmed != "":
 		f.Help = "this lands on the line before; remove the - from the {{- or -}} that trims the line break between them"
 	case flaw.Beside != "":
-		f.Help = fmt.Sprintf("%s, so that it lands under %s", widen(flaw.At, flaw.Short), flaw.Beside)
+		f.Help = fmt.Sprintf("%s, so that it lands under %s", f.widen(flaw.At, flaw.Short), flaw.Beside)
 	case flaw.WrongDefault != nil:
 		f.Help = "if " + flaw.WrongDefault.String() + " is meant to be a list, make its default []; otherwise check the indentation"
 	case strings.Contains(action, "indent "):

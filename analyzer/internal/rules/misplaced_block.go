@@ -94,14 +94,19 @@ func describeBlock(b objects.MisplacedBlock, f *Finding) {
 		return
 	}
 	const step = 2
-	f.Message, f.Help = fmt.Sprintf("%s lands beside %s, not under it", b.Input, b.Meant.Key), widen(f.At, b.Meant.Column+step-b.Splice.Column)
+	f.Message, f.Help = fmt.Sprintf("%s lands beside %s, not under it", b.Input, b.Meant.Key), f.widen(f.At, b.Meant.Column+step-b.Splice.Column)
 }
 
-// widen says how to move what an action prints to the right.
-func widen(action source.Span, columns int) string {
-	if m := indentation.FindStringSubmatch(action.Text()); m != nil {
-		width, _ := strconv.Atoi(m[2])
-		return fmt.Sprintf("use %s %d", m[1], width+columns)
+// widen says how to move what an action prints to the right, and offers that. A helper's other callers may need the width as it is.
+func (f *Finding) widen(action source.Span, columns int) string {
+	if m := indentation.FindStringSubmatchIndex(action.Text()); m != nil {
+		width, _ := strconv.Atoi(action.Text()[m[4]:m[5]])
+		call, propose := fmt.Sprintf("%s %d", action.Text()[m[2]:m[3]], width+columns), f.proposeUnsafe
+		if f.Emitter != nil && f.Emitter.File == action.File {
+			propose = f.propose
+		}
+		propose("Use "+call, replaceRange(action.File, action.Start+m[0], action.Start+m[1], call))
+		return "use " + call
 	}
 	return fmt.Sprintf("indent it by %d more", columns)
 }

@@ -108,13 +108,13 @@ func (c *comparison) decisiveIn(tests []*value.Term) (decisive []*value.Slot) {
 
 // comparesWithUsers reports whether a test has two operands that vary, so that no few trials tell how it comes out.
 func (c *comparison) comparesWithUsers(t *value.Term) bool {
-	return c.TraitsOf(t)&value.Free != 0 && len(slices.DeleteFunc(slices.Clone(t.Args), func(arg value.Value) bool { return value.IsPlain(arg) })) > 1
+	return c.TraitsOf(t)&value.Free != 0 && len(slices.DeleteFunc(slices.Clone(t.Args), value.IsPlain)) > 1
 }
 
 // isAlike reports whether a term is known to keep its value when more settings join some.
 func (c *comparison) isAlike(t *value.Term, settings, more []value.Setting) bool {
-	before, err := c.Space.Defaults.Having(settings).Eval(t)
-	after, err2 := c.Space.Defaults.Having(slices.Concat(settings, more)).Eval(t)
+	before, err := c.Defaults.Having(settings).Eval(t)
+	after, err2 := c.Defaults.Having(slices.Concat(settings, more)).Eval(t)
 	return !errors.Is(err, value.ErrUnknown) && (err == nil) == (err2 == nil) && reflect.DeepEqual(before, after)
 }
 

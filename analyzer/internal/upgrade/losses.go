@@ -75,11 +75,12 @@ func (c *comparison) reportRefused(pr *probe, p pair, before, after object) {
 	// What is added has a line of its own in the new version.
 	d := refused[max(0, slices.IndexFunc(refused, func(d Difference) bool { return d.New != nil }))]
 	what := fmt.Sprintf("changes from %s to %s", Brief(d.Old), Brief(d.New))
-	if d.Old == nil {
+	switch {
+	case d.Old == nil:
 		what = "is added"
-	} else if d.New == nil {
+	case d.New == nil:
 		what = "is removed"
-	} else if after.kind() == "Secret" && d.Path[0] == "data" {
+	case after.kind() == "Secret" && d.Path[0] == "data":
 		what = "changes" // and its content is for no report
 	}
 	f := rules.Finding{

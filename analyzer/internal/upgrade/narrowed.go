@@ -50,7 +50,7 @@ func (c *comparison) findNewFailures() {
 		}
 		g := bdd.False
 		c.try(func() { g = c.And(fault.Guard, failedBefore[keyOf(fault)].Not()) })
-		if holds, _ := c.Space.Defaults.Holds(fault.Guard); holds { // the old version may have had another default
+		if holds, _ := c.Defaults.Holds(fault.Guard); holds { // the old version may have had another default
 			g = fault.Guard
 		}
 		if !c.Overlap(g, c.new.Finder.Searched) {
@@ -58,7 +58,10 @@ func (c *comparison) findNewFailures() {
 		}
 		tried[at]++
 		w := c.new.Finder.Find(witness.Goal{Guard: g, Keep: fault.Keep, Place: &fault.Place, Stops: true, Hasty: true, Shown: run.Shows(fault)})
-		if w == nil || c.old.works(w.Replay.Input) == nil {
+		if w == nil {
+			continue
+		}
+		if in, _ := c.old.obstaclesTo(w); c.old.works(in) == nil {
 			continue
 		}
 		if in, hadNewKeys := c.beforeUpgrade(w.Replay.Input); hadNewKeys && c.new.works(in) != nil {

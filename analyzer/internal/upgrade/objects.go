@@ -49,13 +49,13 @@ func (c *comparison) try(work func()) bool { return c.Try(budget.Comparing, budg
 
 // sketch returns a small assignment that meets a guard, or else the defaults.
 func (c *comparison) sketch(g bdd.Guard) *value.Assignment {
-	if holds, _ := c.Space.Defaults.Holds(g); holds {
-		return c.Space.Defaults
+	if holds, _ := c.Defaults.Holds(g); holds {
+		return c.Defaults
 	}
 	if c.sketcher == nil {
 		c.sketcher = c.new.Finder.NewSketcher()
 	}
-	return cmp.Or(c.sketcher.Sketch(g), c.Space.Defaults)
+	return cmp.Or(c.sketcher.Sketch(g), c.Defaults)
 }
 
 func (c *comparison) compareObjects() {

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
@@ -88,16 +89,39 @@ func (c *comparison) probe(s *side, g bdd.Guard, entry *eval.Definition, kind st
 			return p
 		}
 	}
-	w := s.Finder.Find(witness.Goal{Guard: g, Output: entry, Others: files, Shown: func(r *run.Replay) (int, bool) { return 0, true }})
-	if w == nil {
-		return nil
+	for range budget.TrialsPerPlace {
+		w := s.Finder.Find(witness.Goal{Guard: g, Output: entry, Others: files, Shown: func(*run.Replay) (int, bool) { return 0, true }})
+		if w == nil {
+			return nil
+		}
+		in, obstacles := c.other(s).obstaclesTo(w)
+		if other := c.other(s).works(in); other != nil {
+			c.probes = append(c.probes, &probe{w, map[*side]*run.Replay{s: w.Replay, c.other(s): other}})
+			return c.probes[len(c.probes)-1]
+		}
+		if obstacles == nil {
+			return nil
+		}
+		g = c.And(g, obstacles[0].Not())
 	}
-	p := &probe{w, map[*side]*run.Replay{s: w.Replay, c.other(s): c.other(s).works(w.Replay.Input)}}
-	if p.replays[c.other(s)] == nil {
-		return nil
+	return nil
+}
+
+// obstaclesTo takes a witness of the other version, whose replay left out the files that cannot fail there. It returns
+// an input that runs those which may fail in this one, and the guards of the failures that the witness meets.
+func (s *side) obstaclesTo(w *witness.Witness) (in run.Input, met []bdd.Guard) {
+	in = w.Replay.Input
+	in.Skip = maps.Clone(in.Skip)
+	for _, fault := range s.Facts.Faults {
+		holds, known := w.Assignment.Holds(fault.Guard)
+		if holds || !known || s.reads[fault.Entry] != nil { // the guard may rest on the other version's default
+			delete(in.Skip, fault.Entry.Name)
+		}
+		if holds && known {
+			met = append(met, fault.Guard)
+		}
 	}
-	c.probes = append(c.probes, p)
-	return p
+	return in, met
 }
 
 // An object is a document of a replay.

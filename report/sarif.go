@@ -62,7 +62,7 @@ func fitRun(run sarifRun, limit int) (data []byte, kept int, err error) {
 
 func sarifRules() (rules []sarifRule) {
 	for _, r := range analyzer.Rules() {
-		level, _, _ := strings.Cut(r.Severity, ";")
+		level := strings.TrimSuffix(strings.Fields(r.Severity)[0], ";") // the rest says when it is another
 		opening, _, _ := strings.Cut(r.Doc, "\n\n")
 		help := doubleBraces(r.Summary + "\n\nSeverity: " + r.Severity + ".\n\n" + r.Doc)
 		rules = append(rules, sarifRule{

@@ -162,9 +162,8 @@ func (c *comparison) touched(s *side, file *objects.File, g bdd.Guard, lines []y
 		return nil
 	}
 	for i, l := range lines {
-		slots, _ := c.Influences(value.ListOf(l.Prints))
-		for _, slot := range slots {
-			if c.defaults.differsBelow(s.Finder.Subject, slot) && slices.Contains(c.Operands(value.ListOf(l.Prints)), slot) {
+		for _, slot := range c.Operands(value.ListOf(l.Prints)) {
+			if c.defaults.differsBelow(s.Finder.Subject, slot) {
 				all = append(all, suspicion{
 					side: s, guard: l.Guard, at: spanOf(l.At), input: slot, isChecksum: slices.ContainsFunc(l.Prints, isDigest), isLabel: isLabel(lines, i),
 				})

@@ -100,7 +100,7 @@ func FuzzValuesFile(f *testing.F) {
 	fuzzFile(f, func(file string) analyzer.Options {
 		return analyzer.Options{Values: parser.Values{Files: []string{file}}, Exact: true}
 	},
-		"nmae: a\r\nimage:\r\n  tag: 1.30\r\n", "x: &x {a: b}\nlabels:\n  <<: *x\n---\nimage: text\n", `{"port": "no", "port": [1e9], "password": "secret"}`, "\ufeffimage: {enabled: \"false\"}")
+		"naem: a\r\nimage:\r\n  tag: 1.30\r\n", "x: &x {a: b}\nlabels:\n  <<: *x\n---\nimage: text\n", `{"port": "no", "port": [1e9], "password": "secret"}`, "\ufeffimage: {enabled: \"false\"}")
 }
 
 func FuzzDefinitions(f *testing.F) {

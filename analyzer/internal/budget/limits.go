@@ -194,8 +194,10 @@ const (
 	Usage = 2_000_000
 	// Wordings is how many ways of one line an upgrade tells apart. Beyond, the line is equal only to one that is built alike.
 	Wordings = 16
-	// Comparison bounds the comparing of one object's lines, and Probes the inputs on which its two versions are rendered.
-	Comparison, Probes = 2_000_000, 12
+	// Comparison bounds the comparing of one object's lines.
+	Comparison = 2_000_000
+	// Probes is on how many inputs the two versions of one object are rendered.
+	Probes = 12
 	// Cause bounds the search for the given value that causes one finding.
 	Cause = 2_000_000
 	// UnreadKeys is more than anyone will work through.

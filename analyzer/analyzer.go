@@ -182,6 +182,9 @@ func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare fu
 	if err != nil {
 		return nil, nil, versionGuards{}, err
 	}
+	if !subject.Program.TakesData() {
+		rules.Prepare(subject.Program.Release.Root)
+	}
 	helms := a.helms
 	if input.Plain() != nil {
 		helms = []kube.Helm{kube.NewestHelm} // which stands for the newest Go

@@ -47,7 +47,7 @@ type Chart struct {
 	// Unbuilt is set if it is a file:// dependency that is not in charts/, where Helm needs it.
 	Unbuilt bool
 
-	outline *outline // of values.yaml; made on first use
+	outline func() *outline // of values.yaml; nil until it is asked for
 }
 
 // A Template is a file below templates/.

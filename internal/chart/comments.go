@@ -1,6 +1,11 @@
 package chart
 
-import "strings"
+import (
+	"strings"
+	"sync"
+
+	"github.com/chartvet/chartvet/internal/ahead"
+)
 
 // A valuesLine is a line of values.yaml, without its comment signs if it starts with some.
 type valuesLine struct {
@@ -109,17 +114,29 @@ func (o *outline) add(from *place, key string) *place {
 	return p
 }
 
+// PrepareExamples starts to read those of the chart in the background.
+func (c *Chart) PrepareExamples() {
+	if c.ValuesFile != nil && c.outline == nil {
+		c.outline = ahead.Start(c.readOutline)
+	}
+	if c.Trials != nil {
+		ahead.Start(c.Trials)
+	}
+}
+
+func (c *Chart) readOutline() *outline { return outlineOf(c.ValuesFile.Text) }
+
 // placeOf returns the lines that give a path.
 func (c *Chart) placeOf(path []string) place {
 	if c.ValuesFile == nil {
 		return place{}
 	}
 	if c.outline == nil {
-		c.outline = outlineOf(c.ValuesFile.Text)
+		c.outline = sync.OnceValue(c.readOutline)
 	}
 	var at *place
 	for _, key := range path {
-		if at = c.outline.places[step{at, key}]; at == nil {
+		if at = c.outline().places[step{at, key}]; at == nil {
 			break
 		}
 	}

@@ -19,14 +19,14 @@ const (
 func (c *Chart) Example(path []string) any {
 	at := c.placeOf(path)
 	for _, i := range at.commented[:min(len(at.commented), maxExamples)] {
-		if v := c.outline.entryAt(i); v != nil {
+		if v := c.outline().entryAt(i); v != nil {
 			return v
 		}
 	}
 	if at.written == nil {
 		return nil
 	}
-	return c.outline.contentBelow(at.written[0])
+	return c.outline().contentBelow(at.written[0])
 }
 
 // entryAt reads the value of a key in a comment.
@@ -104,7 +104,7 @@ func (c *Chart) Alternatives(path []string, preset string) (others []string) {
 	if written == nil {
 		return nil
 	}
-	lines := c.outline.lines[:written[0]+1]
+	lines := c.outline().lines[:written[0]+1]
 	_, comment, _ := strings.Cut(lines[len(lines)-1].text, " #")
 	for i := len(lines) - 2; i >= max(0, len(lines)-maxExampleLines) && lines[i].commented; i-- {
 		if strings.Contains(strings.ToLower(lines[i].text), strings.ToLower(preset)) { // the pattern is slow

@@ -266,6 +266,9 @@ func (f *Field) At(a *value.Assignment) yamltree.Origin {
 	return f.Parent.At(a)
 }
 
+// HasOnePlace reports whether At gives the same in each assignment that has the field.
+func (f *Field) HasOnePlace() bool { return len(f.forms) == 1 }
+
 // Source returns the node of a helper that prints its value in an assignment, or nowhere.
 func (f *Field) Source(a *value.Assignment) (from source.Site) {
 	f.walk(func(e yamltree.Edge) {

@@ -69,6 +69,9 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 			break
 		}
 		fault, sketch := suspicion.Base(), (*value.Assignment)(nil)
+		if _, known := reported[p.editablePlace(fault.Field.At(nil))]; known && fault.Field.HasOnePlace() {
+			continue
+		}
 		p.Try(budget.Search, budget.Goal, func() {
 			if fault.Guard = p.And(fault.Guard, fault.Field.Doc.Served); q.narrow != nil {
 				q.narrow(suspicion)

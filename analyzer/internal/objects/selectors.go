@@ -2,6 +2,7 @@ package objects
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -55,8 +56,15 @@ func (r *Release) Ports(d *Document) *Offer {
 	return r.Offer([]*Field{d.Field}, "spec.ports[].name")
 }
 
+// labelsOfControllers are those that Kubernetes gives a pod beside those of its template.
+var labelsOfControllers = strings.Fields(`statefulset.kubernetes.io/pod-name apps.kubernetes.io/pod-index controller-revision-hash pod-template-hash
+	pod-template-generation job-name controller-uid batch.kubernetes.io/job-name batch.kubernetes.io/controller-uid batch.kubernetes.io/job-completion-index`)
+
 // Compare returns where a document surely has a label as a selector wants it, and where it surely does not.
 func (r *Release) Compare(wanted *Field, d *Document) (agrees, differs bdd.Guard) {
+	if slices.Contains(labelsOfControllers, wanted.Key) {
+		return bdd.False, bdd.False
+	}
 	label := d.Labels().Get(wanted.Key)
 	for _, word := range wanted.Words() {
 		agrees, differs = r.Or(agrees, r.And(word.Guard, label.Is(word.Value))), r.Or(differs, r.And(word.Guard, label.MayBe(word.Value).Not()))

@@ -78,10 +78,11 @@ func overwrittenSecrets(r *objects.Release) (all []*objects.Fault) {
 	return all
 }
 
-// narrowDuplicate leaves it to the user if two values give the names, which just have the same default.
+// narrowDuplicate leaves it to the user if two values give the names or the namespaces, which just have the same default.
 func narrowDuplicate(fault *objects.Fault) {
-	first := fault.Other.Printed()
-	if slices.ContainsFunc(fault.Field.Printed(), func(slot *value.Slot) bool {
+	first := append(fault.Other.Printed(), fault.Other.Doc.Namespace().Printed()...)
+	isOtherItem := func(slot *value.Slot) bool { return slot.Invented && !slices.Contains(first, slot) }
+	if slices.ContainsFunc(fault.Field.Doc.Namespace().Printed(), isOtherItem) || slices.ContainsFunc(fault.Field.Printed(), func(slot *value.Slot) bool {
 		return slot.Role == value.ValuesKey && value.IsTrue(slot.Default) && !slices.Contains(first, slot)
 	}) {
 		fault.Guard = bdd.False

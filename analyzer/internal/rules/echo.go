@@ -11,6 +11,12 @@ func withoutEchoes(findings []Finding) (kept []Finding) {
 			i = slices.IndexFunc(kept, func(other Finding) bool {
 				return other.Severity == Error && other.At == f.At && other.Argument == f.Argument
 			})
+		case "invalid-object": // the key that a misplaced block leaves empty
+			if slices.ContainsFunc(kept, func(other Finding) bool {
+				return other.Rule == "invalid-field" && slices.ContainsFunc(other.Related, func(r Related) bool { return r.At == f.At })
+			}) {
+				continue
+			}
 		case "misspelt-value":
 			i = slices.IndexFunc(kept, func(other Finding) bool {
 				return other.Rule == "invalid-object" && other.At.File == f.At.File && other.At.Line() == f.At.Line()

@@ -46,6 +46,12 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 	if slot := p.emptiedIn(a, fault); slot != nil {
 		return p.Truthy(slot.Term())
 	}
+	// Whoever turns off all that would fill a field has no use for the object.
+	if holds(a, fault.Field.Empty()) && len(slices.DeleteFunc(slices.Clone(a.Settings), func(s value.Setting) bool {
+		return s.Value != false || !holds(a.Without(s.Slot), fault.Field.Filled())
+	})) > 1 {
+		return bdd.False
+	}
 	var asked []*value.Slot
 	if fault.IsExcess {
 		asked = append(fault.Field.Printed(), cmp.Or(fault.Other, fault.Field).Printed()...)

@@ -86,7 +86,7 @@ integration: integration-vscode
 	go mod download
 	HELM3="$(HELM3)" HELM4="$(HELM4)" go test -tags integration ./integration -count=1 -timeout 30m
 	HELM3="$(HELM3)" go test -tags integration ./analyzer/internal/oracle -run Helm3 -count=1
-	KUBE_BIN="$(KUBE_BIN)" KUBE_OLDEST_BIN="$(KUBE_OLDEST_BIN)" go test -tags integration ./analyzer/... -run APIServer -count=1 -timeout 30m
+	HELM4="$(HELM4)" KUBE_BIN="$(KUBE_BIN)" KUBE_OLDEST_BIN="$(KUBE_OLDEST_BIN)" go test -tags integration ./analyzer/... -run APIServer -count=1 -timeout 30m
 
 clean:
 	rm -rf bin dist editors/vscode/out

@@ -14,22 +14,22 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/apiserver"
 )
 
-// A referee holds Refused to a server.
-type referee struct {
+// An arbiter holds Refused to a server.
+type arbiter struct {
 	*testing.T
 	server          *apiserver.Server
 	asked, refusals int
 }
 
-func newReferee(t *testing.T) *referee {
-	r := &referee{T: t, server: apiserver.Start(t, apiserver.Newest)}
+func newArbiter(t *testing.T) *arbiter {
+	r := &arbiter{T: t, server: apiserver.Start(t, apiserver.Newest)}
 	// Whether a claim may grow is up to its class, which a chart does not show. This one lets it.
 	r.must(r.server.Create(r.parse("{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: a, allowVolumeExpansion: true}")))
 	t.Cleanup(func() { t.Logf("the server refuses %d of %d updates", r.refusals, r.asked) })
 	return r
 }
 
-func (r *referee) must(answer apiserver.Answer, err error) apiserver.Answer {
+func (r *arbiter) must(answer apiserver.Answer, err error) apiserver.Answer {
 	r.Helper()
 	if err != nil {
 		r.Fatal(err)
@@ -37,7 +37,7 @@ func (r *referee) must(answer apiserver.Answer, err error) apiserver.Answer {
 	return answer
 }
 
-func (r *referee) parse(text string) apiserver.Object {
+func (r *arbiter) parse(text string) apiserver.Object {
 	objects, err := apiserver.Parse(text)
 	if err != nil {
 		r.Fatalf("%v\n%s", err, text)
@@ -45,24 +45,24 @@ func (r *referee) parse(text string) apiserver.Object {
 	return objects[0]
 }
 
-func (r *referee) isValid(o apiserver.Object) bool {
+func (r *arbiter) isValid(o apiserver.Object) bool {
 	return !r.must(r.server.TryApply(r.renamed(o))).Refused()
 }
 
 // renamed gives each trial a name of its own, as a claim outlives its deletion.
-func (r *referee) renamed(o apiserver.Object) apiserver.Object {
+func (r *arbiter) renamed(o apiserver.Object) apiserver.Object {
 	o = runtime.DeepCopyJSON(o)
 	o["metadata"].(map[string]any)["name"] = fmt.Sprint("trial", r.asked)
 	return o
 }
 
 // judge takes two objects that could each be installed, and tries the update in both directions.
-func (r *referee) judge(what string, a, b apiserver.Object) {
+func (r *arbiter) judge(what string, a, b apiserver.Object) {
 	r.update(what, r.renamed(a), r.renamed(b))
 	r.update(what+", undone", r.renamed(b), r.renamed(a))
 }
 
-func (r *referee) update(what string, before, after apiserver.Object) {
+func (r *arbiter) update(what string, before, after apiserver.Object) {
 	r.asked++
 	stored := r.must(r.server.Apply(before))
 	if stored.Refused() { // a dry run allocates no ports
@@ -97,7 +97,7 @@ func TestAPIServerAgreesOnUpdates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := newReferee(t)
+	r := newArbiter(t)
 	_, body, _ := strings.Cut(string(text), "\n---\n")
 	for document := range strings.SplitSeq(body, "\n---\n") {
 		before := r.parse(mark.ReplaceAllString(document, "$1"))
@@ -110,7 +110,7 @@ func TestAPIServerAgreesOnUpdates(t *testing.T) {
 
 // TestAPIServerAgreesOnSeededUpdates makes one change to a valid object at a time.
 func TestAPIServerAgreesOnSeededUpdates(t *testing.T) {
-	r := newReferee(t)
+	r := newArbiter(t)
 	for _, sample := range apiserver.Samples() {
 		// An APIService must keep its name. A Pod is not judged: those of charts are hooks, which Helm makes anew.
 		if kind := sample.Object.Type().Kind; !r.server.Serves(sample.Object.Type()) || kind == "APIService" || kind == "Pod" {

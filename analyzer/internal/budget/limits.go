@@ -206,6 +206,8 @@ const (
 	AbsentKeys = 100
 	// Suspicions is the steps for confirming those of one rule about objects.
 	Suspicions = 400_000
+	// FileSuspicions is the part of that for one file, so that a huge workload does not starve the rest.
+	FileSuspicions = 150_000
 	// Conversions is how many suspicious ones of one text are followed up.
 	Conversions = 100
 	// Blanks is how many empty keys are filled in for one fault of an object. If it takes more, the user has yet to set the feature up.

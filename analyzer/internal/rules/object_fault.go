@@ -63,10 +63,21 @@ func (q objectQuery[F]) findings(p *Pass) (findings []Finding) {
 		q.suspect = q.find
 	}
 	suspicions, start := q.suspect(p.release()), p.Spent()
+	file, fileStart, abandoned := (*objects.File)(nil), start, (*objects.File)(nil)
 	for _, suspicion := range suspicions {
 		if p.Spent()-start > budget.Suspicions {
 			p.GiveUp(budget.Checking)
 			break
+		}
+		if next := suspicion.Base().Field.Doc.File; next != file {
+			file, fileStart = next, p.Spent()
+		}
+		if p.Spent()-fileStart > budget.FileSuspicions {
+			if abandoned != file {
+				p.GiveUp(budget.Checking)
+			}
+			abandoned = file
+			continue
 		}
 		fault, sketch := suspicion.Base(), (*value.Assignment)(nil)
 		if _, known := reported[p.editablePlace(fault.Field.At(nil))]; known && fault.Field.HasOnePlace() {

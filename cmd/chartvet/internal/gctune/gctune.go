@@ -11,7 +11,7 @@ import (
 
 const (
 	// percent is high since most of what a run allocates lives to its end.
-	percent = 1600
+	percent = 3200
 	// softLimit keeps a run over many charts under 1 GiB. One chart that needs more still gets it.
 	softLimit = 768 << 20
 )

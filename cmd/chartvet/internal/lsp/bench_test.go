@@ -70,7 +70,7 @@ func benchmarkEdits(b *testing.B, pattern, insertion string) {
 // forEachChart measures with the first file of each chart that matches a pattern.
 func forEachChart(b *testing.B, pattern string, measure func(b *testing.B, dir, name string)) {
 	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(1600)) // as in the command
+		defer debug.SetGCPercent(debug.SetGCPercent(3200)) // as in the command
 	}
 	targets, errs := parser.Find([]string{cmp.Or(os.Getenv("CHARTS"), "../../../../testdata/example")})
 	if errs != nil {

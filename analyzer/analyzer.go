@@ -122,7 +122,7 @@ const largeChart = 100_000
 
 // Inspect is Analyze for editors: it can be cancelled, and its result answers questions about lines. preview may be zero.
 func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Preview) (_ *Analysis, err error) {
-	defer recoverInto(&err, input)
+	defer recoverInto(&err, input.Path)
 	finder, surveyed, versions, err := a.evaluate(ctx, input, nil)
 	if err != nil {
 		return nil, err
@@ -164,8 +164,7 @@ func (a *Analyzer) loosened(ctx context.Context, input *parser.Input) *rules.Pas
 	loose.given.Loose, loose.given.Exact = true, false
 	finder, surveyed, versions, _ := loose.evaluate(ctx, input, func(subject *run.Subject) error {
 		subject.WatchesValue = func(slot *value.Slot) bool {
-			path := slot.Path()
-			_, isGiven := chart.At(a.given.Values, path[max(0, slices.Index(path, "global")):]...)
+			_, isGiven := chart.At(a.given.Values, slot.UserPath()...)
 			return isGiven
 		}
 		return nil
@@ -207,13 +206,13 @@ func (a *Analyzer) evaluate(ctx context.Context, input *parser.Input, prepare fu
 type cancellation struct{ err error }
 
 // recoverInto turns a panic into an error, so that one input does not take the others with it.
-func recoverInto(err *error, input *parser.Input) {
+func recoverInto(err *error, path string) {
 	switch r := recover().(type) {
 	case nil:
 	case cancellation:
 		*err = r.err
 	default:
-		*err = fmt.Errorf("%s: internal error in chartvet: %v\n%s", input.Path, r, debug.Stack())
+		*err = fmt.Errorf("%s: internal error in chartvet: %v\n%s", path, r, debug.Stack())
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 
 // Diff reports what an upgrade from one version of an application chart to another does, for the inputs that the options leave.
 func (a *Analyzer) Diff(before, after *parser.Input) (_ Report, err error) {
-	defer recoverInto(&err, after)
+	defer recoverInto(&err, after.Path)
 	versions, err := a.loadVersions(before, after)
 	if err != nil {
 		return Report{}, err

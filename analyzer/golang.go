@@ -1,8 +1,6 @@
 package analyzer
 
 import (
-	"fmt"
-	"runtime/debug"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -20,17 +18,14 @@ import (
 
 // AnalyzeGo returns the report for the templates of a Go program, which it names path.
 // It serves the command: its argument has an internal type.
-func (a *Analyzer) AnalyzeGo(path string, program *goprogram.Program) (report Report, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			report, err = Report{}, fmt.Errorf("%s: internal error in chartvet: %v\n%s", path, r, debug.Stack())
-		}
-	}()
+func (a *Analyzer) AnalyzeGo(path string, program *goprogram.Program) (_ Report, err error) {
+	defer recoverInto(&err, path)
 	finders := make([]*witness.Finder, len(program.Sets))
 	for i, set := range program.Sets {
 		subject, facts := run.Go(set)
 		finders[i] = witness.NewFinder(subject, facts, bdd.True, bdd.True)
 	}
+	var findings []Finding
 	for _, f := range suppress(checkSets(finders), commentedTemplates(program), nil) {
 		canHappen := f.Witness != nil
 		f.Witness, f.Fixes = nil, nil // fixes are not escaped for Go's literals
@@ -38,10 +33,9 @@ func (a *Analyzer) AnalyzeGo(path string, program *goprogram.Program) (report Re
 		if canHappen {
 			finding.Witness = &Witness{} // any data that gets there
 		}
-		report.Findings = append(report.Findings, finding)
+		findings = append(findings, finding)
 	}
-	report.Charts = []Chart{summariseGo(path, program, finders)}
-	return Merge(report), nil
+	return Merge(Report{Findings: findings, Charts: []Chart{summariseGo(path, program, finders)}}), nil
 }
 
 func checkSets(finders []*witness.Finder) (findings []rules.Finding) {

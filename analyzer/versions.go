@@ -118,7 +118,7 @@ func (a *Analyzer) SelectedVersions(input *parser.Input) (Support, error) {
 }
 
 func (a *Analyzer) supportOn(input *parser.Input, minors support.Minors) (_ Support, err error) {
-	defer recoverInto(&err, input)
+	defer recoverInto(&err, input.Path)
 	wide := *a
 	wide.kubes = kube.Range{}
 	if wide.helms, err = kube.ParseHelms("*"); err != nil {

@@ -66,7 +66,7 @@ var errNoManifests = errors.New("only an application chart emits resources")
 // Why explains a kind, a Kind/name, a template file, a file:line or the path of a value.
 // Values that the options do not name have their defaults, and the cluster is the newest that they allow.
 func (a *Analyzer) Why(input *parser.Input, target string) (_ Explanation, err error) {
-	defer recoverInto(&err, input)
+	defer recoverInto(&err, input.Path)
 	loose := *a
 	loose.given.Loose, loose.given.Exact, loose.helms = true, false, a.helms[len(a.helms)-1:]
 	var asked why.Target

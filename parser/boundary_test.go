@@ -26,21 +26,21 @@ func TestBoundary(t *testing.T) {
 		{"ignored link", tree{git: "", app + ".helmignore": "result", app + "result": "-> ../../../outside", app + "templates/a": "text"}, "", ""},
 		{"chart that is a link", tree{git: "", "repo/door": "-> ../outside"}, "repo/door", "repo/door: it leads out"},
 		{"plain template that is a link", tree{git: "", "repo/a.tmpl": "-> ../outside/templates/a"}, "repo/a.tmpl", "repo/a.tmpl: it leads out"},
-		{"dependency within a repository", tree{git: "", app + manifestName: needs("../../lib")}, "", ""},
-		{"dependency out of it", tree{git: "", app + manifestName: needs("../../../outside")}, "", "Chart.yaml:5: file://../../../outside is not read: it leads out of the repository"},
-		{"dependency by a link", tree{git: "", "repo/door": "-> ../outside", app + manifestName: needs("../../door")}, "", "leads out of the repository"},
+		{"dependency within a repository", tree{git: "", app + chart.ManifestName: needs("../../lib")}, "", ""},
+		{"dependency out of it", tree{git: "", app + chart.ManifestName: needs("../../../outside")}, "", "Chart.yaml:5: file://../../../outside is not read: it leads out of the repository"},
+		{"dependency by a link", tree{git: "", "repo/door": "-> ../outside", app + chart.ManifestName: needs("../../door")}, "", "leads out of the repository"},
 
 		{"no repository: link within the path", tree{app + "templates/a": "-> ../../../lib/templates/a"}, "repo", ""},
 		{"no repository: link out of the path", tree{app + "templates/a": "-> ../../../lib/templates/a"}, "", `leads out of the folder "repo/charts/app"`},
-		{"no repository: dependency within the path", tree{app + manifestName: needs("../../lib")}, "repo", ""},
-		{"no repository: dependency out of the path is left out", tree{app + manifestName: needs("../../../outside"), app + "templates/a": "text"}, app, ""},
-		{"no repository: dependency beside the chart", tree{app + manifestName: needs("../lib"), "repo/charts/lib/Chart.yaml": manifest("lib"), "repo/charts/lib/templates/a": "text"}, "", ""},
-		{"no repository: link out of that dependency", tree{app + manifestName: needs("../lib"), "repo/charts/lib/Chart.yaml": manifest("lib"), "repo/charts/lib/templates": "-> ../../lib/templates"}, "", `leads out of the folder "repo/charts/lib"`},
+		{"no repository: dependency within the path", tree{app + chart.ManifestName: needs("../../lib")}, "repo", ""},
+		{"no repository: dependency out of the path is left out", tree{app + chart.ManifestName: needs("../../../outside"), app + "templates/a": "text"}, app, ""},
+		{"no repository: dependency beside the chart", tree{app + chart.ManifestName: needs("../lib"), "repo/charts/lib/Chart.yaml": manifest("lib"), "repo/charts/lib/templates/a": "text"}, "", ""},
+		{"no repository: link out of that dependency", tree{app + chart.ManifestName: needs("../lib"), "repo/charts/lib/Chart.yaml": manifest("lib"), "repo/charts/lib/templates": "-> ../../lib/templates"}, "", `leads out of the folder "repo/charts/lib"`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			files := tree{
-				app + manifestName:    manifest("app"),
-				"repo/lib/Chart.yaml": manifest("lib"), "repo/lib/templates/a": "text",
+				app + chart.ManifestName: manifest("app"),
+				"repo/lib/Chart.yaml":    manifest("lib"), "repo/lib/templates/a": "text",
 				"outside/Chart.yaml": manifest("lib"), "outside/templates/a": "{{ secret }}",
 			}
 			maps.Copy(files, test.files)

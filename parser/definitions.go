@@ -26,9 +26,10 @@ func ReadDefinitions(paths []string) (texts []string, err error) {
 		if err := checkout.CheckLinks(root); err != nil {
 			return nil, fmt.Errorf("%s: %w", root, err)
 		}
-		err := filepath.WalkDir(checkout.Resolve(root), func(path string, entry fs.DirEntry, err error) error {
+		resolved := checkout.Resolve(root)
+		err := filepath.WalkDir(resolved, func(path string, entry fs.DirEntry, err error) error {
 			isYAML := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
-			if err != nil || !entry.Type().IsRegular() || !isYAML && path != checkout.Resolve(root) {
+			if err != nil || !entry.Type().IsRegular() || !isYAML && path != resolved {
 				return bounded.Cause(err)
 			}
 			data, err := bounded.ReadFile(path, room)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
 )
 
@@ -93,7 +94,7 @@ func chartsBelow(root string) (targets []Target, err error) {
 			return err
 		case entry.Name() == ".git":
 			return fs.SkipDir
-		case isChart(path):
+		case chart.IsFolder(path):
 			targets = append(targets, Target{Path: relative(path), foundIn: filepath.Clean(root)})
 			return fs.SkipDir
 		}
@@ -106,16 +107,11 @@ func enclosingChart(path string) (dir, inChart string, ok bool) {
 	dir, err := filepath.Abs(path)
 	for err == nil && dir != filepath.Dir(dir) {
 		inChart = filepath.Join(filepath.Base(dir), inChart)
-		if dir = filepath.Dir(dir); isChart(dir) {
+		if dir = filepath.Dir(dir); chart.IsFolder(dir) {
 			return dir, inChart, true
 		}
 	}
 	return "", "", false
-}
-
-func isChart(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, manifestName))
-	return err == nil
 }
 
 // relative returns the path as reports show it.

@@ -15,6 +15,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/helmyaml"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -27,7 +28,7 @@ type layout struct {
 	subcharts []*layout
 }
 
-var yamlFiles = []string{manifestName, "Chart.lock", "values.yaml", "requirements.yaml", "requirements.lock"}
+var yamlFiles = []string{chart.ManifestName, "Chart.lock", "values.yaml", "requirements.yaml", "requirements.lock"}
 
 // survey finds the subcharts, and holds all that Helm would decode to the limits. depth counts the charts above.
 func (t *intake) survey(l *layout, depth int) error {
@@ -129,7 +130,7 @@ func (l *layout) firstFault() error {
 			}
 		}
 		if invalid, ok := errors.AsType[helmchart.ValidationError](err); ok {
-			return fmt.Errorf("%s: %s", path.Join(l.location, manifestName), string(invalid))
+			return fmt.Errorf("%s: %s", path.Join(l.location, chart.ManifestName), string(invalid))
 		}
 		return fmt.Errorf("%s: %w", l.location, err)
 	}

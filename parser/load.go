@@ -17,11 +17,10 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/source"
 )
-
-const manifestName = "Chart.yaml"
 
 // An Input is a loaded chart or plain template. It does not change.
 type Input struct {
@@ -44,7 +43,9 @@ type origin struct {
 	trials                                 func() []map[string]any
 }
 
-func (in *Input) originOf(c *helmchart.Chart) *origin { return in.origins[rawFile(c, manifestName)] }
+func (in *Input) originOf(c *helmchart.Chart) *origin {
+	return in.origins[rawFile(c, chart.ManifestName)]
+}
 
 // Load reads a target. stdin is read only for the path Stdin.
 func Load(target Target, stdin io.Reader) (in *Input, err error) {
@@ -140,8 +141,8 @@ func (t *intake) read(location string, info fs.FileInfo) (*layout, error) {
 
 // adopt names the files of a chart and its subcharts, and adds its file:// dependencies.
 func (t *intake) adopt(c *helmchart.Chart, l *layout, dir string, packaged bool, depth int) error {
-	if rawFile(c, manifestName) == nil {
-		return fmt.Errorf("%s has no %s", dir, manifestName)
+	if rawFile(c, chart.ManifestName) == nil {
+		return fmt.Errorf("%s has no %s", dir, chart.ManifestName)
 	}
 	if l.isArchive {
 		dir, packaged = path.Join(dir, c.Name()), true
@@ -154,11 +155,11 @@ func (t *intake) adopt(c *helmchart.Chart, l *layout, dir string, packaged bool,
 	}
 	from := &origin{
 		dir: dir, packaged: packaged, defaults: c.Values, crds: map[string]*source.Template{},
-		manifest: textOf(manifestName), requirements: textOf("requirements.yaml"), values: textOf("values.yaml"), schema: textOf("values.schema.json"),
+		manifest: textOf(chart.ManifestName), requirements: textOf("requirements.yaml"), values: textOf("values.yaml"), schema: textOf("values.schema.json"),
 	}
 	links := t.links
 	from.trials = sync.OnceValue(func() []map[string]any { return readTrials(c, from, links) })
-	t.origins[rawFile(c, manifestName)] = from
+	t.origins[rawFile(c, chart.ManifestName)] = from
 	for _, f := range c.Files {
 		if isCRDFile(f.Name) {
 			from.crds[f.Name] = headsOf(textOf(f.Name))

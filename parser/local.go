@@ -33,7 +33,7 @@ func (t *intake) addLocalDependencies(c *helmchart.Chart, dir string, depth int)
 		if !filepath.IsAbs(t.Path) { // all files of an input are named alike
 			folder = relative(folder)
 		}
-		if folder = filepath.ToSlash(filepath.Clean(folder)); !isChart(folder) {
+		if folder = filepath.ToSlash(filepath.Clean(folder)); !chart.IsFolder(folder) {
 			continue // reported as missing
 		}
 		links, err := t.boundaryFor(folder)

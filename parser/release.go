@@ -124,8 +124,8 @@ func (in *Input) describe(c, loaded *helmchart.Chart, thirdParty bool) (*chart.C
 }
 
 func (in *Input) describeSubchart(sub, loadedParent *helmchart.Chart, thirdParty bool) (*chart.Chart, error) {
-	manifest, siblings := rawFile(sub, manifestName), loadedParent.Dependencies()
-	loaded := siblings[slices.IndexFunc(siblings, func(c *helmchart.Chart) bool { return rawFile(c, manifestName) == manifest })]
+	manifest, siblings := rawFile(sub, chart.ManifestName), loadedParent.Dependencies()
+	loaded := siblings[slices.IndexFunc(siblings, func(c *helmchart.Chart) bool { return rawFile(c, chart.ManifestName) == manifest })]
 	declared := &helmchart.Dependency{}
 	for _, d := range loadedParent.Metadata.Dependencies {
 		if cmp.Or(d.Alias, d.Name) == sub.Name() {

@@ -72,6 +72,14 @@ something is, and 2 for bad usage or an input that could not be analysed.`,
 	return cmd
 }
 
+// lend gives another command some of check's flags.
+func (f *checkFlags) lend(to *cobra.Command, names ...string) {
+	ofCheck := f.command().Flags()
+	for _, name := range names {
+		to.Flags().AddFlag(ofCheck.Lookup(name))
+	}
+}
+
 func (f *checkFlags) validate(cmd *cobra.Command, paths []string) error {
 	switch {
 	case f.failOn != "never" && !slices.Contains(severities, f.failOn):
@@ -97,40 +105,32 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	jobs, err := f.plan(cmd, found, configFor)
-	if err != nil {
-		return err
-	}
-	outputs, err := f.planOutputs(jobs)
-	if err != nil {
-		return err
-	}
-	baselines, err := f.baseline.open(jobs, paths)
+	p, err := f.prepare(cmd, found, configFor, paths)
 	if err != nil {
 		return err
 	}
 	var before *past
 	if cmd.Flags().Changed("since") && f.baseline.write == "" {
-		if before, err = openPast(f.since, jobs, f.charts); err != nil {
+		if before, err = openPast(f.since, p.jobs, f.charts); err != nil {
 			return err
 		}
 	}
-	fixErr := f.fix.run(cmd, f.filter.narrow(jobs))
-	results := analyzeEach(jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
-	return f.conclude(cmd, results, outputs, baselines, before, found, fixErr)
+	fixErr := f.fix.run(cmd, f.filter.narrow(p.jobs))
+	results := analyzeEach(p.jobs, cmd.InOrStdin(), cmd.ErrOrStderr())
+	return f.conclude(cmd, p, results, before, fixErr)
 }
 
 // conclude writes the reports, and returns what decides the exit status.
-func (f *checkFlags) conclude(cmd *cobra.Command, results []result, outputs []output, baselines []*openBaseline, before *past, found selection, fixErr error) (err error) {
+func (f *checkFlags) conclude(cmd *cobra.Command, p plan, results []result, before *past, fixErr error) (err error) {
 	r, failures := merge(results)
-	r.Skipped = found.skipped
+	r.Skipped = p.found.skipped
 	remarkOnSkipped(cmd, r.Skipped)
-	view, from := report.View{Report: r, Failed: len(found.errs) + len(failures)}, originsOf(results)
-	errs := slices.Concat(found.errs, []error{fixErr}, distinct(failures))
+	view, from := report.View{Report: r, Failed: len(p.found.errs) + len(failures)}, originsOf(results)
+	errs := slices.Concat(p.found.errs, []error{fixErr}, distinct(failures))
 	if complete := errors.Join(errs...) == nil; f.baseline.write == "" {
-		view.Findings = unaccepted(cmd, baselines, r.Findings, from, complete && r.Skipped == nil)
+		view.Findings = unaccepted(cmd, p.baselines, r.Findings, from, complete && r.Skipped == nil)
 	} else {
-		view.Findings, err = baselines[0].accept(cmd, r.Findings, complete)
+		view.Findings, err = p.baselines[0].accept(cmd, r.Findings, complete)
 	}
 	if before != nil {
 		// It gets all findings too, or an old one that a baseline hides would pass for a copy's original.
@@ -138,7 +138,7 @@ func (f *checkFlags) conclude(cmd *cobra.Command, results []result, outputs []ou
 		before.Close() // not deferred, as a closed pipe ends the process
 	}
 	view.Findings, view.Hidden = f.filter.split(view.Findings)
-	if err := errors.Join(append(errs, err, writeReports(cmd, outputs, view, f.stats))...); err != nil {
+	if err := errors.Join(append(errs, err, writeReports(cmd, p.outputs, view, f.stats))...); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(view.Findings, from.fails) {

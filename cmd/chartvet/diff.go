@@ -31,14 +31,12 @@ The exit status is 0 if no finding is at or above --fail-on, whatever else chang
 1 if one is, and 2 for bad usage or a chart that could not be analysed.`,
 		RunE: f.run,
 	}
-	flags, ofCheck := cmd.Flags(), f.command().Flags()
+	flags := cmd.Flags()
 	flags.SortFlags = false
-	for _, name := range []string{
+	f.lend(cmd,
 		"since", "format", "output", "fail-on", "min-severity", "rule", "kube-version", "helm-version", "values", "set", "set-string", "set-json",
 		"api-versions", "release-name", "namespace", "exact", "config", "no-config", "baseline", "write-baseline",
-	} {
-		flags.AddFlag(ofCheck.Lookup(name))
-	}
+	)
 	flags.Lookup("since").Usage = "take the old chart from this git `commit`"
 	flags.Lookup("config").Usage = "use this `file` (default: the nearest .chartvet.yaml at or above the new chart)"
 	return cmd
@@ -60,33 +58,25 @@ func (f *diffFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	jobs, err := f.plan(cmd, found, configFor)
-	if err != nil {
-		return err
-	}
-	outputs, err := f.planOutputs(jobs)
-	if err != nil {
-		return err
-	}
-	baselines, err := f.baseline.open(jobs, paths)
+	p, err := f.prepare(cmd, found, configFor, paths)
 	if err != nil {
 		return err
 	}
 	if f.baseline == (baselineFlags{}) {
-		for _, b := range baselines {
+		for _, b := range p.baselines {
 			b.paths = nil // the configuration's file also lists the findings of check, which are not mended just because diff lacks them
 		}
 	}
 	var results []result
 	if sinceCommit {
-		if results, err = compareSince(cmd, f.since, jobs); err != nil {
+		if results, err = compareSince(cmd, f.since, p.jobs); err != nil {
 			return err
 		}
-	} else if len(jobs) > 0 { // none, if the configuration excludes it
-		jobs[0].old = &oldChart{target: old, name: old.Path}
-		results = analyzeEach(jobs, nil, cmd.ErrOrStderr())
+	} else if len(p.jobs) > 0 { // none, if the configuration excludes it
+		p.jobs[0].old = &oldChart{target: old, name: old.Path}
+		results = analyzeEach(p.jobs, nil, cmd.ErrOrStderr())
 	}
-	return f.conclude(cmd, results, outputs, baselines, nil, found, nil)
+	return f.conclude(cmd, p, results, nil, nil)
 }
 
 // findVersions reads the arguments. There is no old chart among them if it comes from a commit.

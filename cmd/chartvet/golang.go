@@ -28,12 +28,10 @@ The exit status is 0 if nothing that is reported is at or above --fail-on, 1 if
 something is, and 2 for bad usage or a package that does not compile.`,
 		RunE: f.run,
 	}
-	flags, ofCheck := cmd.Flags(), f.command().Flags()
+	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.tags, "tags", "", "build `tags`, with commas")
-	for _, name := range []string{"format", "output", "fail-on", "min-severity", "rule", "stats", "config", "no-config", "baseline", "write-baseline"} {
-		flags.AddFlag(ofCheck.Lookup(name))
-	}
+	f.lend(cmd, "format", "output", "fail-on", "min-severity", "rule", "stats", "config", "no-config", "baseline", "write-baseline")
 	flags.Lookup("config").Usage = "use this `file` (default: the nearest .chartvet.yaml at or above the working directory)"
 	flags.Lookup("stats").Usage = "show what was not traced or left undecided, and why (text format)"
 	return cmd
@@ -52,24 +50,14 @@ func (f *goFlags) run(cmd *cobra.Command, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	found := selection{targets: []parser.Target{{Path: here}}}
-	jobs, err := f.plan(cmd, found, configFor)
-	if err != nil {
-		return err
-	}
-	outputs, err := f.planOutputs(jobs)
-	if err != nil {
-		return err
-	}
-	baselines, err := f.baseline.open(jobs, []string{here})
+	p, err := f.prepare(cmd, selection{targets: []parser.Target{{Path: here}}}, configFor, []string{here})
 	if err != nil {
 		return err
 	}
 	var results []result
-
-	for _, j := range jobs { // none, if the configuration excludes everything
+	for _, j := range p.jobs { // none, if the configuration excludes everything
 		var packages []gotrace.Package
-		if packages, found.errs = gotrace.Load(cmd.Context(), patterns, f.tags); packages == nil {
+		if packages, p.found.errs = gotrace.Load(cmd.Context(), patterns, f.tags); packages == nil {
 			break
 		}
 		r := result{job: j}
@@ -80,5 +68,5 @@ func (f *goFlags) run(cmd *cobra.Command, patterns []string) error {
 		r.report.Findings = j.config.Apply(r.report.Findings)
 		results = append(results, r)
 	}
-	return f.conclude(cmd, results, outputs, baselines, nil, found, nil)
+	return f.conclude(cmd, p, results, nil, nil)
 }

@@ -13,8 +13,29 @@ import (
 	"github.com/chartvet/chartvet/parser"
 )
 
-// plan reads all configuration before any analysis, so that a mistake in it gives no report that looks clean.
-func (f *checkFlags) plan(cmd *cobra.Command, found selection, configFor func(path string) (*config.Config, error)) (jobs []job, err error) {
+// A plan is what a command will analyse, and where its findings go.
+type plan struct {
+	found     selection
+	jobs      []job
+	outputs   []output
+	baselines []*openBaseline
+}
+
+// prepare makes the plan for what was found at some paths.
+func (f *checkFlags) prepare(cmd *cobra.Command, found selection, configFor func(path string) (*config.Config, error), paths []string) (p plan, err error) {
+	p.found = found
+	if p.jobs, err = f.planJobs(cmd, found, configFor); err != nil {
+		return p, err
+	}
+	if p.outputs, err = f.planOutputs(p.jobs); err != nil {
+		return p, err
+	}
+	p.baselines, err = f.baseline.open(p.jobs, paths)
+	return p, err
+}
+
+// planJobs reads all configuration before any analysis, so that a mistake in it gives no report that looks clean.
+func (f *checkFlags) planJobs(cmd *cobra.Command, found selection, configFor func(path string) (*config.Config, error)) (jobs []job, err error) {
 	analyzers := map[string]*analyzer.Analyzer{} // charts with the same options share one reading of the values files
 	for _, target := range found.targets {
 		c, err := configFor(target.Path)

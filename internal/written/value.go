@@ -147,6 +147,9 @@ func (v Value) Items() (items []Value) {
 // ItemName returns what stands for an item of a list in a path.
 func ItemName(index int) string { return "[" + strconv.Itoa(index) + "]" }
 
+// Dotted spells a path as a.b[0].c.
+func Dotted(path []string) string { return strings.ReplaceAll(strings.Join(path, "."), ".[", "[") }
+
 // Children returns the entries or the items.
 func (v Value) Children() []Value { return append(v.Entries(), v.Items()...) }
 

@@ -172,12 +172,18 @@ func (f *Field) All(path string) (all []*Field) {
 	return all
 }
 
-// Leaves returns the fields at and below it that have no members.
-func (f *Field) Leaves() (leaves []*Field) {
+// Children returns its items and its members.
+func (f *Field) Children() []*Field {
 	children := f.Items()
 	for _, key := range f.Keys() {
 		children = append(children, f.Get(key))
 	}
+	return children
+}
+
+// Leaves returns the fields at and below it that have no members.
+func (f *Field) Leaves() (leaves []*Field) {
+	children := f.Children()
 	for _, child := range children {
 		leaves = append(leaves, child.Leaves()...)
 	}

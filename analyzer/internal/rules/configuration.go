@@ -3,7 +3,6 @@ package rules
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -175,5 +174,3 @@ func (c configuration) dispensable(paths [][]string) [][]string {
 	}
 	return slices.Concat(c.dispensable(paths[:len(paths)/2]), c.dispensable(paths[len(paths)/2:]))
 }
-
-func dotted(path []string) string { return strings.ReplaceAll(strings.Join(path, "."), ".[", "[") }

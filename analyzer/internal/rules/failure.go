@@ -228,3 +228,8 @@ func (p *Pass) failuresOf(class funcs.Class, describe func(*Pass, *failure, *Fin
 	}
 	return findings
 }
+
+// hasOutput is a goal's Shown if it is enough that Helm renders a file.
+func hasOutput(entry *eval.Definition) func(*run.Replay) (int, bool) {
+	return func(r *run.Replay) (int, bool) { return 0, r.Output(entry) != nil }
+}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
-	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -60,7 +59,7 @@ func (p *Pass) outvotedSwitches() (findings []Finding) {
 			if d.File.Entry != b.In || !strings.EqualFold(d.Kind, own.Parent.Key) || !p.Implies(d.Guard, b.Holds[0]) {
 				continue
 			}
-			goal := witness.Goal{Guard: p.And(d.Guard, p.Truthy(own.Term()).Not()), Output: b.In, Shown: func(r *run.Replay) (int, bool) { return 0, r.Output(b.In) != nil }}
+			goal := witness.Goal{Guard: p.And(d.Guard, p.Truthy(own.Term()).Not()), Output: b.In, Shown: hasOutput(b.In)}
 			if w := p.findDespiteFailures(goal); w != nil {
 				at := source.Site{File: b.In.File, Node: words[0]}.Span()
 				f := Finding{Severity: Warning, At: at, Witness: w, Emitter: b.In, Help: "use and", Message: fmt.Sprintf("the %s is emitted even if %s is false", d.Kind, own)}

@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 var _ = register(&Rule{
@@ -40,14 +41,13 @@ func (c configuration) ineffectiveKeys() (findings []Finding) {
 	reads := map[string][]*eval.Observation{} // by path, so that a global is one in all charts
 	for _, o := range c.Facts.Observations {
 		if o.What == funcs.WatchedValueIsRead {
-			path := o.Slot.Path()
-			key := dotted(path[max(0, slices.Index(path, "global")):])
+			key := written.Dotted(o.Slot.UserPath())
 			reads[key] = append(reads[key], o)
 		}
 	}
 	var idle [][]string
 	c.each(func(slot *value.Slot, v any) bool {
-		all := reads[dotted(slot.Path())]
+		all := reads[written.Dotted(slot.Path())]
 		if all == nil || slices.ContainsFunc(all, c.mayHappenAsGiven) || slot.Key == "global" || slot.Parent == c.Finder.Values && c.isForSubchart(slot.Key) {
 			return !c.usage().IsUsedWhole(slot)
 		}
@@ -60,8 +60,8 @@ func (c configuration) ineffectiveKeys() (findings []Finding) {
 		return nil
 	}
 	for _, path := range c.dispensable(idle) {
-		read, needs := c.cheapestRead(path, reads[dotted(path)])
-		f := c.report(path, Note, dotted(path)+" has no effect with the other values as they are", "remove it")
+		read, needs := c.cheapestRead(path, reads[written.Dotted(path)])
+		f := c.report(path, Note, written.Dotted(path)+" has no effect with the other values as they are", "remove it")
 		if needs != "" {
 			f.Message, f.Help = f.Message+": it needs "+needs, "set that too, or remove it"
 		}

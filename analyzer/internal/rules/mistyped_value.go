@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 var _ = register(&Rule{
@@ -47,7 +48,7 @@ var (
 
 func (c configuration) judgeType(slot *value.Slot, v any) (f Finding, mistyped bool) {
 	path := slot.Path()
-	origin, name, preset := c.origin(path), dotted(path), c.expected(path)
+	origin, name, preset := c.origin(path), written.Dotted(path), c.expected(path)
 	typed := ""
 	if origin.Node != nil {
 		typed = origin.Node.Value

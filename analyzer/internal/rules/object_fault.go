@@ -198,7 +198,7 @@ func (p *Pass) editablePlace(origin yamltree.Origin) source.Span {
 // PlaceOf returns where a field is printed in an assignment, or else where it would be.
 func (p *Pass) PlaceOf(f *objects.Field, a *value.Assignment) source.Span {
 	origin := f.At(nil)
-	if a != nil && holds(a, f.There()) {
+	if a != nil && a.Meets(f.There()) {
 		origin = f.At(a)
 	}
 	return cmp.Or(p.editablePlace(origin), origin.Outermost().Action())
@@ -215,10 +215,7 @@ func (p *Pass) partingSettings(fault *objects.Fault, a *value.Assignment) string
 		if emitted, _ := without.Holds(fault.Field.Doc.Guard); !emitted {
 			continue
 		}
-		slot, state := setting.Slot, "set"
-		for slot.Invented {
-			slot = slot.Parent
-		}
+		slot, state := setting.Slot.Collection(), "set"
 		if slot == setting.Slot && (slot.Kinds == value.Bool || slices.Contains(slot.Literals, setting.Value)) {
 			state = value.Print(setting.Value)
 		}

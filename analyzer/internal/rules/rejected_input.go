@@ -79,10 +79,7 @@ func (p *Pass) rejectedBySchemas() (findings []Finding) {
 			continue
 		}
 		for _, v := range p.Finder.ViolationsIn(replay) {
-			whole := v.Slot // a list is given as one value
-			for whole.Invented {
-				whole = whole.Parent
-			}
+			whole := v.Slot.Collection() // a list is given as one value
 			_, isGiven := chart.At(given.Values, whole.Path()...)
 			if seen[v.Slot] || !given.Exact && (!isGiven || v.Conditional) {
 				continue

@@ -7,13 +7,11 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
-	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -100,9 +98,9 @@ func (p *Pass) testedAway() (findings []Finding) {
 			}
 			w := p.findDespiteFailures(witness.Goal{
 				Guard: p.And(p.And(field.Unset(), d.Served), p.Truthy(slot.Term()).Not()), Seeds: []value.Setting{{Slot: slot, Value: lost}}, Output: d.File.Entry,
-				Shown: func(r *run.Replay) (int, bool) { return 0, r.Output(d.File.Entry) != nil },
+				Shown: hasOutput(d.File.Entry),
 			})
-			if w == nil || !holds(w.Assignment.With(value.Setting{Slot: slot, Value: map[any]any{false: true, 0.0: 1.0}[lost]}), field.Set()) {
+			if w == nil || !w.Assignment.With(value.Setting{Slot: slot, Value: map[any]any{false: true, 0.0: 1.0}[lost]}).Meets(field.Set()) {
 				continue
 			}
 			findings = append(findings, Finding{
@@ -113,11 +111,6 @@ func (p *Pass) testedAway() (findings []Finding) {
 		}
 	}
 	return findings
-}
-
-func holds(a *value.Assignment, g bdd.Guard) bool {
-	truth, _ := a.Holds(g)
-	return truth
 }
 
 func meaningfulFields(d *objects.Document) (fields []*objects.Field) {

@@ -10,6 +10,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/near"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 var _ = register(&Rule{
@@ -105,13 +106,13 @@ func (c configuration) isExcused(key usage.Unread) bool {
 }
 
 func (c configuration) describeUnknown(path []string, read [][]string) Finding {
-	f := c.report(path, Warning, fmt.Sprintf("the chart never reads %s, so it has no effect", dotted(path)), "remove it")
+	f := c.report(path, Warning, fmt.Sprintf("the chart never reads %s, so it has no effect", written.Dotted(path)), "remove it")
 	switch meant := meantPath(path, read); {
 	case meant == nil:
 	case strings.Contains(path[len(path)-1], "."):
-		f.Help = "did you mean " + dotted(meant) + "? In a file, each part of it is a key of its own"
+		f.Help = "did you mean " + written.Dotted(meant) + "? In a file, each part of it is a key of its own"
 	default:
-		f.Help = "did you mean " + dotted(meant) + "?"
+		f.Help = "did you mean " + written.Dotted(meant) + "?"
 		if at := f.At; len(meant) == len(path) && slices.Equal(meant[:len(meant)-1], path[:len(path)-1]) && f.Argument == "" && strings.HasPrefix(at.Text(), path[len(path)-1]) {
 			f.proposeUnsafe("Rename it to "+meant[len(meant)-1], replaceRange(at.File, at.Start, at.Start+len(path[len(path)-1]), meant[len(meant)-1]))
 		}
@@ -127,7 +128,7 @@ func meantPath(path []string, read [][]string) []string {
 	for _, other := range read {
 		last := other[len(other)-1]
 		switch isSibling := slices.Equal(other[:len(other)-1], parent); {
-		case dotted(other) == dotted(path), isSibling && plainly(last) == plainly(name):
+		case written.Dotted(other) == written.Dotted(path), isSibling && plainly(last) == plainly(name):
 			return other
 		case isSibling:
 			siblings = append(siblings, last)

@@ -101,7 +101,7 @@ func (p *Pass) checkLookups() (findings []Finding) {
 			if len(sought) != 1 || slices.Contains(data.Keys(), sought[0]) || d.Get("stringData").Get(sought[0]).There() != bdd.False {
 				continue
 			}
-			w := p.findDespiteFailures(witness.Goal{Guard: field.There(), Output: d.File.Entry, Shown: func(r *run.Replay) (int, bool) { return 0, r.Output(d.File.Entry) != nil }})
+			w := p.findDespiteFailures(witness.Goal{Guard: field.There(), Output: d.File.Entry, Shown: hasOutput(d.File.Entry)})
 			if w != nil {
 				findings = append(findings, Finding{
 					Severity: Warning, At: p.PlaceOf(field, w.Assignment), Witness: w, Emitter: d.File.Entry, OnlyOnInstall: true, Help: "look it up under " + key,

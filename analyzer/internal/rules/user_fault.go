@@ -47,8 +47,8 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 		return p.Truthy(slot.Term())
 	}
 	// Whoever turns off all that would fill a field has no use for the object.
-	if holds(a, fault.Field.Empty()) && len(slices.DeleteFunc(slices.Clone(a.Settings), func(s value.Setting) bool {
-		return s.Value != false || !holds(a.Without(s.Slot), fault.Field.Filled())
+	if a.Meets(fault.Field.Empty()) && len(slices.DeleteFunc(slices.Clone(a.Settings), func(s value.Setting) bool {
+		return s.Value != false || !a.Without(s.Slot).Meets(fault.Field.Filled())
 	})) > 1 {
 		return bdd.False
 	}
@@ -74,10 +74,7 @@ func (p *Pass) moreProper(fault *objects.Fault, a *value.Assignment) bdd.Guard {
 			}
 			return known
 		case !value.IsTrue(slot.Default) && slices.ContainsFunc(asked, func(printed *value.Slot) bool { return slot.Within(printed) || printed.Within(slot) }):
-			for slot.Invented {
-				slot = slot.Parent
-			}
-			return p.Truthy(slot.Term()).Not()
+			return p.Truthy(slot.Collection().Term()).Not()
 		case slot.Untyped() && !slot.Invented && value.KindOf(setting.Value) == value.String && !hasWord(slot.Key, "name override") && !p.Finder.Examples.IsMeantToBeSupplied(slot):
 			return p.Is(slot.Term(), value.Nil) // nothing says that it takes a text
 		case !fault.IsOfItems && copiedElement(slot) != nil:

@@ -134,7 +134,7 @@ func (t *Trial) isMendedBy(o occurrence, slot *value.Slot, samples []value.Setti
 		if second, ok := t.sketcher.SecondEntry(a, slot); ok {
 			a = a.With(second)
 		}
-		if value.IsTrue(o.assignment.ValueOf(slot)) && !holds(a, t.where(o)) {
+		if value.IsTrue(o.assignment.ValueOf(slot)) && !a.Meets(t.where(o)) {
 			return false
 		}
 		v := t.view(o.file, a)

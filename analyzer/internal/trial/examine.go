@@ -79,7 +79,7 @@ func (t *Trial) wherePrintsAlike(o occurrence) bdd.Guard {
 	for _, slot := range t.operands(o) {
 		if !slot.Fixed && !value.IsTrue(slot.Default) {
 			filled := t.space.Truthy(slot.Term())
-			g = t.space.And(g, t.space.If(bdd.Of(holds(o.assignment, filled)), filled, filled.Not()))
+			g = t.space.And(g, t.space.If(bdd.Of(o.assignment.Meets(filled)), filled, filled.Not()))
 		}
 	}
 	return g

@@ -147,7 +147,7 @@ func (f *Flaw) Goal(s *value.Space) witness.Goal {
 
 // HappensIn reports whether an assignment has all that the flaw takes.
 func (f *Flaw) HappensIn(a *value.Assignment) bool {
-	return holds(a, f.Guard) && (f.Unset == nil || !a.Changes(f.Unset)) &&
+	return a.Meets(f.Guard) && (f.Unset == nil || !a.Changes(f.Unset)) &&
 		!slices.ContainsFunc(f.assignment.Settings, func(setting value.Setting) bool { return !a.Changes(setting.Slot) })
 }
 

@@ -13,7 +13,7 @@ import (
 
 // again looks in another assignment for the defect that a node has a part in. If there is none, it returns o.
 func (t *Trial) again(o occurrence, at source.Site, a *value.Assignment) (_ occurrence, found bool) {
-	if !holds(a, o.file.Guard) {
+	if !a.Meets(o.file.Guard) {
 		return o, false
 	}
 	for _, next := range t.occurrences(t.view(o.file, a), at) {
@@ -29,7 +29,7 @@ func (t *Trial) shrink(o occurrence) occurrence {
 	leaf, lines := o.LeafAt(o.keyOffset()), t.where(o)
 	there := leaf.Where(t.space)
 	try := func(a *value.Assignment) {
-		if holds(a, there) {
+		if a.Meets(there) {
 			o, _ = t.again(o, leaf.At, a)
 		}
 	}
@@ -68,7 +68,7 @@ func (t *Trial) onAffectedCluster(o occurrence) (_ occurrence, found bool) {
 	}
 	for i, k := range slices.Backward(t.space.Kubes) {
 		if affected(k) && k.Suffix == "" && k.Patch == 0 && t.space.Kube.Fix(t.finder.Searched, i) != bdd.False {
-			if a := t.space.NewAssignment(i, o.assignment.Helm).Having(o.assignment.Settings); holds(a, t.where(o)) {
+			if a := t.space.NewAssignment(i, o.assignment.Helm).Having(o.assignment.Settings); a.Meets(t.where(o)) {
 				return t.again(o, o.LeafAt(o.keyOffset()).At, a)
 			}
 		}

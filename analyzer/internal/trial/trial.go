@@ -136,7 +136,7 @@ func (t *Trial) try(f *file, doubt yamltree.Doubt, at place) {
 // filledView completes what a user would have written: the keys of made-up elements, and a second entry in each collection at stake.
 func (t *Trial) filledView(f *file, a *value.Assignment, g bdd.Guard, doubt yamltree.Doubt) *view {
 	offer := func(setting value.Setting) {
-		if next := a.With(setting); t.sketcher.MayChange(setting.Slot) && holds(next, g) {
+		if next := a.With(setting); t.sketcher.MayChange(setting.Slot) && next.Meets(g) {
 			a = next
 		}
 	}
@@ -181,9 +181,4 @@ func isHole(a *value.Assignment, slot *value.Slot) bool {
 		}
 	}
 	return slot.Invented
-}
-
-func holds(a *value.Assignment, g bdd.Guard) bool {
-	truth, _ := a.Holds(g)
-	return truth
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
@@ -31,6 +30,8 @@ func compareDefaults(before, after *run.Subject) (d defaults) {
 	d.metadataDiffers = digest(before) != digest(after)
 	return d
 }
+
+func (d defaults) areSame() bool { return d.written == nil && !d.metadataDiffers }
 
 // ownDefault returns what a slot holds for one version. The slot itself has the default of the new one, or else of the old.
 func ownDefault(sub *run.Subject, slot *value.Slot) (preset any, known bool) {
@@ -66,7 +67,7 @@ func (d defaults) differsAt(sub *run.Subject, slot *value.Slot) bool {
 
 // differsBelow is differsAt for an input that is used whole.
 func (d defaults) differsBelow(sub *run.Subject, slot *value.Slot) bool {
-	if d.written == nil && !d.metadataDiffers {
+	if d.areSame() {
 		return false
 	}
 	own, known := ownDefault(sub, slot)
@@ -75,7 +76,7 @@ func (d defaults) differsBelow(sub *run.Subject, slot *value.Slot) bool {
 
 // decisiveIn returns the fixed inputs for whose old defaults some test may come out otherwise.
 func (c *comparison) decisiveIn(tests []*value.Term) (decisive []*value.Slot) {
-	if c.defaults.written == nil && !c.defaults.metadataDiffers {
+	if c.defaults.areSame() {
 		return nil
 	}
 	old, seen := c.old.Finder.Subject, map[uint64]bool{}
@@ -121,5 +122,3 @@ func (c *comparison) isAlike(t *value.Term, settings, more []value.Setting) bool
 func watched(facts *eval.Facts) []*eval.Observation {
 	return slices.DeleteFunc(slices.Clone(facts.Observations), func(o *eval.Observation) bool { return o.What != funcs.WatchedValueIsRead })
 }
-
-func dotted(path []string) string { return strings.ReplaceAll(strings.Join(path, "."), ".[", "[") }

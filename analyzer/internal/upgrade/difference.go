@@ -16,7 +16,7 @@ type Difference struct {
 }
 
 // Name returns the path as in spec.containers[0].image.
-func (d Difference) Name() string { return dotted(d.Path) }
+func (d Difference) Name() string { return written.Dotted(d.Path) }
 
 // differences returns the outermost ones. With inLists, it looks into lists, and pairs their items by name if they all have one.
 func differences(path []string, before, after any, inLists bool) (all []Difference) {

@@ -17,6 +17,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/near"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 // unreadByNew returns the keys that users of the old version may have set, and that the new one does not read.
@@ -38,7 +39,7 @@ func (c *comparison) findDropped(unread []usage.Unread) {
 	given, reads := c.old.Finder.Given, watched(c.old.Facts)
 	for _, key := range unread[:min(len(unread), budget.UnreadKeys)] {
 		slot, path := key.Parent.Child(key.Name), key.Path()
-		f := rules.Finding{Severity: rules.Warning, Message: "the new version no longer reads " + dotted(path), Help: "go on reading it, or fail with a message if it is set"}
+		f := rules.Finding{Severity: rules.Warning, Message: "the new version no longer reads " + written.Dotted(path), Help: "go on reading it, or fail with a message if it is set"}
 		origin, isGiven := given.Sources.Find(path...)
 		if isGiven {
 			f.Severity, f.Witness, f.Help = rules.Error, c.confirmGiven(path), "remove it"
@@ -49,8 +50,8 @@ func (c *comparison) findDropped(unread []usage.Unread) {
 			continue
 		}
 		if successor := c.successorOf(path); successor != nil {
-			if f.Message += "; it reads " + dotted(successor) + " instead"; isGiven {
-				f.Help = "move it to " + dotted(successor)
+			if f.Message += "; it reads " + written.Dotted(successor) + " instead"; isGiven {
+				f.Help = "move it to " + written.Dotted(successor)
 			}
 		}
 		c.old.PlaceAt(&f, origin, path)
@@ -137,8 +138,8 @@ func (c *comparison) successorOf(path []string) (best []string) {
 		if now, _ := c.new.root.Preset(other); value.IsTrue(preset) && preset != true && value.Hash(now) == value.Hash(preset) {
 			score += 2
 		}
-		for _, word := range near.Words(dotted(path)) {
-			if score > 0 && slices.Contains(near.Words(dotted(other)), word) {
+		for _, word := range near.Words(written.Dotted(path)) {
+			if score > 0 && slices.Contains(near.Words(written.Dotted(other)), word) {
 				score++
 			}
 		}

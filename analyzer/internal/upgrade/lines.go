@@ -158,7 +158,7 @@ func spanOf(at yamltree.Origin) source.Span {
 
 // touched returns the places at which a text rests on a default that the symbolic run took from the other version.
 func (c *comparison) touched(s *side, file *objects.File, g bdd.Guard, lines []yamltree.Line) (all []suspicion) {
-	if c.defaults.written == nil && !c.defaults.metadataDiffers {
+	if c.defaults.areSame() {
 		return nil
 	}
 	for i, l := range lines {

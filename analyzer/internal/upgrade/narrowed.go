@@ -101,10 +101,7 @@ func (c *comparison) findNewDemands() {
 			continue
 		}
 		for _, v := range c.new.Finder.ViolationsIn(replay) {
-			whole := v.Slot
-			for whole.Invented && whole.Parent != nil {
-				whole = whole.Parent
-			}
+			whole := v.Slot.Collection()
 			if part, present := chart.At(values, whole.Path()...); present && whole.Parent != nil {
 				in.Changes = chart.Nest(whole.Path(), part)
 			}

@@ -116,7 +116,7 @@ func (c *comparison) compareUnseen(p pair) (change Change, isDoubtful bool) {
 	}) {
 		return change, false
 	}
-	if change = c.describe(r); c.code.isUnchanged(r.Entry) && c.defaults.written == nil && !c.defaults.metadataDiffers {
+	if change = c.describe(r); c.code.isUnchanged(r.Entry) && c.defaults.areSame() {
 		return change, true
 	}
 	c.resolve(p, &change, []suspicion{{side: s, guard: r.Guard}})
@@ -129,7 +129,7 @@ func (c *comparison) compareUnseen(p pair) (change Change, isDoubtful bool) {
 
 func (c *comparison) suspicions(p pair, change *Change) (all []suspicion) {
 	isUnchanged := c.code.isUnchanged(p.new.Entry) && nameOf(p.old.Entry) == nameOf(p.new.Entry)
-	sameInputs := c.defaults.written == nil && !c.defaults.metadataDiffers
+	sameInputs := c.defaults.areSame()
 	if isUnchanged && sameInputs {
 		return nil
 	}
@@ -318,7 +318,7 @@ func (c *comparison) compareRest() {
 		switch isUnchanged := c.code.isUnchanged(f.Entry); {
 		case f.Entry.IsCRD && c.code.edited[name]:
 			change.giveUp("it is edited, but Helm leaves crds/ alone in an upgrade")
-		case f.Entry.IsCRD, isUnchanged && c.defaults.written == nil && !c.defaults.metadataDiffers:
+		case f.Entry.IsCRD, isUnchanged && c.defaults.areSame():
 		case f.IsUnread() || before != nil && before.IsUnread():
 			change.giveUp("it is too large to compare")
 		case !c.try(func() { c.compareOtherLines(before, after, isUnchanged, &change) }):

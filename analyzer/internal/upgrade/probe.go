@@ -25,10 +25,7 @@ type probe struct {
 	replays map[*side]*run.Replay
 }
 
-func (p *probe) holds(g bdd.Guard) bool {
-	truth, known := p.Assignment.Holds(g)
-	return truth && known
-}
+func (p *probe) holds(g bdd.Guard) bool { return p.Assignment.Meets(g) }
 
 func (c *comparison) other(s *side) *side {
 	if s == c.old {

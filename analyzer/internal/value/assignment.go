@@ -33,6 +33,12 @@ func (s *Space) NewAssignment(kube, helm int) *Assignment {
 // Holds evaluates a guard. known is false if that rests on something that is not modelled.
 func (a *Assignment) Holds(g bdd.Guard) (truth, known bool) { return a.space.Decide(g, a.Atom) }
 
+// Meets reports whether a guard is known to hold.
+func (a *Assignment) Meets(g bdd.Guard) bool {
+	truth, _ := a.Holds(g)
+	return truth
+}
+
 // An answer is what an atom comes to in an assignment. The zero answer has not been worked out.
 type answer uint8
 

@@ -224,6 +224,20 @@ func (slot *Slot) Path() []string {
 	return append(slot.Parent.Path(), slot.Key)
 }
 
+// UserPath is Path as a user writes it: each subchart has a copy of the globals.
+func (slot *Slot) UserPath() []string {
+	path := slot.Path()
+	return path[max(0, slices.Index(path, "global")):]
+}
+
+// Collection returns the list or map to which a user would add the element around the slot, or else the slot itself.
+func (slot *Slot) Collection() *Slot {
+	for slot.Invented && slot.Parent != nil {
+		slot = slot.Parent
+	}
+	return slot
+}
+
 // String returns the slot as a template would name it.
 func (slot *Slot) String() string {
 	switch {

@@ -20,14 +20,8 @@ import (
 
 // Watches reports whether a slot is the value that a target may name, or a map that holds it.
 func (t Target) Watches(slot *value.Slot) bool {
-	path := ownPath(slot)
+	path := slot.UserPath()
 	return slot.Role == value.ValuesKey && len(path) <= len(t.Value) && slices.Equal(path, t.Value[:len(path)])
-}
-
-// ownPath returns a slot's path as its user writes it: each subchart has a copy of the globals.
-func ownPath(slot *value.Slot) []string {
-	path := slot.Path()
-	return path[max(0, slices.Index(path, "global")):]
 }
 
 // readsOf returns the places that read a value, or that print a map with it inside.
@@ -39,7 +33,7 @@ func (a *Asker) readsOf(t Target) (reads []*eval.Observation) {
 		}
 		// A read of a map also happens on the way to each of its keys.
 		endsHere := strings.HasSuffix(o.At.Node.String(), "."+o.Slot.Key)
-		if len(ownPath(o.Slot)) == len(t.Value) || endsHere && u != nil && u.IsUsedWhole(o.Slot) {
+		if len(o.Slot.UserPath()) == len(t.Value) || endsHere && u != nil && u.IsUsedWhole(o.Slot) {
 			reads = append(reads, o)
 		}
 	}
@@ -97,11 +91,7 @@ func fieldsWith(f *objects.Field, slot *value.Slot, kind string) (names []string
 	if !slices.ContainsFunc(f.Printed(), func(printed *value.Slot) bool { return printed.Within(slot) }) {
 		return nil
 	}
-	children := f.Items()
-	for _, key := range f.Keys() {
-		children = append(children, f.Get(key))
-	}
-	for _, child := range children {
+	for _, child := range f.Children() {
 		names = append(names, fieldsWith(child, slot, kind)...)
 	}
 	if names == nil {

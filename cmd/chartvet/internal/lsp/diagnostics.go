@@ -8,6 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/remark"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
@@ -77,7 +78,7 @@ func (s *snapshot) anchor(f analyzer.Finding) (*document, analyzer.Location) {
 	for _, related := range f.Related {
 		places = append(places, related.Location)
 	}
-	at := wholeLine(s.root+"/"+manifestName, 1)
+	at := wholeLine(s.root+"/"+chart.ManifestName, 1)
 	if i := slices.IndexFunc(places, func(l analyzer.Location) bool { return s.document(l.File) != nil }); i >= 0 {
 		at = places[i]
 	}

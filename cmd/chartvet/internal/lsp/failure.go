@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/terminal"
 )
 
@@ -12,7 +13,7 @@ import (
 func (s *snapshot) failure(err error, plain bool) map[string][]diagnostic {
 	messages, fallback := strings.Split(err.Error(), "\n"), s.root
 	if !plain {
-		fallback += "/" + manifestName
+		fallback += "/" + chart.ManifestName
 	}
 	if strings.Contains(messages[0], "internal error in chartvet") {
 		s.client.notify("window/logMessage", object{"type": messageError, "message": err.Error()})

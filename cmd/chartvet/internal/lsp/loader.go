@@ -38,7 +38,7 @@ func (l *loader) update(u *unit, r *run) error {
 	texts, newSources := map[string]string{}, l.buffers == nil
 	for name, d := range r.buffers {
 		texts[name] = d.text
-		if base := path.Base(name); base == manifestName || base == "requirements.yaml" {
+		if base := path.Base(name); base == chart.ManifestName || base == "requirements.yaml" {
 			newSources = newSources || d != l.buffers[name]
 		}
 	}

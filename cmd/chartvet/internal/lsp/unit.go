@@ -1,12 +1,13 @@
 package lsp
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 // A unit is what is analysed as one: a chart, a plain template or a configuration.
@@ -40,7 +41,7 @@ func newUnit(root string, plain bool) *unit {
 // Other files are left alone: much YAML has braces that are not Go's.
 func rootOf(name string) (root string, plain bool) {
 	for below, dir := name, folderOf(name); dir != below; below, dir = dir, folderOf(dir) {
-		if isChart(dir) {
+		if chart.IsFolder(dir) {
 			return dir, false
 		}
 	}
@@ -48,15 +49,6 @@ func rootOf(name string) (root string, plain bool) {
 		return name, true
 	}
 	return "", false
-}
-
-const manifestName = "Chart.yaml"
-
-func isChart(dir string) bool { return exists(dir + "/" + manifestName) }
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }
 
 func (u *unit) reads(name string) bool {

@@ -9,12 +9,13 @@ import (
 
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/releases"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
 // holdsValues reports whether a file is a values.yaml, or may be a configuration.
 func holdsValues(name string) bool {
-	return path.Base(name) == "values.yaml" && isChart(folderOf(name)) || releases.MayBeConfiguration(name)
+	return path.Base(name) == "values.yaml" && chart.IsFolder(folderOf(name)) || releases.MayBeConfiguration(name)
 }
 
 // inlineValues lists where a Flux HelmRelease and an Argo CD Application hold values as YAML.

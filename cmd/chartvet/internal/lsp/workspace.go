@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/chartvet/chartvet/internal/chart"
 )
 
 // A workspace holds the open buffers, and each chart in which one has been open. Its maps have paths as keys.
@@ -134,7 +136,7 @@ func (w *workspace) reread(delay time.Duration, names ...string) {
 		w.addConfiguration(name)
 	}
 	maps.DeleteFunc(w.units, func(_ string, u *unit) bool {
-		gone := !w.isOpen(u) && (u.plain || !isChart(u.root))
+		gone := !w.isOpen(u) && (u.plain || !chart.IsFolder(u.root))
 		if gone && u.run != nil {
 			u.run.cancel()
 		}

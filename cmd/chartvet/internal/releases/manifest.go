@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/helmyaml"
 	"github.com/chartvet/chartvet/internal/source"
@@ -122,7 +123,7 @@ func (f *Finder) yamlBelow(folder string) (files []string) {
 		switch {
 		case err != nil:
 			return fs.SkipDir
-		case entry.IsDir() && (entry.Name() == ".git" || isChart(name)):
+		case entry.IsDir() && (entry.Name() == ".git" || chart.IsFolder(name)):
 			return fs.SkipDir
 		case !entry.IsDir() && isYAML(name):
 			files = append(files, name)

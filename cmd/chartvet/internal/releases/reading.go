@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/given"
 	"github.com/chartvet/chartvet/internal/written"
@@ -76,12 +77,12 @@ func (o reading) locate(folder, name string) (string, error) {
 
 // useLocalChart takes the chart from a path in the repository, and reports whether one is there.
 func (o reading) useLocalChart(r *Release, name string) bool {
-	chart, err := o.locate(o.root(), name)
-	if err != nil || !isChart(chart) && (!strings.HasSuffix(chart, ".tgz") || !o.finder.isFile(chart)) {
+	local, err := o.locate(o.root(), name)
+	if err != nil || !chart.IsFolder(local) && (!strings.HasSuffix(local, ".tgz") || !o.finder.isFile(local)) {
 		r.Skipped = fmt.Sprintf("its chart %s is not in this repository", name)
 		return false
 	}
-	r.Chart = chart
+	r.Chart = local
 	return true
 }
 
@@ -108,7 +109,7 @@ func (o reading) addChartFile(r *Release, entry written.Value, name string, opti
 	file := o.finder.name(filepath.Join(r.Chart, name))
 	switch {
 	case path.Clean(name) == "values.yaml" && len(r.Options.Values.Beneath) == 0: // the defaults, over nothing else
-	case !isChart(r.Chart) || !Within(r.Chart, o.root()):
+	case !chart.IsFolder(r.Chart) || !Within(r.Chart, o.root()):
 		r.addUnknown("") // it lies in a chart that was pulled
 	case !optional || o.finder.isFile(file):
 		o.addFile(r, entry, r.Chart, name, placeholder)

@@ -19,6 +19,7 @@ import (
 	"helm.sh/helm/v4/pkg/helmpath"
 
 	"github.com/chartvet/chartvet/internal/bounded"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/helmyaml"
 	"github.com/chartvet/chartvet/internal/source"
@@ -84,8 +85,8 @@ func (f *Finder) shelf(folder string) []shelved {
 			return fs.SkipDir
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
-		case entry.IsDir() && isChart(name):
-			manifest, _ := f.read(filepath.Join(name, manifestName))
+		case entry.IsDir() && chart.IsFolder(name):
+			manifest, _ := f.read(filepath.Join(name, chart.ManifestName))
 			add(name, manifest)
 			return fs.SkipDir
 		case slices.Contains([]string{".tgz", ".chart"}, filepath.Ext(name)) && f.isFile(name) && checkout.CheckLinks(name) == nil:
@@ -115,7 +116,7 @@ func packagedManifest(name string) []byte {
 		if err != nil {
 			return nil
 		}
-		if _, inChart, _ := strings.Cut(header.Name, "/"); inChart == manifestName {
+		if _, inChart, _ := strings.Cut(header.Name, "/"); inChart == chart.ManifestName {
 			manifest, _ := bounded.Read(entries, helmyaml.MaxSize)
 			return manifest
 		}

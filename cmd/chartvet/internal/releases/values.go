@@ -2,30 +2,23 @@ package releases
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/config"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
 )
 
-const manifestName = "Chart.yaml"
-
-func isChart(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, manifestName))
-	return err == nil
-}
-
 // enclosingChart returns the absolute path of the nearest chart at or above a path, or "".
-func enclosingChart(name string) (chart, inChart string) {
+func enclosingChart(name string) (folder, inChart string) {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(checkout.Resolve("."), name)
 	}
 	for dir := filepath.Clean(name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if isChart(dir) {
+		if chart.IsFolder(dir) {
 			return dir, checkout.Relative(dir, name)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"runtime/debug"
 	"slices"
@@ -110,16 +109,6 @@ func (a *Analyzer) Analyze(input *parser.Input) (Report, error) {
 	return analysis.Report, nil
 }
 
-// A Preview asks for the findings of one template ahead of the rest. Only a large chart gives one, and not for a file of helpers.
-type Preview struct {
-	File string // as reports name it
-	// Show gets the findings that stand in the file. The whole report may yet merge one with another file's.
-	Show func([]Finding)
-}
-
-// largeChart is the number of steps of evaluation from which on a preview is worth its cost.
-const largeChart = 100_000
-
 // Inspect is Analyze for editors: it can be cancelled, and its result answers questions about lines. preview may be zero.
 func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Preview) (_ *Analysis, err error) {
 	defer recoverInto(&err, input.Path)
@@ -127,35 +116,29 @@ func (a *Analyzer) Inspect(ctx context.Context, input *parser.Input, preview Pre
 	if err != nil {
 		return nil, err
 	}
-	var index objects.Index
-	check := func(finder *witness.Finder, facts *eval.Facts) (report Report) {
-		pass := rules.NewPass(finder, facts, surveyed, a.kubes, versions.promised)
-		if len(a.given.Sources.Keys()) > 0 {
-			pass.Loosened = sync.OnceValue(func() *rules.Pass { return a.loosened(ctx, input) })
-		}
-		for _, f := range suppress(rules.Check(pass), commentedFiles(input, finder.Program.Release, a.given.Sources), facts.Degraded) {
-			if finding := a.export(input, finder.Subject, f); isWanted(input, finding) || a.isGivenIn(finding.Location.File) {
-				report.Findings = append(report.Findings, finding)
-			}
-		}
-		index = pass.Objects()
-		report.Charts = []Chart{summarise(input.Path, finder, index)}
-		return Merge(report)
+	pass := rules.NewPass(finder, surveyed, a.kubes, versions.promised)
+	if len(a.given.Sources.Keys()) > 0 {
+		pass.Loosened = sync.OnceValue(func() *rules.Pass { return a.loosened(ctx, input) })
 	}
-	if preview.Show != nil && finder.Space.Spent() > largeChart {
-		if part := finder.Facts.Of(preview.File); part != nil {
-			ledger := maps.Clone(finder.Space.Abandoned) // the whole run will try it all again
-			early := check(new(*finder), part).Findings
-			finder.Space.Abandoned = ledger
-			preview.Show(slices.DeleteFunc(early, func(f Finding) bool { return f.Location.File != preview.File }))
-		}
-	}
-	report := check(finder, finder.Facts)
+	a.show(preview, input, pass)
+	report := a.check(input, pass)
 	if report.Findings, err = a.whateverIsGiven(ctx, input, report.Findings); err != nil {
 		return nil, err
 	}
 	finder.Space.Poll = nil
-	return &Analysis{report, finder, index}, nil
+	return &Analysis{report, finder, pass.Objects()}, nil
+}
+
+// check applies the rules, and keeps the findings that are asked for.
+func (a *Analyzer) check(input *parser.Input, pass *rules.Pass) Report {
+	var report Report
+	for _, f := range suppress(rules.Check(pass), commentedFiles(input, pass.Program.Release, a.given.Sources), pass.Facts.Degraded) {
+		if finding := a.export(input, pass.Finder.Subject, f); isWanted(input, finding) || a.isGivenIn(finding.Location.File) {
+			report.Findings = append(report.Findings, finding)
+		}
+	}
+	report.Charts = []Chart{summarise(input.Path, pass.Finder, pass.Objects())}
+	return Merge(report)
 }
 
 // loosened evaluates an input that has been evaluated before, with the given values as mere defaults.
@@ -169,7 +152,7 @@ func (a *Analyzer) loosened(ctx context.Context, input *parser.Input) *rules.Pas
 		}
 		return nil
 	})
-	return rules.NewPass(finder, finder.Facts, surveyed, a.kubes, versions.promised)
+	return rules.NewPass(finder, surveyed, a.kubes, versions.promised)
 }
 
 // evaluate runs an input on all values and versions. prepare, if set, may change the subject first.

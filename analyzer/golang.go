@@ -41,7 +41,7 @@ func (a *Analyzer) AnalyzeGo(path string, program *goprogram.Program) (_ Report,
 func checkSets(finders []*witness.Finder) (findings []rules.Finding) {
 	all := rules.AllSetsOf(finders)
 	for _, finder := range finders {
-		pass := rules.NewPass(finder, finder.Facts, survey.Of(finder.Program, kube.NewestHelm), kube.Range{}, bdd.False)
+		pass := rules.NewPass(finder, survey.Of(finder.Program, kube.NewestHelm), kube.Range{}, bdd.False)
 		pass.AllSets = all
 		findings = append(findings, rules.Check(pass)...)
 	}

@@ -75,6 +75,10 @@ type intake struct {
 
 func (in *Input) loadRoot() (err error) {
 	defer recoverInto(&err, in.Path)
+	earlier := map[string]*source.Template{}
+	for _, parsed := range in.templates {
+		earlier[parsed.Path] = parsed
+	}
 	in.origins, in.templates = map[*common.File]*origin{}, map[*common.File]*source.Template{}
 	t := &intake{Input: in, quotas: newQuotas(), links: in.boundary()}
 	if err := t.links.Check(in.Path); err != nil {
@@ -83,7 +87,7 @@ func (in *Input) loadRoot() (err error) {
 	if in.root, err = t.loadChart(in.Path, 0); err != nil {
 		return err
 	}
-	parsed, err := parseAll(t.sources)
+	parsed, err := parseAll(t.sources, earlier)
 	if err != nil {
 		return err
 	}

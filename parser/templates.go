@@ -14,15 +14,17 @@ import (
 	"github.com/chartvet/chartvet/internal/source"
 )
 
-// parseAll parses files on all cores. It fails at the first that is past a limit.
-func parseAll(files []*source.File) ([]*source.Template, error) {
+// parseAll parses files on all cores, but for those that an earlier load has under their path. It fails at the first that is past a limit.
+func parseAll(files []*source.File, earlier map[string]*source.Template) ([]*source.Template, error) {
 	templates, faults := make([]*source.Template, len(files)), make([]error, len(files))
 	var taken atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		workers.Go(func() {
 			for i := int(taken.Add(1)) - 1; i < len(files); i = int(taken.Add(1)) - 1 {
-				templates[i], faults[i] = parseTemplate(files[i])
+				if templates[i] = earlier[files[i].Path]; templates[i] == nil || templates[i].Text != files[i].Text {
+					templates[i], faults[i] = parseTemplate(files[i])
+				}
 			}
 		})
 	}

@@ -8,7 +8,8 @@ import (
 	"unicode"
 )
 
-var shellWord = regexp.MustCompile(`^[\w./:@=,+-]+$`)
+// shellWord matches what needs no quotes. Zsh expands a word that starts with "=".
+var shellWord = regexp.MustCompile(`^[\w./:@,+-][\w./:@=,+-]*$`)
 
 // Shell joins words into a command line for a POSIX shell, on one line and with nothing unprintable in it.
 func Shell(words []string) string {

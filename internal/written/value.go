@@ -98,6 +98,9 @@ func (v Value) Text() string {
 	return v.Node.Value
 }
 
+// LineComment returns the comment behind an entry of a mapping.
+func (v Value) LineComment() string { return v.key.LineComment + v.typed.LineComment }
+
 // Entries returns those of a mapping, with what merge keys bring. Of two with one name, the later counts.
 func (v Value) Entries() (entries []Value) {
 	if !v.Is(yaml.MappingNode) {

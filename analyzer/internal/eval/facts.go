@@ -38,19 +38,6 @@ type Facts struct {
 	Degraded []*Definition
 }
 
-// Of returns the facts that come from running one file. It is nil if that is no entry.
-func (f *Facts) Of(path string) *Facts {
-	part := *f
-	isOther := func(entry *Definition) bool { return entry.File.Path != path }
-	if part.Outputs = slices.DeleteFunc(slices.Clone(f.Outputs), func(o Output) bool { return isOther(o.Entry) }); len(part.Outputs) == 0 {
-		return nil
-	}
-	part.Faults = slices.DeleteFunc(slices.Clone(f.Faults), func(fault *Fault) bool { return isOther(fault.Entry) })
-	part.Observations = slices.DeleteFunc(slices.Clone(f.Observations), func(o *Observation) bool { return isOther(o.Entry) })
-	part.Branches = slices.DeleteFunc(slices.Clone(f.Branches), func(b *Branch) bool { return isOther(b.In) })
-	return &part
-}
-
 // An Output is the text of one file.
 type Output struct {
 	Entry *Definition

@@ -23,7 +23,7 @@ type configuration struct {
 
 // configurations returns none if it cannot be told what the chart reads.
 func (p *Pass) configurations() (all []configuration) {
-	if !p.isWhole() {
+	if !p.knowsAllReads() {
 		return nil
 	}
 	forSubcharts := maps.Clone(p.root().Defaults)

@@ -35,7 +35,7 @@ its name then stands in another object, or starts with that of a custom resource
 		Template: "{{- if and .Values.rbac.create .Values.serviceAccount.create }}\n" + exampleAccount,
 		Mended:   "{{- if .Values.serviceAccount.create }}\n" + exampleAccount,
 	},
-	isLate: true,
+	isLate: true, needsAllFiles: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*dangling]{find: findDangling, narrow: p.narrowDangling, isExcused: p.isMadeAtRunTime, severity: Warning}.findings(p)
 	},

@@ -48,7 +48,7 @@ func (p *Pass) repeatedValues() (findings []Finding) {
 			}
 		}
 	}
-	if p.isWhole() {
+	if p.knowsAllReads() {
 		walk(p.keys())
 	}
 	return findings

@@ -22,7 +22,7 @@ A value counts if it lies under ` + "`global`" + `, or if its name starts with `
 		Template: exampleSiblings + examplePod,
 		Mended:   exampleSiblings + examplePod + examplePullSecrets,
 	},
-	isLate: true,
+	isLate: true, needsAllFiles: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*objects.Fault]{suspect: p.oddSiblings, find: findPodSpecs, severity: Note}.findings(p)
 	},

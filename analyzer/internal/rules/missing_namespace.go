@@ -23,8 +23,8 @@ of ` + "`helm template`" + ` goes wherever ` + "`kubectl`" + ` points. An object
 		Template: exampleMoved + "\n",
 		Mended:   exampleMoved + exampleNamespace + "\n",
 	},
-	isLate: true,
-	check:  checkNamespaces,
+	isLate: true, needsAllFiles: true,
+	check: checkNamespaces,
 })
 
 const (

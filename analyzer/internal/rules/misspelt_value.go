@@ -74,7 +74,7 @@ func (p *Pass) describeMisspelling(m misspelling) Finding {
 }
 
 func (p *Pass) findMisspellings() (all []misspelling) {
-	if !p.isWhole() {
+	if !p.knowsAllReads() {
 		return nil
 	}
 	var unread [][]string

@@ -64,9 +64,9 @@ type Pass struct {
 // largeValues is the size in bytes of a values.yaml that nearly always has an unused key, and takes long to read.
 const largeValues = 32 << 10
 
-// NewPass returns the pass for some facts of a finder.
-func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey, kubes kube.Range, promised bdd.Guard) *Pass {
-	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: facts, Range: kubes, Promised: promised, Survey: surveyed}
+// NewPass returns the pass for the facts of a finder.
+func NewPass(finder *witness.Finder, surveyed *survey.Survey, kubes kube.Range, promised bdd.Guard) *Pass {
+	p := &Pass{Space: finder.Space, Finder: finder, Program: finder.Program, Facts: finder.Facts, Range: kubes, Promised: promised, Survey: surveyed}
 	p.Objects = sync.OnceValue(p.readObjects)
 	p.failures, p.apiProblems = sync.OnceValue(p.findFailures), sync.OnceValue(p.findAPIProblems)
 	p.flaws, p.keys = sync.OnceValue(p.findFlaws), sync.OnceValue(func() *chart.Key { return p.root().Keys() })
@@ -78,11 +78,19 @@ func NewPass(finder *witness.Finder, facts *eval.Facts, surveyed *survey.Survey,
 	return p
 }
 
+// Part returns a pass that finds what stands in one file, as far as that does not take the objects of the others.
+// Its searches draw on a budget of their own.
+func (p *Pass) Part(path string) *Pass {
+	part := NewPass(new(*p.Finder), p.Survey, p.Range, p.Promised)
+	part.Facts, part.keys, part.usage = p.Facts.Of(path), p.keys, p.usage
+	return part
+}
+
 // startAhead begins the work that another core can do meanwhile.
 func (p *Pass) startAhead() {
 	p.dead = p.startProofs()
-	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues && p.Facts == p.Finder.Facts {
-		p.keys = ahead.Start(c.Keys)
+	if c := p.root(); c != nil && c.ValuesFile != nil && len(c.ValuesFile.Text) >= largeValues {
+		ahead.Start(p.keys)
 	}
 }
 

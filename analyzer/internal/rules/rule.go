@@ -34,6 +34,8 @@ type Rule struct {
 	check func(*Pass) []Finding
 	// isLate marks a rule that comes after the others, so that it cannot starve them.
 	isLate bool
+	// needsAllFiles marks one that would draw wrong conclusions from the objects of some files alone.
+	needsAllFiles bool
 }
 
 // An Example is a chart that the rule reports, and the same chart mended. Tests run both.
@@ -116,7 +118,7 @@ func Check(p *Pass) (findings []Finding) {
 	rules := All()
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return int(bdd.Of(a.isLate)) - int(bdd.Of(b.isLate)) })
 	for _, rule := range rules {
-		if rule.check == nil {
+		if rule.check == nil || rule.needsAllFiles && p.Facts != p.Finder.Facts {
 			continue
 		}
 		var found []Finding

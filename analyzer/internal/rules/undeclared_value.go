@@ -13,7 +13,7 @@ import (
 
 // printedUndeclared finds the fields that come out empty, as they are no more than a key that values.yaml lacks.
 func (p *Pass) printedUndeclared() (findings []Finding) {
-	if !p.isWhole() {
+	if !p.knowsAllReads() {
 		return nil
 	}
 	tested := sync.OnceValue(p.testedNames)
@@ -34,7 +34,7 @@ func (p *Pass) printedUndeclared() (findings []Finding) {
 
 // testedNames returns the keys that the conditions of the chart name.
 func (p *Pass) testedNames() (names []string) {
-	for _, b := range p.Facts.Branches {
+	for _, b := range p.Finder.Facts.Branches {
 		source.Inspect(b.Node.Pipe, func(node parse.Node) {
 			if literal, ok := node.(*parse.StringNode); ok {
 				names = append(names, literal.Text)

@@ -32,7 +32,7 @@ One that a missing dependency or a degraded file may read is counted in the summ
 	isLate: true,
 	check: func(p *Pass) (findings []Finding) {
 		all := p.configurations()
-		if all == nil && p.isWhole() && p.Loosened != nil {
+		if all == nil && p.knowsAllReads() && p.Loosened != nil {
 			p.GiveUp(budget.GivenKey)
 		}
 		for _, c := range all {

@@ -24,7 +24,7 @@ or they lack just one label or spell it otherwise. A port that is off by its own
 		Template: exampleService + "workers}\n---\n" + exampleLabelledPod,
 		Mended:   exampleService + "worker}\n---\n" + exampleLabelledPod,
 	},
-	isLate: true,
+	isLate: true, needsAllFiles: true,
 	check: func(p *Pass) []Finding {
 		return objectQuery[*unmatched]{find: findUnmatched, narrow: p.narrowUnmatched, severity: Warning}.findings(p)
 	},

@@ -36,13 +36,11 @@ Templates that a user supplies for ` + "`tpl`" + ` could read any key, and are n
 	},
 })
 
-// isWhole reports whether the pass is over all files of an application chart, and all of them parse.
-func (p *Pass) isWhole() bool {
-	return !p.Program.TakesData() && p.Facts == p.Finder.Facts && p.Survey.Unparsable() == nil
-}
+// knowsAllReads reports whether the pass is over an application chart of which all files parse.
+func (p *Pass) knowsAllReads() bool { return !p.Program.TakesData() && p.Survey.Unparsable() == nil }
 
 func (p *Pass) findUsage() *usage.Usage {
-	if !p.isWhole() {
+	if !p.knowsAllReads() {
 		return nil
 	}
 	return usage.Of(p.Space, p.Program, p.Facts, p.Finder.Values)

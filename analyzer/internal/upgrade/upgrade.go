@@ -118,7 +118,7 @@ func (c *comparison) run(v Version, searchedByOther bdd.Guard, unread []usage.Un
 	finder := witness.NewFinder(sub, sub.Run(v.Supported), c.And(v.Searched, searchedByOther), v.Supported)
 	c.OnRead = nil
 	s := &side{
-		Pass: rules.NewPass(finder, finder.Facts, v.Survey, kube.Range{}, bdd.False), root: sub.Program.Release.Root,
+		Pass: rules.NewPass(finder, v.Survey, kube.Range{}, bdd.False), root: sub.Program.Release.Root,
 		index: objects.ReadWith(c.Space, c.reader, finder.Facts.Outputs), reads: map[*eval.Definition][]*eval.Observation{},
 	}
 	for _, o := range watched(finder.Facts) {

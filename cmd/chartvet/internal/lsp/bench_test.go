@@ -21,10 +21,15 @@ import (
 	"github.com/chartvet/chartvet/parser"
 )
 
-// BenchmarkEdit times an edit to a template until its diagnostics arrive, without the debounce, for each chart below CHARTS.
+// BenchmarkEdit times an edit to a template until its diagnostics arrive, and until all do, without the debounce, for each chart below CHARTS.
 // The server runs in this process, so that its heap can be read. If HELM names a program, 'helm template' is timed too.
 func BenchmarkEdit(b *testing.B) {
 	benchmarkEdits(b, "templates/*.yaml", "{{/* %d */}}")
+}
+
+// BenchmarkHelperEdit is the same for a file of helpers.
+func BenchmarkHelperEdit(b *testing.B) {
+	benchmarkEdits(b, "templates/_*.tpl", "{{/* %d */}}")
 }
 
 // BenchmarkValuesEdit is the same for values.yaml, which makes the server load the chart again.
@@ -106,19 +111,24 @@ func benchmarkFile(b *testing.B, dir, name, insertion string) {
 		}
 	}
 	edit()
-	edit()
-	heap, cpu := liveHeap(), cpuTime()
+	e.settle()
+	heap, cpu, start := liveHeap(), cpuTime(), time.Now()
 	for b.Loop() {
 		edit()
+		b.StopTimer()
+		e.settle()
+		b.StartTimer()
 	}
-	wall, cpu := b.Elapsed()/time.Duration(b.N), (cpuTime()-cpu)/time.Duration(b.N)
-	b.ReportMetric(float64(cpu), "cpu-ns/op")
+	runs := time.Duration(b.N)
+	first, whole, cpu := b.Elapsed()/runs, time.Since(start)/runs, (cpuTime()-cpu)/runs
+	b.ReportMetric(float64(whole), "whole-ns")
+	b.ReportMetric(float64(cpu), "whole-cpu-ns")
 	b.ReportMetric(heap, "MB-before")
 	b.ReportMetric(liveHeap(), "MB-after")
-	if helmWall, helmCPU, ok := timeHelm(dir); ok {
-		b.ReportMetric(float64(helmWall), "helm-ns")
-		b.ReportMetric(float64(wall)/float64(helmWall), "of-helm")
-		b.ReportMetric(float64(cpu)/float64(helmCPU), "of-helm-cpu")
+	if helm, ok := timeHelm(dir); ok {
+		b.ReportMetric(float64(helm), "helm-ns")
+		b.ReportMetric(float64(first)/float64(helm), "of-helm")
+		b.ReportMetric(float64(whole)/float64(helm), "whole-of-helm")
 	}
 }
 
@@ -135,17 +145,16 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// timeHelm returns the medians of three runs. It is not ok without HELM, or if Helm cannot render the chart.
-func timeHelm(dir string) (wall, cpu time.Duration, ok bool) {
-	var walls, cpus []time.Duration
-	for range 3 {
-		cmd, start := exec.Command(os.Getenv("HELM"), "template", dir), time.Now()
-		if cmd.Run() != nil {
-			return 0, 0, false
+// timeHelm returns the median of five runs. It is not ok without HELM, or if Helm cannot render the chart.
+func timeHelm(dir string) (median time.Duration, ok bool) {
+	var times []time.Duration
+	for range 5 {
+		start := time.Now()
+		if exec.Command(os.Getenv("HELM"), "template", dir).Run() != nil {
+			return 0, false
 		}
-		walls, cpus = append(walls, time.Since(start)), append(cpus, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+		times = append(times, time.Since(start))
 	}
-	slices.Sort(walls)
-	slices.Sort(cpus)
-	return walls[1], cpus[1], true
+	slices.Sort(times)
+	return times[len(times)/2], true
 }

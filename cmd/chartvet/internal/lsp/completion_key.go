@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // unfinishedKey matches a line that has the start of a key, and perhaps its colon.
@@ -31,13 +32,17 @@ func completeKey(release *chart.Release, d *document, offset int) (items []compl
 	if offset < start || offset > end {
 		return nil
 	}
-	key, ok := placeKey(d, start, line.End)
-	if !ok || len(key.path) == 0 {
+	key, ok := placeKey(d.file, start, line.End)
+	if !ok {
 		return nil
 	}
 	above := key.path[:len(key.path)-1]
 	keys := keysBelow(release.Values, [][]string{above}, symbols.Of(release.Root, nil).KeysBelow(above))
-	maps.DeleteFunc(keys, func(name, _ string) bool { return hasKey(key.within, name) })
+	for _, entry := range key.within.Entries() {
+		if !entry.Borrowed {
+			delete(keys, entry.Name)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
 		spelt, _ := yaml.Marshal(name) // a string cannot fail
 		text := strings.TrimSuffix(string(spelt), "\n")
@@ -50,9 +55,9 @@ func completeKey(release *chart.Release, d *document, offset int) (items []compl
 }
 
 // placeKey asks the YAML parser where a key would lie if it took the place of the end of a line.
-func placeKey(d *document, start, end int) (writtenKey, bool) {
-	for _, rest := range []string{d.file.Text[end:], ""} { // what follows may be broken too
-		if key, ok := keyAt(newDocument(d.file.Path, d.uri, nil, d.file.Text[:start]+"_:"+rest), start); ok {
+func placeKey(file *source.File, start, end int) (writtenKey, bool) {
+	for _, rest := range []string{file.Text[end:], ""} { // what follows may be broken too
+		if key, ok := keyAt(&source.File{Path: file.Path, Text: file.Text[:start] + "_:" + rest}, start); ok {
 			return key, true
 		}
 	}

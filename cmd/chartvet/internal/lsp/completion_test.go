@@ -35,10 +35,11 @@ pod-labels: {team: a}
 nothing: 1
 `
 
-// completeAt replaces a file's text, in which | stands for the cursor.
+// completeAt replaces a file's text, in which the last | stands for the cursor.
 func (e *editor) completeAt(name, text string) (items []completion) {
 	e.Helper()
-	before, after, _ := strings.Cut(text, "|")
+	cursor := strings.LastIndex(text, "|")
+	before, after := text[:cursor], text[cursor+1:]
 	lines := strings.Split(before, "\n")
 	e.retype(name, before+after)
 	e.ask("completion", name, object{"position": at(len(lines)-1, len(lines[len(lines)-1]))}, &items)
@@ -95,6 +96,9 @@ func TestCompletionOfKeys(t *testing.T) {
 		"image:\n  tag: |":               "",
 		"# |":                            "",
 		"a: '{{ .Values.im|":             "hosts,image",
+		"x: &x {tag: a}\nimage:\n  <<: *x\n  |\n": "digest: ,repository: ,tag: ",
+		"image: &x\n  <<: *x\n  |\n":              "",
+		"apiVersion: v1\nkind: Application\nspec:\n  source:\n    helm:\n      values: |\n        image:\n          t|\n": "digest: ,repository: ,tag: ",
 	} {
 		if got := insertions(e.completeAt(name, text)); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)

@@ -22,7 +22,7 @@ func (s *snapshot) cursorAt(d *document, p position) (cursor, error) {
 	}
 	c, offset := cursor{Release: release}, d.offset(p)
 	if release.Root != nil && holdsValues(d.file.Path) {
-		if key, ok := keyAt(d, offset); ok && len(key.path) > 0 {
+		if key, ok := keyAt(d.file, offset); ok {
 			c.index, c.names, c.onKey = symbols.Of(release.Root, nil), []symbols.Reference{{At: key.at, Keys: key.path}}, true
 			return c, nil
 		}

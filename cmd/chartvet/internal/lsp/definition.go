@@ -13,28 +13,26 @@ func (s *snapshot) definition(_ context.Context, d *document, params documentPar
 	if c.onKey {
 		return s.locations(c.uses()), nil
 	}
-	return s.locations(s.origins(c)), err
+	return s.locations(c.origins()), err
 }
 
 func (s *snapshot) references(_ context.Context, d *document, params documentParams) (any, error) {
 	c, err := s.cursorAt(d, params.Position)
 	if params.Context.IncludeDeclaration {
-		return s.locations(slices.Concat(s.origins(c), c.uses())), err
+		return s.locations(slices.Concat(c.origins(), c.uses())), err
 	}
 	return s.locations(c.uses()), err
 }
 
 // origins returns the defines of a helper, or the keys in the values.yaml of the chart and its subcharts.
-func (s *snapshot) origins(c cursor) (all []source.Span) {
+func (c cursor) origins() (all []source.Span) {
 	for _, name := range c.names {
 		if name.Keys == nil {
 			all = append(all, c.index.Defines(name.Helper)...)
 			continue
 		}
 		for _, declared := range declarations(c.Root, name.Keys) {
-			if in := s.document(declared.file.Path); in != nil {
-				all = append(all, in.spanOf(declared.key))
-			}
+			all = append(all, declared.KeySpan())
 		}
 	}
 	return all

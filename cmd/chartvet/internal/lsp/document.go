@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -47,6 +48,15 @@ func (d *document) changed(version int, changes []contentChange) *document {
 		d = newDocument(d.file.Path, d.uri, nil, text)
 	}
 	return newDocument(d.file.Path, d.uri, &version, d.text)
+}
+
+// lines returns those that the protocol counts, with their ends.
+func (d *document) lines() []string {
+	lines, end := make([]string, len(d.starts())), len(d.text)
+	for i, start := range slices.Backward(d.starts()) {
+		lines[i], end = d.text[start:end], start
+	}
+	return lines
 }
 
 // index returns a position's place in text. One past the end of its line or of the text is moved back to there.

@@ -35,20 +35,6 @@ func (w *workspace) publish() {
 	}
 }
 
-// publishEarly sends the diagnostics of the edited file while its run goes on, unless another chart has a say in them.
-func (w *workspace) publishEarly(u *unit, r *run, diagnostics []diagnostic) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, other := range w.units {
-		if other != u && other.reads(r.edited) {
-			return
-		}
-	}
-	if r.ctx.Err() == nil {
-		w.publishFile(r.edited, diagnostics)
-	}
-}
-
 func (w *workspace) publishFile(name string, diagnostics []diagnostic) {
 	params := publishParams{URI: w.spelling(name), Diagnostics: append([]diagnostic{}, diagnostics...)} // null would clear nothing
 	buffer := w.buffers[name]
@@ -72,13 +58,15 @@ func (w *workspace) publishFile(name string, diagnostics []diagnostic) {
 func union(said, more []diagnostic) []diagnostic {
 	earlier := said
 	for _, d := range more {
-		if !slices.ContainsFunc(earlier, func(e diagnostic) bool {
-			return e.Range == d.Range && e.Code == d.Code && firstLine(e.Message) == firstLine(d.Message)
-		}) {
+		if !slices.ContainsFunc(earlier, d.saysTheSame) {
 			said = append(said, d)
 		}
 	}
 	return said
+}
+
+func (d diagnostic) saysTheSame(other diagnostic) bool {
+	return d.Range == other.Range && d.Code == other.Code && firstLine(d.Message) == firstLine(other.Message)
 }
 
 func firstLine(text string) string {

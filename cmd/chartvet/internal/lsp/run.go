@@ -54,6 +54,7 @@ func (w *workspace) perform(u *unit, r *run) {
 	}
 	s := newSnapshot(w, u.root, r.buffers)
 	var diagnostics map[string][]diagnostic
+	var early []diagnostic
 	err := guarded(func() (err error) {
 		if u.configuration {
 			diagnostics, err = s.checkConfiguration(r.ctx, &u.loader, r)
@@ -63,7 +64,11 @@ func (w *workspace) perform(u *unit, r *run) {
 		} else if err = u.loader.update(u, r); err == nil && u.loader.input != nil {
 			s.loaded = loadedCharts{newLoadedChart(u.loader.input, 0)}
 			u.loaded.Store(new(s.loaded))
-			if err = s.analyze(r.ctx, &u.loader, r.edited, func(early []diagnostic) { w.publishEarly(u, r, early) }); err == nil {
+			showEarly := func(found []diagnostic) {
+				early = found
+				w.publishEarly(u, r, found)
+			}
+			if err = s.analyze(r.ctx, &u.loader, r.edited, showEarly); err == nil {
 				diagnostics = s.diagnostics()
 			}
 		}
@@ -88,6 +93,9 @@ func (w *workspace) perform(u *unit, r *run) {
 		return
 	}
 	u.diagnostics, u.failed, u.released = diagnostics, err != nil, !w.isOpen(u)
+	if err == nil {
+		u.late = lateOf(r, diagnostics, early)
+	}
 	if u.released {
 		u.loader = loader{}
 		u.loaded.Store(nil)

@@ -179,6 +179,30 @@ func TestTypingWithoutPause(t *testing.T) {
 	}
 }
 
+func TestFindingsOfOtherFilesObjectsDoNotFlicker(t *testing.T) {
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers: [{name: a, image: a}]\n  serviceAccountName: {{ .Release.Name }}\n"
+	e := start(t, "-- templates/busy.yaml --\n{{ range until 300 }}{{ range until 200 }}{{ end }}{{ end }}\n")
+	e.openWith(page, pod)
+	e.expect(page + " 5:2-5:41 dangling-reference")
+	for _, c := range []struct{ text, want string }{
+		{"# one\n# two\n" + pod, "7:2-7:41"},
+		{"# one\n" + pod, "6:2-6:41"},
+		{"# one\n" + pod + "# two", "6:2-6:41"},
+		{"# one\n" + strings.Replace(pod, "{{ .Release.Name }}", "default", 1), ""},
+	} {
+		for e.retype(page, c.text); *e.shown[e.uri(page)].Version != e.versions[page]; {
+			e.next()
+		}
+		var first string
+		for _, d := range e.shown[e.uri(page)].Diagnostics {
+			first += d.Range.String()
+		}
+		if e.settle(); first != c.want {
+			t.Errorf("%q: got %q at first, want %q", c.text, first, c.want)
+		}
+	}
+}
+
 func TestLargeChartAnswersForTheEditedFileFirst(t *testing.T) {
 	const other = "templates/0.yaml" // it would be published first
 	e := start(t, "-- values.yaml --\n-- templates/a.yaml --\n-- "+other+` --

@@ -25,6 +25,7 @@ type unit struct {
 	failed      bool
 	released    bool // no buffer was open in it, so only the diagnostics were kept
 	diagnostics map[string][]diagnostic
+	late        map[string]lateDiagnostics // by buffer
 
 	loaded atomic.Pointer[loadedCharts] // the last state that could be read
 

@@ -7,19 +7,17 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
 	"github.com/chartvet/chartvet/internal/chart"
-	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/internal/terminal"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 // A declaration is a key in a values.yaml.
 type declaration struct {
-	file       *source.File
-	keys       []string // from the top of that file
-	key, value *yaml.Node
+	written.Value
+	keys []string // from the top of that file
 }
 
 // declarations returns where the root chart's templates get a key from: its own values, and then its subcharts'.
@@ -28,57 +26,27 @@ func declarations(root *chart.Chart, keys []string) (all []declaration) {
 		if c.ValuesFile == nil || len(prefix) >= len(keys) || !slices.Equal(prefix, keys[:len(prefix)]) {
 			return
 		}
-		var top yaml.Node
-		if yaml.Unmarshal([]byte(c.ValuesFile.Text), &top) != nil || len(top.Content) == 0 {
-			return
-		}
-		d := declaration{file: c.ValuesFile, keys: keys[len(prefix):], value: top.Content[0]}
-		for _, name := range d.keys {
-			if d.key, d.value = entry(d.value, name); d.key == nil {
-				return
+		documents, _ := written.Documents(c.ValuesFile)
+		for _, document := range slices.Backward(documents) {
+			if d := (declaration{document.Get(keys[len(prefix):]...), keys[len(prefix):]}); d.Node != nil {
+				all = append(all, d)
 			}
 		}
-		all = append(all, d)
 	})
 	return all
 }
 
-// entry looks a key up through aliases and merges. Helm has loaded the file, so they form no cycle.
-func entry(n *yaml.Node, name string) (key, value *yaml.Node) {
-	if n.Kind == yaml.AliasNode {
-		n = n.Alias
-	}
-	if n.Kind != yaml.MappingNode {
-		return nil, nil
-	}
-	var merged []*yaml.Node
-	for pair := range slices.Chunk(n.Content, 2) {
-		switch {
-		case pair[0].Value == name:
-			key, value = pair[0], pair[1] // the last one wins
-		case pair[0].Value != "<<":
-		case pair[1].Kind == yaml.SequenceNode:
-			merged = append(merged, pair[1].Content...)
-		default:
-			merged = append(merged, pair[1])
-		}
-	}
-	for i := 0; key == nil && i < len(merged); i++ {
-		key, value = entry(merged[i], name)
-	}
-	return key, value
-}
-
 // comment returns the key's "@param" line, or else the comments right above it and behind it.
 func (d declaration) comment() string {
-	if _, rest, ok := strings.Cut(d.file.Text, "# @param "+strings.Join(d.keys, ".")+" "); ok {
+	key := d.KeySpan()
+	if _, rest, ok := strings.Cut(key.File.Text, "# @param "+strings.Join(d.keys, ".")+" "); ok {
 		return strings.TrimSpace(firstLine(rest))
 	}
 	var lines []string
-	for n := d.key.Line - 1; n > 0 && strings.HasPrefix(d.file.Line(n).Trimmed().Text(), "#"); n-- {
-		lines = slices.Insert(lines, 0, d.file.Line(n).Text())
+	for n := key.Line() - 1; n > 0 && strings.HasPrefix(key.File.Line(n).Trimmed().Text(), "#"); n-- {
+		lines = slices.Insert(lines, 0, key.File.Line(n).Text())
 	}
-	lines = append(lines, d.key.LineComment+d.value.LineComment)
+	lines = append(lines, d.LineComment())
 	for i, line := range lines {
 		lines[i] = strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(line), "#"), " "), "-- ")
 	}

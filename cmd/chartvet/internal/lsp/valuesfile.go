@@ -2,15 +2,16 @@ package lsp
 
 import (
 	"path"
-	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/releases"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
+	"github.com/chartvet/chartvet/internal/bounded"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/helmyaml"
 	"github.com/chartvet/chartvet/internal/source"
+	"github.com/chartvet/chartvet/internal/written"
 )
 
 // holdsValues reports whether a file is a values.yaml, or may be a configuration.
@@ -18,80 +19,88 @@ func holdsValues(name string) bool {
 	return path.Base(name) == "values.yaml" && chart.IsFolder(folderOf(name)) || releases.MayBeConfiguration(name)
 }
 
-// inlineValues lists where a Flux HelmRelease and an Argo CD Application hold values as YAML.
+// inlineValues lists where a Flux HelmRelease and an Argo CD Application hold values, as YAML or as a string of it.
 var inlineValues = [][]string{
 	{"spec", "values"},
 	{"spec", "source", "helm", "valuesObject"},
+	{"spec", "source", "helm", "values"},
 	{"spec", "sources", symbols.Item, "helm", "valuesObject"},
-}
-
-// amongValues returns the path of a key from where the values of its YAML document start. It is empty for another key.
-func amongValues(top *yaml.Node, path []string) []string {
-	if !hasKey(top, "apiVersion") || !hasKey(top, "kind") {
-		return path
-	}
-	for _, start := range inlineValues {
-		if len(path) > len(start) && slices.Equal(path[:len(start)], start) {
-			return path[len(start):]
-		}
-	}
-	return nil
-}
-
-func hasKey(mapping *yaml.Node, name string) bool {
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == name {
-			return true
-		}
-	}
-	return false
+	{"spec", "sources", symbols.Item, "helm", "values"},
 }
 
 // A writtenKey is a key in a values file.
 type writtenKey struct {
 	at     source.Span
-	path   []string   // below .Values; empty if it is no value
-	within *yaml.Node // its mapping
+	path   []string      // below .Values
+	within written.Value // its mapping
 }
 
-// keyAt finds the key at an offset, unless the file is no YAML.
-func keyAt(d *document, offset int) (found writtenKey, ok bool) {
-	line, _ := d.file.Position(offset)
-	var walk func(n *yaml.Node, path []string)
-	walk = func(n *yaml.Node, path []string) {
-		if n.Kind == yaml.SequenceNode {
-			for _, item := range n.Content {
-				walk(item, append(path, symbols.Item))
+// keyAt finds the key of a value at an offset, unless the file is no YAML up to there.
+func keyAt(file *source.File, offset int) (writtenKey, bool) {
+	if _, err := bounded.YAMLSize([]byte(file.Text), helmyaml.MaxSize); err != nil {
+		return writtenKey{}, false
+	}
+	documents, _ := written.Documents(file)
+	for _, document := range documents {
+		for _, values := range valuesIn(document) {
+			if key, ok := keyBelow(values, nil, offset); ok {
+				return key, true
 			}
-			return
-		}
-		for pair := range slices.Chunk(n.Content, 2) {
-			key, path := pair[0], append(path, pair[0].Value)
-			if key.Line == line {
-				if at := d.spanOf(key); at.Start <= offset && offset < at.End {
-					found, ok = writtenKey{at, slices.Clone(path), n}, true
-				}
-			}
-			walk(pair[1], path)
 		}
 	}
-	for decoder := yaml.NewDecoder(strings.NewReader(d.file.Text)); !ok; {
-		var top yaml.Node
-		if decoder.Decode(&top) != nil {
-			break
-		}
-		if walk(top.Content[0], nil); ok {
-			found.path = amongValues(top.Content[0], found.path)
-		}
-	}
-	return found, ok
+	return writtenKey{}, false
 }
 
-// spanOf returns where a key is written.
-func (d *document) spanOf(key *yaml.Node) source.Span {
-	start, length := d.offsetAt(key.Line, key.Column), len(key.Value)
-	if key.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
-		length += len(`""`)
+// valuesIn returns a document of values itself, and of a manifest the values that it holds.
+func valuesIn(document written.Value) (all []written.Value) {
+	if document.Get("apiVersion").Node == nil || document.Get("kind").Node == nil {
+		return []written.Value{document}
 	}
-	return source.Span{File: d.file, Start: start, End: min(start+length, len(d.file.Text))}
+	for _, path := range inlineValues {
+		for _, values := range writtenAt(document, path) {
+			if values.Node.Style&yaml.LiteralStyle == 0 {
+				all = append(all, values)
+			} else if _, err := bounded.YAMLSize([]byte(values.Text()), helmyaml.MaxSize); err == nil {
+				embedded, _ := values.Embedded()
+				all = append(all, embedded...)
+			}
+		}
+	}
+	return all
+}
+
+// writtenAt returns what lies at a path, which may lead through each item of a list.
+func writtenAt(v written.Value, path []string) (all []written.Value) {
+	if len(path) == 0 {
+		return []written.Value{v}
+	}
+	for _, child := range v.Children() {
+		if stepTo(v, child) == path[0] {
+			all = append(all, writtenAt(child, path[1:])...)
+		}
+	}
+	return all
+}
+
+func stepTo(parent, child written.Value) string {
+	if parent.Is(yaml.SequenceNode) {
+		return symbols.Item
+	}
+	return child.Name
+}
+
+func keyBelow(v written.Value, path []string, offset int) (writtenKey, bool) {
+	for _, child := range v.Children() {
+		if child.Borrowed {
+			continue
+		}
+		path := append(path, stepTo(v, child))
+		if at := child.KeySpan(); v.Is(yaml.MappingNode) && at.Start <= offset && offset < at.End {
+			return writtenKey{at, path, v}, true
+		}
+		if key, ok := keyBelow(child, path, offset); ok {
+			return key, true
+		}
+	}
+	return writtenKey{}, false
 }

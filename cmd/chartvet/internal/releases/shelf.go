@@ -22,6 +22,7 @@ import (
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/checkout"
 	"github.com/chartvet/chartvet/internal/helmyaml"
+	"github.com/chartvet/chartvet/internal/posix"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -123,10 +124,8 @@ func packagedManifest(name string) []byte {
 	}
 }
 
-var (
-	bareWord     = regexp.MustCompile(`^[\w./][\w./:@+-]*$`)
-	quotableWord = regexp.MustCompile(`^[\w./<>=~^*][\w./:@+<>=~^*|, !-]*$`)
-)
+// plausibleWord matches what a name, a URL, a range of versions or a folder may be. Helm takes none of them for a flag.
+var plausibleWord = regexp.MustCompile(`^[\w./<>=~^*][\w./:@+<>=~^*|, !-]*$`)
 
 // pullInto returns a command that is safe to paste into a POSIX shell, or "" if there is none.
 func (c remoteChart) pullInto(folders []string) string {
@@ -135,26 +134,20 @@ func (c remoteChart) pullInto(folders []string) string {
 		return ""
 	}
 	repository.User, repository.RawQuery = nil, "" // they may hold a password
-	arguments := [][2]string{{"helm pull", c.name}, {"--repo", repository.String()}}
+	words := []string{c.name, "--repo", repository.String()}
 	if repository.Scheme == "oci" {
-		arguments = [][2]string{{"helm pull", repository.JoinPath(c.name).String()}}
+		words = []string{repository.JoinPath(c.name).String()}
 	}
 	if c.version != "" {
-		arguments = append(arguments, [2]string{"--version", c.version})
+		words = append(words, "--version", c.version)
 	}
 	if len(folders) > 0 {
-		arguments = append(arguments, [2]string{"--destination", folders[0]})
+		words = append(words, "--destination", folders[0])
 	}
-	var words []string
-	for _, argument := range arguments {
-		switch flag, word := argument[0], argument[1]; {
-		case bareWord.MatchString(word):
-			words = append(words, flag, word)
-		case quotableWord.MatchString(word):
-			words = append(words, flag, "'"+word+"'")
-		default:
+	for operand := range slices.Chunk(words, 2) {
+		if !plausibleWord.MatchString(operand[0]) {
 			return ""
 		}
 	}
-	return strings.Join(words, " ")
+	return "helm pull " + posix.Shell(words)
 }

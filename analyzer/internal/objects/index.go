@@ -83,15 +83,19 @@ func Emitted(s *value.Space, entry *eval.Definition, text *value.Text) (all []Ob
 	return all
 }
 
-// Documents counts the documents, and those of them that have no hole at their top level.
+// Documents counts the documents, and those of them that have no hole at their top level, or at that of their items.
 func (index Index) Documents() (all, read int) {
 	for _, f := range index {
 		all += len(f.Tree.Documents) + int(bdd.Of(f.unread))
 		for _, document := range f.Tree.Documents {
-			read += int(bdd.Of(!slices.ContainsFunc(document.Children, func(e yamltree.Edge) bool { return e.Form == yamltree.Hole })))
+			read += int(bdd.Of(!slices.ContainsFunc(document.Children, hidesObject)))
 		}
 	}
 	return all, read
+}
+
+func hidesObject(e yamltree.Edge) bool {
+	return e.Form == yamltree.Hole || (e.Key == "items" || e.Form == yamltree.Item) && slices.ContainsFunc(e.Children, hidesObject)
 }
 
 // A line is an entry with one of the texts that it can have.
@@ -135,7 +139,7 @@ func (f *File) ownValues(t *value.Term, isKind bool) (values []any) {
 }
 
 func (f *File) addObjects(root yamltree.Edge) {
-	s, members := f.space, f.reader.Members(root.Node)
+	s, members := f.space, f.reader.Contents(root.Node).Members
 	for _, kind := range f.linesOf(members, "kind", root.Guard) {
 		switch {
 		case kind.IsMadeUp || kind.Text == "":
@@ -166,7 +170,7 @@ func (f *File) addItems(members []yamltree.Edge, g bdd.Guard) {
 		if items.Key != "items" {
 			continue
 		}
-		for _, item := range f.reader.Members(items.Node) {
+		for _, item := range f.reader.Contents(items.Node).Members {
 			if item.Guard = f.space.And(g, f.space.And(items.Guard, item.Guard)); item.Form == yamltree.Item && item.Guard != bdd.False {
 				f.addObjects(item)
 			}

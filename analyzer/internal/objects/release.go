@@ -125,8 +125,11 @@ func (f *File) findUnseen() bdd.Guard {
 	s, g := f.space, bdd.Of(f.unread)
 	for _, document := range f.Tree.Documents {
 		root := &Field{Doc: &Document{File: f}, forms: []yamltree.Edge{document}}
-		g = s.Either(g, s.And(root.Get("kind").MayBe("List"), root.Get("items").Unseen()))
-		g = s.Either(g, root.Get("kind").MayBe(""))
+		unseenItems := root.Get("items").Unseen()
+		for _, item := range root.Get("items").Items() {
+			unseenItems = s.Either(unseenItems, item.Get("kind").MayBe(""))
+		}
+		g = s.Either(s.Either(g, s.And(root.Get("kind").MayBe("List"), unseenItems)), root.Get("kind").MayBe(""))
 	}
 	return g
 }

@@ -44,10 +44,13 @@ func (r *Reader) Spellings(entry *Node, inputs func(*value.Term) []any) (all []S
 	}
 	empty := bdd.True
 	for _, child := range entry.Children {
-		if child.parts == nil {
+		if child.parts == nil && child.Sample == nil {
 			continue
 		}
-		empty = s.And(empty, child.Guard.Not())
+		if empty = s.And(empty, child.Guard.Not()); child.parts == nil { // within a flow collection
+			all = sp.add(all, Spelling{Guard: child.Guard, Text: child.Sample.Value, IsMadeUp: child.IsMadeUp, From: child.At})
+			continue
+		}
 		for _, spelling := range sp.spellParts(child.parts) {
 			if spelling.Guard = s.And(spelling.Guard, child.Guard); spelling.Guard != bdd.False {
 				text, _, _ := strings.Cut(spelling.Text, " #")

@@ -39,7 +39,7 @@ func BenchmarkDiff(b *testing.B) {
 			if err != nil {
 				b.Fatalf("%s: %v", p.path, err)
 			}
-			pairs[i].diff, pairs[i].check = p.diff.least(c), p.check.least(check(b, chartvet, p.after))
+			pairs[i].diff, pairs[i].check = p.diff.least(c), p.check.least(run(b, chartvet, "check", p.after))
 		}
 	}
 	ratio := func(p pair) float64 { return float64(p.diff.cpu) / float64(p.check.cpu) }

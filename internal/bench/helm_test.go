@@ -40,7 +40,7 @@ func BenchmarkBesideHelm(b *testing.B) {
 				continue
 			}
 			if theirs, err := measure(helm, "template", target.Path); err == nil {
-				pairs[i] = pair{target.Path, pairs[i].ours.least(check(b, chartvet, target.Path)), pairs[i].theirs.least(theirs)}
+				pairs[i] = pair{target.Path, pairs[i].ours.least(run(b, chartvet, "check", target.Path)), pairs[i].theirs.least(theirs)}
 			}
 		}
 	}
@@ -80,7 +80,7 @@ func BenchmarkOneRun(b *testing.B) {
 	chartvet := build(b)
 	var best cost
 	for b.Loop() {
-		best = best.least(check(b, chartvet, charts()))
+		best = best.least(run(b, chartvet, "check", charts()))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(best.wall.Seconds(), "s")

@@ -43,11 +43,12 @@ func measure(program string, args ...string) (cost, error) {
 	return cost{time.Since(start), state.UserTime() + state.SystemTime(), kibibytes / 1024}, nil
 }
 
-func check(b *testing.B, chartvet, path string) cost {
+// run measures a command of chartvet that has to succeed, whatever it finds.
+func run(b *testing.B, chartvet string, args ...string) cost {
 	b.Helper()
-	c, err := measure(chartvet, "check", "--fail-on", "never", path)
+	c, err := measure(chartvet, append(args, "--fail-on", "never")...)
 	if err != nil {
-		b.Fatalf("%s: %v", path, err)
+		b.Fatalf("%s: %v", args, err)
 	}
 	return c
 }

@@ -90,10 +90,18 @@ func (l *Layer) argumentOrigin() Origin {
 }
 
 // Keys returns every key of every layer, earlier layers and outer keys first. It does not enter lists, which are given whole.
+// The list must not be changed.
 func (s Stack) Keys() []Key {
+	if s.keys == nil {
+		return nil
+	}
+	return s.keys()
+}
+
+func keysOf(layers []*Layer) []Key {
 	var list keyList
 	standing := &standingKey{}
-	for _, l := range s.layers {
+	for _, l := range layers {
 		for _, document := range l.documents {
 			list.addWritten(l, nil, document, standing)
 		}

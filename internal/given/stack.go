@@ -4,6 +4,7 @@ package given
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/internal/written"
@@ -13,11 +14,12 @@ import (
 type Stack struct {
 	layers []*Layer
 	values map[string]any
+	keys   func() []Key
 }
 
 // NewStack merges layers as Helm does.
 func NewStack(layers ...*Layer) (Stack, error) {
-	s := Stack{layers, map[string]any{}}
+	s := Stack{layers, map[string]any{}, sync.OnceValue(func() []Key { return keysOf(layers) })}
 	for _, l := range layers {
 		var err error
 		if s.values, err = l.over(s.values); err != nil {

@@ -16,6 +16,8 @@ type File struct {
 	parts      []part // see Splice
 	index      sync.Once
 	lineStarts []int
+	decode     sync.Once
+	tails      []int // the offsets of the bytes that start no code point
 	scan       sync.Once
 	actions    []Span
 }
@@ -41,7 +43,30 @@ func (s Span) Line() int { return sort.SearchInts(s.File.lines(), s.Start+1) }
 func (f *File) Position(offset int) (line, column int) {
 	starts := f.lines()
 	line = sort.SearchInts(starts, offset+1)
-	return line, 1 + utf8.RuneCountInString(f.Text[starts[line-1]:offset])
+	return line, 1 + f.codePointsBefore(offset) - f.codePointsBefore(starts[line-1])
+}
+
+// Offset undoes Position. A column past the end of its line gives the place of the line feed.
+func (f *File) Offset(line, column int) int {
+	at := f.Line(line)
+	if strings.HasPrefix(f.Text[at.End:], "\r") {
+		at.End++
+	}
+	first := f.codePointsBefore(at.Start)
+	return at.Start + sort.Search(at.End-at.Start, func(i int) bool { return f.codePointsBefore(at.Start+i+1)-first >= column })
+}
+
+// codePointsBefore does not count them anew, as a file of JSON may have all its keys on one line.
+func (f *File) codePointsBefore(offset int) int {
+	f.decode.Do(func() {
+		for at := 0; at < len(f.Text); at++ {
+			for _, size := utf8.DecodeRuneInString(f.Text[at:]); size > 1; size-- {
+				at++
+				f.tails = append(f.tails, at)
+			}
+		}
+	})
+	return offset - sort.SearchInts(f.tails, offset)
 }
 
 // Line returns a line without its ending. Numbers outside the file give the nearest line.

@@ -17,6 +17,7 @@ func TestPosition(t *testing.T) {
 		{"ab\n^", 2, 1},
 		{"ab\r\n\r\nc^d", 3, 2},
 		{"ab^\r\ncd", 1, 3},
+		{"ab\r^\ncd", 1, 4},
 		{"\t^a", 1, 2},
 		{"größe: ^x", 1, 8},
 		{"é\n名前🙂^x", 2, 4},
@@ -26,6 +27,9 @@ func TestPosition(t *testing.T) {
 		file := &File{Text: before + after}
 		if line, column := file.Position(len(before)); line != test.line || column != test.column {
 			t.Errorf("%q: got %d:%d, want %d:%d", test.marked, line, column, test.line, test.column)
+		}
+		if got := file.Offset(test.line, test.column); got != len(before) {
+			t.Errorf("%q: got the offset %d, want %d", test.marked, got, len(before))
 		}
 	}
 }

@@ -3,7 +3,6 @@ package written
 import (
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -39,10 +38,7 @@ func (t *text) span(n *yaml.Node) source.Span {
 		return t.whole
 	}
 	at := t.file.Line(t.lines + n.Line)
-	for range t.indent + n.Column - 1 {
-		_, size := utf8.DecodeRuneInString(at.Text())
-		at.Start += size
-	}
+	at.Start = min(at.End, t.file.Offset(t.lines+n.Line, t.indent+n.Column))
 	if n.Kind == yaml.ScalarNode {
 		at.Start += len(properties.FindString(at.Text()))
 	}

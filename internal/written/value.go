@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -33,6 +34,8 @@ type text struct {
 	lines, indent int
 	whole         source.Span
 	aliased       map[*yaml.Node]bool
+	// byName has a map[string]Value for each collection that has been looked into.
+	byName sync.Map
 }
 
 // Documents returns those of a file, up to the first that does not parse. Its aliases must have passed bounded.YAMLSize.
@@ -159,15 +162,26 @@ func (v Value) Children() []Value { return append(v.Entries(), v.Items()...) }
 // Get returns what lies at a path below the value.
 func (v Value) Get(path ...string) Value {
 	for _, name := range path {
-		var found Value
-		for _, child := range v.Children() {
-			if child.Name == name {
-				found = child
-			}
+		if v.Node == nil {
+			break
 		}
-		v = found
+		child := v.in.childrenOf(v.Node)[name]
+		child.Borrowed = child.Node != nil && (child.Borrowed || v.Borrowed || v.IsAlias())
+		v = child
 	}
 	return v
+}
+
+func (t *text) childrenOf(n *yaml.Node) map[string]Value {
+	if known, ok := t.byName.Load(n); ok {
+		return known.(map[string]Value)
+	}
+	children := map[string]Value{}
+	for _, child := range (Value{Node: n, typed: n, in: t}).Children() {
+		children[child.Name] = child
+	}
+	t.byName.Store(n, children)
+	return children
 }
 
 // HoldsAnchor reports whether the value, or one below it, defines an anchor that an alias uses.

@@ -88,8 +88,11 @@ func (c configuration) slips() (paths [][]string) {
 	for _, key := range c.usage().Unnamed(c.values) {
 		path := key.Path()
 		isMeant := func(twin *value.Slot) bool {
+			if !near.IsSlip(key.Name, twin.Key) {
+				return false
+			}
 			_, isGiven := chart.At(c.values, twin.Path()...)
-			return !isGiven && twin.ReadAt.File != nil && !twin.Invented && near.IsSlip(key.Name, twin.Key)
+			return !isGiven && twin.ReadAt.File != nil && !twin.Invented
 		}
 		if _, declared := c.root().Preset(path); !declared && !key.MayBeForMissing && c.copiesOf(path) == nil && slices.ContainsFunc(key.Parent.Children(), isMeant) {
 			paths = append(paths, path)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/internal/source"
@@ -28,7 +27,7 @@ func patchesOf(edits []analyzer.Edit, files map[string]file) (patches map[string
 		if !known || f.foreign {
 			return nil, false
 		}
-		patches[at.File] = append(patches[at.File], splice{startOf(f.File, at), offsetOf(f.File, at.EndLine, at.EndColumn), edit.NewText})
+		patches[at.File] = append(patches[at.File], splice{startOf(f.File, at), f.File.Offset(at.EndLine, at.EndColumn), edit.NewText})
 	}
 	for _, p := range patches {
 		slices.SortStableFunc(p, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
@@ -43,16 +42,7 @@ func patchesOf(edits []analyzer.Edit, files map[string]file) (patches map[string
 	return patches, true
 }
 
-func startOf(f *source.File, at analyzer.Location) int { return offsetOf(f, at.Line, at.Column) }
-
-func offsetOf(f *source.File, line, column int) int {
-	offset := f.Line(line).Start
-	for range column - 1 {
-		_, size := utf8.DecodeRuneInString(f.Text[offset:])
-		offset += size
-	}
-	return offset
-}
+func startOf(f *source.File, at analyzer.Location) int { return f.Offset(at.Line, at.Column) }
 
 func (p patch) apply(text string) string {
 	var b strings.Builder

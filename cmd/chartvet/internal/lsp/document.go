@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/internal/source"
@@ -88,16 +87,6 @@ func (d *document) between(start, end int) textRange {
 	return textRange{d.position(start), d.position(end)}
 }
 
-// offsetAt takes a line and a column as the analyzer counts them.
-func (d *document) offsetAt(line, column int) int {
-	offset := d.file.Line(line).Start
-	for ; column > 1 && offset < len(d.file.Text) && d.file.Text[offset] != '\n'; column-- {
-		_, size := utf8.DecodeRuneInString(d.file.Text[offset:])
-		offset += size
-	}
-	return offset
-}
-
 func (d *document) rangeOf(l analyzer.Location) textRange {
-	return d.between(d.offsetAt(l.Line, l.Column), d.offsetAt(l.EndLine, l.EndColumn))
+	return d.between(d.file.Offset(l.Line, l.Column), d.file.Offset(l.EndLine, l.EndColumn))
 }

@@ -12,7 +12,7 @@ import (
 func deadBody(d *document, f analyzer.Finding) (textRange, bool) {
 	// An "else if" is dead with all that follows it if the test before is always true, which the finding then points to.
 	toEnd := slices.ContainsFunc(f.Related, func(r analyzer.Related) bool { return strings.HasPrefix(r.Message, "this is ") })
-	start, depth := d.offsetAt(f.Location.EndLine, f.Location.EndColumn), 0
+	start, depth := d.file.Offset(f.Location.EndLine, f.Location.EndColumn), 0
 	for _, action := range d.file.ActionsFrom(start) {
 		if word := action.Keyword(); depth == 0 && (word == "end" || word == "else" && !toEnd) {
 			body := source.Span{File: d.file, Start: start, End: action.Start}.Trimmed()

@@ -87,7 +87,7 @@ func (s *snapshot) describeReads(p *page, reads []source.Span) {
 
 func (s *snapshot) describeCondition(p *page, d *document, offset int) []textRange {
 	for _, c := range s.conditionsIn(d) {
-		start, end := d.offsetAt(c.Action.Line, c.Action.Column), d.offsetAt(c.Action.EndLine, c.Action.EndColumn)
+		start, end := d.file.Offset(c.Action.Line, c.Action.Column), d.file.Offset(c.Action.EndLine, c.Action.EndColumn)
 		if offset < start || offset >= end {
 			continue
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/apiserver"
+	"github.com/chartvet/chartvet/internal/casetest"
 )
 
 func refuses(t *testing.T, server *apiserver.Server, o apiserver.Object) (onCreate, onApply bool) {
@@ -99,7 +100,7 @@ func TestAPIServerAgreesOnCases(t *testing.T) {
 			if strings.Contains(string(archive.Comment), "missing-dependency") {
 				t.Skip("Helm does not render it")
 			}
-			enter(t, archive.Files)
+			casetest.Enter(t, archive.Files)
 			isRefused := func(command string) (is bool) {
 				for _, o := range renderedBy(t, command) {
 					if o.Type().Kind == "CustomResourceDefinition" {

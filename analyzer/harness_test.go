@@ -4,21 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/parser"
 )
-
-// enter writes files to a new folder and makes it the working directory.
-func enter(t *testing.T, files []txtar.File) {
-	t.Helper()
-	dir := t.TempDir()
-	if err := txtar.Write(&txtar.Archive{Files: files}, dir); err != nil {
-		t.Fatal(err)
-	}
-	t.Chdir(dir)
-}
 
 func newAnalyzer(t testing.TB, options analyzer.Options) *analyzer.Analyzer {
 	t.Helper()

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/casetest"
 )
 
 const hostileValues = "\"on\": false\ntext: ab\nself: \"{{ tpl .Values.self . }}\"\n"
@@ -43,7 +44,7 @@ func chartOf(values string, templates ...txtar.File) []txtar.File {
 func TestHostileTemplateLeavesTheRestChecked(t *testing.T) {
 	for name, text := range hostileTemplates(t) {
 		t.Run(name, func(t *testing.T) {
-			enter(t, chartOf(hostileValues, ordinaryFault, txtar.File{Name: "templates/a.yaml", Data: text}))
+			casetest.Enter(t, chartOf(hostileValues, ordinaryFault, txtar.File{Name: "templates/a.yaml", Data: text}))
 			report := reportOf(t, analyzer.Options{}, ".")
 			if slices.Contains(report.Charts[0].Degraded, ordinaryFault.Name) {
 				t.Error("the ordinary file is degraded")
@@ -62,7 +63,7 @@ func TestManyCostlyFilesShareOneBudget(t *testing.T) {
 		text := fmt.Sprintf("{{ range until 200 }}{{ range until %d }}{{ end }}{{ end }}{{ if .Values.on }}{{ end }}", 100+i%7)
 		templates = append(templates, txtar.File{Name: fmt.Sprintf("templates/%d.yaml", i), Data: []byte(text)})
 	}
-	enter(t, chartOf(hostileValues, templates...))
+	casetest.Enter(t, chartOf(hostileValues, templates...))
 	chart := reportOf(t, analyzer.Options{}, ".").Charts[0]
 	if chart.Conditions == 0 || len(chart.Degraded) < files/2 || len(chart.Degraded) == files {
 		t.Errorf("%d conditions were reached, and %d of %d files are degraded", chart.Conditions, len(chart.Degraded), files)
@@ -86,7 +87,7 @@ func TestCostlyIdiomsStayWithinBudget(t *testing.T) {
 {{- range $key, $part := .Values }}{{ if and $part.enabled $part.name }}{{ $_ := set $last "found" true }}{{ end }}{{ end }}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			enter(t, chartOf(parts.String(), data, txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
+			casetest.Enter(t, chartOf(parts.String(), data, txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
 			if chart := reportOf(t, analyzer.Options{}, ".").Charts[0]; len(chart.Degraded) > 0 || chart.Undecided > 0 {
 				t.Errorf("degraded: %v; %d conditions are undecided", chart.Degraded, chart.Undecided)
 			}
@@ -97,7 +98,7 @@ func TestCostlyIdiomsStayWithinBudget(t *testing.T) {
 func TestCostlyLoopRunsOnceOnMadeUpElements(t *testing.T) {
 	const text = `{{ define "each" }}{{ range .items }}{{ range until 200 }}{{ range until 200 }}{{ end }}{{ end }}{{ if $.broken }}{{ .a.b.c | len 1 }}{{ end }}{{ end }}{{ end }}
 {{- include "each" (dict "items" .Values.first "broken" .Values.on) }}{{ include "each" (dict "items" .Values.second) }}`
-	enter(t, chartOf("first: []\nsecond: []\n\"on\": false\n", txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
+	casetest.Enter(t, chartOf("first: []\nsecond: []\n\"on\": false\n", txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
 	report := reportOf(t, analyzer.Options{}, ".")
 	if !slices.ContainsFunc(report.Findings, func(f analyzer.Finding) bool { return f.Rule == "invalid-call" }) {
 		t.Errorf("the fault of the first run is not reported: %v", report.Findings)
@@ -111,7 +112,7 @@ func TestLargeFileIsParsedOnlyIfTheDefaultsParseIt(t *testing.T) {
 	const text = `{{ if .Values.upgrade }}# {{ (.Files.Get "large.yaml" | fromYaml).absent.name }}{{ end }}`
 	large := txtar.File{Name: "large.yaml", Data: []byte("items:\n" + strings.Repeat("- 0123456789\n", 6000))}
 	for values, parsed := range map[string]bool{"upgrade: true\n": true, "upgrade: false\n": false} {
-		enter(t, chartOf(values, large, txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
+		casetest.Enter(t, chartOf(values, large, txtar.File{Name: "templates/a.yaml", Data: []byte(text)}))
 		report := reportOf(t, analyzer.Options{}, ".")
 		if givenUp := report.Charts[0].GivenUp["parsing a large file that the defaults leave alone"]; (givenUp == 0) != parsed || parsed && len(report.Findings) != 1 {
 			t.Errorf("with %q: parsing was given up %d times, and the findings are %v", values, givenUp, report.Findings)

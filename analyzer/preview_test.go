@@ -7,6 +7,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/chartvet/chartvet/analyzer"
+	"github.com/chartvet/chartvet/internal/casetest"
 )
 
 const largeChart = `-- Chart.yaml --
@@ -59,7 +60,7 @@ spec:
 `
 
 func TestPreviewHasTheFindingsOfItsFileAndNoOthers(t *testing.T) {
-	enter(t, txtar.Parse([]byte(largeChart)).Files)
+	casetest.Enter(t, txtar.Parse([]byte(largeChart)).Files)
 	input, a := loadAll(t, ".")[0], newAnalyzer(t, analyzer.Options{})
 	for file, want := range map[string][]string{
 		"values.yaml":            {"unused-value"},

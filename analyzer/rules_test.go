@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartvet/chartvet/analyzer"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
+	"github.com/chartvet/chartvet/internal/casetest"
 	"github.com/chartvet/chartvet/parser"
 )
 
@@ -41,7 +42,7 @@ func TestRuleExamples(t *testing.T) {
 
 func findingsOfExample(t *testing.T, example rules.Example, template string) []analyzer.Finding {
 	t.Helper()
-	enter(t, []txtar.File{
+	casetest.Enter(t, []txtar.File{
 		{Name: "Chart.yaml", Data: []byte("apiVersion: v2\nname: demo\nversion: 0.1.0\n" + example.Chart)},
 		{Name: "values.yaml", Data: []byte(example.Values)},
 		{Name: "templates/_helpers.tpl", Data: []byte(example.Helpers)},

@@ -29,42 +29,21 @@ func BenchmarkBesideHelm(b *testing.B) {
 		b.Fatal(errs)
 	}
 	chartvet := build(b)
-	type pair struct {
-		path         string
-		ours, theirs cost
-	}
-	pairs := make([]pair, len(targets))
+	all := make([]comparison, len(targets))
 	for b.Loop() {
 		for i, target := range targets {
 			if downloadsSchema(target.Path) {
 				continue
 			}
-			if theirs, err := measure(helm, "template", target.Path); err == nil {
-				pairs[i] = pair{target.Path, pairs[i].ours.least(run(b, chartvet, "check", target.Path)), pairs[i].theirs.least(theirs)}
+			if rendering, err := measure(helm, "template", target.Path); err == nil {
+				all[i] = comparison{target.Path, all[i].measured.least(run(b, chartvet, "check", target.Path)), all[i].base.least(rendering)}
 			}
 		}
 	}
-	if pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.path == "" }); len(pairs) == 0 {
+	if all = slices.DeleteFunc(all, func(c comparison) bool { return c.path == "" }); len(all) == 0 {
 		b.Fatal("Helm renders none of the charts")
 	}
-	ratio := func(p pair) float64 { return float64(p.ours.wall) / float64(p.theirs.wall) }
-	slices.SortFunc(pairs, func(p, q pair) int { return cmp.Compare(ratio(q), ratio(p)) })
-	var total pair
-	for i, p := range pairs {
-		total.ours.wall, total.ours.cpu = total.ours.wall+p.ours.wall, total.ours.cpu+p.ours.cpu
-		total.theirs.wall, total.theirs.cpu = total.theirs.wall+p.theirs.wall, total.theirs.cpu+p.theirs.cpu
-		if i < 5 {
-			b.Logf("%.2fx %s: %v, Helm %v", ratio(p), p.path, p.ours.wall, p.theirs.wall)
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(len(pairs)), "charts")
-	b.ReportMetric(total.ours.wall.Seconds(), "s-chartvet")
-	b.ReportMetric(total.theirs.wall.Seconds(), "s-helm")
-	b.ReportMetric(ratio(total), "x-total")
-	b.ReportMetric(float64(total.ours.cpu)/float64(total.theirs.cpu), "x-total-cpu")
-	b.ReportMetric(ratio(pairs[len(pairs)/100]), "x-p99")
-	b.ReportMetric(ratio(pairs[0]), "x-worst")
+	report(b, all)
 }
 
 var remoteRef = regexp.MustCompile(`"\$ref"\s*:\s*"https?:`)

@@ -2,7 +2,6 @@
 package near
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -43,15 +42,10 @@ func Words(name string) []string {
 	return strings.Fields(string(spaced))
 }
 
-// IsTypo reports whether a long name lacks a letter inside another, has one too many there, or has two swapped.
-// Names that differ at an end or by one letter for another are most often different words.
-func IsTypo(a, b string) bool {
+// IsInnerSlip is IsSlip for long names that start and end alike. Others are most often different words.
+func IsInnerSlip(a, b string) bool {
 	const long = 6
-	if min(len(a), len(b)) < long || a[0] != b[0] || a[len(a)-1] != b[len(b)-1] || strings.ContainsAny(a+b, "0123456789") {
-		return false
-	}
-	distance := levenshtein.Distance(a, b, nil)
-	return distance == 1 && len(a) != len(b) || distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+	return min(len(a), len(b)) >= long && a[0] == b[0] && a[len(a)-1] == b[len(b)-1] && IsSlip(a, b)
 }
 
 // IsSlip reports whether two names differ by two neighbours swapped, or by one letter more. A plural or a number makes another name.

@@ -146,14 +146,9 @@ func (r *Release) All(guards ...bdd.Guard) bdd.Guard {
 	return all
 }
 
-var immutable = map[string]string{
-	"Deployment": "spec.selector", "DaemonSet": "spec.selector", "ReplicaSet": "spec.selector", "Job": "spec.selector spec.template",
-	"StatefulSet": "spec.selector spec.serviceName spec.volumeClaimTemplates",
-}
-
 // Immutable returns the fields that the server does not update.
 func (d *Document) Immutable() (fields []*Field) {
-	for path := range strings.FieldsSeq(immutable[d.Kind]) {
+	for _, path := range kube.ImmutableFields(d.Kind) {
 		fields = append(fields, d.All(path)...)
 	}
 	return fields

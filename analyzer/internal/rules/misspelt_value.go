@@ -164,7 +164,7 @@ func readTwin(read *value.Slot) []string {
 	action, switches := read.ReadAt.Action().Text(), []string{"enabled", "enable", "create"}
 	for _, name := range slices.Sorted(maps.Keys(siblings)) {
 		ours, theirs := plainly(read.Key), plainly(name)
-		isSlip := ours == theirs || near.IsTypo(ours, theirs) || !isInCondition(action) && strings.TrimSuffix(theirs, "s") == strings.TrimSuffix(ours, "s") ||
+		isSlip := ours == theirs || near.IsInnerSlip(ours, theirs) || !isInCondition(action) && strings.TrimSuffix(theirs, "s") == strings.TrimSuffix(ours, "s") ||
 			slices.Contains(switches, ours) && slices.Contains(switches, theirs) && read.Parent.Parent != nil
 		if isSlip && !regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).MatchString(action) {
 			return append(read.Parent.Path(), name)

@@ -9,26 +9,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 )
-
-// fixedFields has, by kind, those that the API server does not update.
-var fixedFields = map[string]string{
-	"Deployment": "spec.selector", "DaemonSet": "spec.selector", "ReplicaSet": "spec.selector",
-	"StatefulSet": "spec.selector spec.serviceName spec.volumeClaimTemplates spec.podManagementPolicy",
-	"Job":         "spec.selector spec.template spec.completions spec.completionMode spec.podFailurePolicy",
-	"Service":     "spec.clusterIP spec.loadBalancerClass",
-	"PersistentVolumeClaim": "spec.storageClassName spec.accessModes spec.volumeMode spec.volumeName spec.selector spec.dataSource " +
-		"spec.resources.requests",
-	"PersistentVolume": "spec.volumeMode spec.hostPath spec.local spec.nfs spec.csi.driver spec.csi.volumeHandle spec.csi.volumeAttributes",
-	"RoleBinding":      "roleRef", "ClusterRoleBinding": "roleRef",
-	"Secret":        "type",
-	"StorageClass":  "provisioner parameters reclaimPolicy volumeBindingMode",
-	"CSIDriver":     "spec.attachRequired spec.volumeLifecycleModes",
-	"PriorityClass": "value preemptionPolicy",
-	"IngressClass":  "spec.controller",
-	"RuntimeClass":  "handler",
-}
 
 // serverDefaults has what the server puts into a field of that name that is left out.
 var serverDefaults = map[string]any{
@@ -57,7 +40,7 @@ type update struct {
 // It leaves out those that a cluster may accept.
 func Refused(before, after map[string]any) (refused []Difference) {
 	kind, _ := after["kind"].(string)
-	fixed := strings.Fields(fixedFields[kind])
+	fixed := kube.ImmutableFields(kind)
 	if before["immutable"] == true && (kind == "ConfigMap" || kind == "Secret") {
 		fixed = append(fixed, "data", "binaryData", "immutable")
 	}

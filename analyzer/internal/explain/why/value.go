@@ -12,7 +12,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
-	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/near"
 	"github.com/chartvet/chartvet/internal/source"
@@ -26,7 +25,7 @@ func (t Target) Watches(slot *value.Slot) bool {
 
 // readsOf returns the places that read a value, or that print a map with it inside.
 func (a *Asker) readsOf(t Target) (reads []*eval.Observation) {
-	u := usage.Of(a.finder.Space, a.finder.Program, a.finder.Facts, a.finder.Values)
+	u := a.usage()
 	for _, o := range a.finder.Facts.Observations {
 		if o.What != funcs.WatchedValueIsRead || !a.finder.Space.Overlap(o.Guard, a.finder.Searched) {
 			continue
@@ -103,7 +102,7 @@ func fieldsWith(f *objects.Field, slot *value.Slot, kind string) (names []string
 // unreadValue returns the error for a value that nothing reads.
 func (a *Asker) unreadValue(t Target) error {
 	name, last := strings.Join(t.Value, "."), len(t.Value)-1
-	u := usage.Of(a.finder.Space, a.finder.Program, a.finder.Facts, a.finder.Values)
+	u := a.usage()
 	if u == nil {
 		return fmt.Errorf("no read of %s was found, but a file was run with its defaults only", name)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"unicode"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -15,6 +16,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/analyzer/internal/usage"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/source"
@@ -60,12 +62,14 @@ type Asker struct {
 	finder     *witness.Finder
 	assignment *value.Assignment
 	speaker    *words.Speaker
+	usage      func() *usage.Usage
 }
 
 // NewAsker returns an asker about the cluster of one version. The finder's versions are those that a change may move to.
 func NewAsker(finder *witness.Finder, kube int) (*Asker, error) {
 	s := finder.Space
 	a := &Asker{finder: finder, assignment: s.NewAssignment(kube, s.Defaults.Helm), speaker: words.NewSpeaker(s, s.Or(finder.Searched, s.Kube.Is(kube)))}
+	a.usage = sync.OnceValue(func() *usage.Usage { return usage.Of(s, finder.Program, finder.Facts, finder.Values) })
 	if a.Now = finder.Replay(finder.InputOf(a.assignment)); a.Now == nil {
 		return nil, errors.New("the chart cannot be run with these values")
 	}

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -65,7 +66,9 @@ func summariseGo(path string, program *goprogram.Program, finders []*witness.Fin
 	for _, gap := range program.Gaps {
 		c.Gaps = append(c.Gaps, Blindspot{gap.Reason, locate(gap.At)})
 	}
+	untyped := map[source.Site]bool{}
 	for _, finder := range finders {
+		maps.Copy(untyped, finder.Facts.Untyped)
 		part := summarise(path, finder, objects.Index{})
 		c.Conditions, c.Undecided, c.Unconfirmed = c.Conditions+part.Conditions, c.Undecided+part.Undecided, c.Unconfirmed+part.Unconfirmed
 		c.Degraded, c.Blindspots = append(c.Degraded, part.Degraded...), append(c.Blindspots, part.Blindspots...)
@@ -73,6 +76,10 @@ func summariseGo(path string, program *goprogram.Program, finders []*witness.Fin
 			c.GivenUp[task] += n
 		}
 	}
+	for read := range untyped {
+		c.Untyped, c.Gaps = c.Untyped+1, append(c.Gaps, Blindspot{"the type that has this field is not known", locate(read.Span())})
+	}
+	slices.SortFunc(c.Gaps[c.Untraced:], func(a, b Blindspot) int { return a.Location.compare(b.Location) })
 	slices.Sort(c.Degraded)
 	c.Degraded = slices.Compact(c.Degraded)
 	return c

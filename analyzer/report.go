@@ -156,7 +156,9 @@ type Chart struct {
 	// Untraced counts the others, and the templates whose text or use is not known.
 	Traced   int `json:"traced,omitempty"`
 	Untraced int `json:"untraced,omitempty"`
-	// Gaps has one entry for each of the untraced.
+	// Untyped counts the fields that traced executions read from a part of their data whose type is not known.
+	Untyped int `json:"untyped,omitempty"`
+	// Gaps has one entry for each of the untraced and the untyped.
 	Gaps []Blindspot `json:"-"`
 	// GivenUp is Unconfirmed by the kind of work, in words.
 	GivenUp map[string]int `json:"-"`
@@ -173,6 +175,10 @@ type Blindspot struct {
 	Location Location
 }
 
+func (l Location) compare(other Location) int {
+	return cmp.Or(strings.Compare(l.File, other.File), l.Line-other.Line, l.Column-other.Column)
+}
+
 // parentKeys matches all of a value's path but its last key. A chart and its parent name one value by different paths.
 var parentKeys = regexp.MustCompile(`\.Values\.([\w-]+\.)*`)
 
@@ -187,8 +193,7 @@ func Merge(reports ...Report) Report {
 		}
 	}
 	order := func(a, b Finding) int {
-		if byPlace := cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line,
-			a.Location.Column-b.Location.Column, strings.Compare(a.Rule, b.Rule)); byPlace != 0 {
+		if byPlace := cmp.Or(a.Location.compare(b.Location), strings.Compare(a.Rule, b.Rule)); byPlace != 0 {
 			return byPlace
 		}
 		return strings.Compare(parentKeys.ReplaceAllString(a.Message, ""), parentKeys.ReplaceAllString(b.Message, ""))

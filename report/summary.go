@@ -41,10 +41,10 @@ func (p printer) verdict(v View) (found, gaps string) {
 	if len(v.Hidden) > 0 {
 		found += " shown (" + printer{}.tally(v.Hidden) + " hidden)"
 	}
-	var unconfirmed, degraded, unread, untraced int
+	var unconfirmed, degraded, unread, untraced, untyped int
 	for _, c := range v.Charts {
 		unconfirmed, degraded, unread = unconfirmed+c.Unconfirmed, degraded+len(c.Degraded), unread+c.Documents-c.DocumentsRead
-		untraced += c.Untraced
+		untraced, untyped = untraced+c.Untraced, untyped+c.Untyped
 	}
 	var parts []string
 	add := func(n int, noun, fate string) {
@@ -56,6 +56,7 @@ func (p printer) verdict(v View) (found, gaps string) {
 	add(uncompared(v.Changes), "object", "not fully compared")
 	add(len(v.Skipped), "release", "skipped")
 	add(untraced, "template call", "not traced")
+	add(untyped, "field", "read from an unknown type")
 	add(unconfirmed, "suspicion", "left unreported")
 	add(degraded, "file", "checked with default values only")
 	add(unread, "document", "not fully read")

@@ -29,11 +29,19 @@ type Set struct {
 	Definitions map[string]Definition
 	// Funcs has nil for a function whose signature is not known.
 	Funcs map[string]*types.Signature
+	// LateFuncs has the call that gives a function, for each that comes only after a file has been parsed.
+	LateFuncs map[FuncOf]source.Span
 	// MoreDefinitions and MoreFuncs are set if the program may add others.
 	MoreDefinitions, MoreFuncs bool
 	Executions                 []Execution
 	// MoreExecutions is set if any of the definitions may also be run on other data.
 	MoreExecutions bool
+}
+
+// A FuncOf is the name of a function in one file.
+type FuncOf struct {
+	File *source.File
+	Name string
 }
 
 // A Definition is a named template. Its body is nil if that is not known.

@@ -15,7 +15,7 @@ func (s *state) evalCondition(dot binding, node parse.Node, branch *Branch) bdd.
 	if isPipe && len(pipe.Decl) == 0 && len(pipe.Cmds) == 1 {
 		words := pipe.Cmds[0].Args
 		name := ""
-		if identifier, ok := words[0].(*parse.IdentifierNode); ok {
+		if identifier, ok := words[0].(*parse.IdentifierNode); ok && !s.program.Functions.Replaces(identifier.Ident) {
 			name = identifier.Ident
 		}
 		switch {

@@ -170,7 +170,7 @@ func (s *state) evalFunction(dot binding, name *parse.IdentifierNode, cmd comman
 	switch {
 	case f == nil: // a syntax error, reported as such
 		return s.Heap.Thaw(s.Unknown(value.AnyKind))
-	case (name.Ident == "and" || name.Ident == "or") && cmd.hasArguments():
+	case (name.Ident == "and" || name.Ident == "or") && cmd.hasArguments() && !s.program.Functions.Replaces(name.Ident):
 		return s.evalAndOr(dot, name.Ident == "or", cmd)
 	}
 	return s.evalCall(dot, f, nil, cmd)

@@ -32,6 +32,8 @@ type Facts struct {
 	Enabled map[*chart.Chart]bdd.Guard
 	// Resolved holds the fields that a Go program's types were found to have.
 	Resolved map[Use]bool
+	// Untyped holds those that are read from a part of its data whose type is not known.
+	Untyped map[source.Site]bool
 	// HandedOn lists the frozen arguments of code that is not known.
 	HandedOn []value.Value
 	// Degraded lists the files and helpers that ran out of budget, and so were run only with the default values, or not at all.

@@ -66,10 +66,11 @@ func (s *state) evalTypedField(dot binding, g bdd.Guard, receiver value.Value, n
 			s.record(Fault{Name: name, Fault: funcs.Fault{
 				Guard: bdd.True, Class: funcs.NilDereference, Message: err.Error(), Operands: []value.Value{receiver, s.Freeze(s.vars[0].value)},
 			}})
-		case member.Certain && s.facts.Resolved == nil:
-			s.facts.Resolved = map[Use]bool{{s.node, name}: true}
+		case s.Mode != value.Reasonable:
 		case member.Certain:
 			s.facts.Resolved[Use{s.node, name}] = true
+		case s.entry.Execution != nil && s.entry.Execution.Data != nil: // other executions count as a whole
+			s.facts.Untyped[s.site(s.node)] = true
 		}
 		switch {
 		case member.Method == nil && !cmd.hasArguments():

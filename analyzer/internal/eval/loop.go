@@ -164,7 +164,11 @@ func (l *loop) inventIterations(segment value.Segment) {
 	l.inventing++
 	defer func() { l.inventing-- }()
 	for number := range budget.Havocs {
-		l.iterate(segment.Invent(min(number, 1)), segment.Guard)
+		iteration := segment.Invent(min(number, 1))
+		if l.program.Release == nil && l.program.Go == nil && l.Kinds(iteration.Key) == value.String {
+			iteration.Key = l.Blind(value.AnyKind, "the key of a map, which may have any Go type")
+		}
+		l.iterate(iteration, segment.Guard)
 		again := l.noteChanges()
 		if l.proof == nil {
 			cost := l.Spent() - spent

@@ -90,7 +90,7 @@ func newRun(p *Program, in Inputs, facts *Facts) *run {
 func Run(p *Program, in Inputs) *Facts {
 	facts := &Facts{
 		Enabled: map[*chart.Chart]bdd.Guard{}, CallSites: map[*Definition][]source.Site{},
-		Evaluated: map[parse.Node]bool{}, Shapes: map[*Definition][]Shape{}, RootWrites: RootWrites{Keys: map[string]bool{}},
+		Resolved: map[Use]bool{}, Untyped: map[source.Site]bool{}, Evaluated: map[parse.Node]bool{}, Shapes: map[*Definition][]Shape{}, RootWrites: RootWrites{Keys: map[string]bool{}},
 	}
 	r := newRun(p, in, facts)
 	if r.Mode == value.Fixed {

@@ -21,6 +21,7 @@ func OfProgram(set *goprogram.Set) *Set {
 	}
 	if s.Open = set.MoreFuncs; !s.Open { // Sprig, for one, has a slice of its own
 		s.known["slice"] = &Func{Name: "slice", Signature: s.known["call"].Signature, model: func(c *Call) value.Value {
+			c.report(InvalidCall, failsAlways(c.Args[0], typed.CheckSlice))
 			return c.Map(c.Args[0], func(_ bdd.Guard, leaf value.Value) value.Value { return typed.Slice(c.Space, leaf) })
 		}}
 	}
@@ -136,6 +137,9 @@ func typedCall(c *Call) value.Value {
 	signature, err := typed.SignatureOf(c.Args[0])
 	if signature != nil {
 		result, err = typed.Result("the function", signature, len(c.Args)-1)
+	}
+	for i := 1; signature != nil && err == nil && i < len(c.Args); i++ {
+		err = failsAlways(c.Args[i], func(leaf value.Value) error { return typed.CheckCalledWith(typed.Param(signature, i-1), leaf) })
 	}
 	c.report(InvalidCall, err)
 	return result.Fresh(c.Space)

@@ -66,6 +66,14 @@ func (s *Set) Has(name string) bool {
 	return s == nil && Lookup(name) != nil || s != nil && s.known[name] != nil
 }
 
+// IsBuiltIn reports whether every template has a function of a name.
+func IsBuiltIn(name string) bool { return goLibrary()[name] != nil }
+
+// Replaces reports whether a function of the program has taken the place of and, or or not.
+func (s *Set) Replaces(name string) bool {
+	return s != nil && s.known[name] != nil && s.known[name].Foreign
+}
+
 // Names returns the names of the functions that are known to exist, sorted.
 func (s *Set) Names() []string {
 	if s == nil {

@@ -53,7 +53,7 @@ func (p *Pass) typedFailures(class funcs.Class) (findings []Finding) {
 			continue
 		}
 		// A template that serves several types may have a test that keeps each from what it lacks.
-		if fault.Guard != bdd.True && p.AllSets.works[use] {
+		if fault.Guard != bdd.True && (p.AllSets.works[use] || p.mayBeForOtherData(fault)) {
 			p.GiveUp(budget.Search)
 			continue
 		}
@@ -69,6 +69,15 @@ func (p *Pass) typedFailures(class funcs.Class) (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// mayBeForOtherData reports whether a field is missing from what one caller puts in an interface, behind a test of something else.
+func (p *Pass) mayBeForOtherData(fault *eval.Fault) bool {
+	if fault.Class != funcs.NilDereference {
+		return false
+	}
+	receiver := fault.Operands[0]
+	return typed.IsInferred(receiver) && typed.Advise(receiver, fault.Name) == "" && !p.Implies(p.Truthy(receiver), fault.Guard)
 }
 
 func (p *Pass) describeTyped(fault *eval.Fault) Finding {
@@ -101,7 +110,9 @@ func (p *Pass) describeTyped(fault *eval.Fault) Finding {
 }
 
 func (p *Pass) describeMissingTemplate(f *Finding, name string) {
-	names := slices.Sorted(maps.Keys(p.Program.Definitions))
-	f.Message, f.Help = fmt.Sprintf("template %q is not defined", name), "the templates here are "+shortened(strings.Join(names, ", "))
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Program.Definitions)), func(name string) bool { return name == "" })
+	if f.Message = fmt.Sprintf("template %q is not defined", name); len(names) > 0 {
+		f.Help = "the templates here are " + shortened(strings.Join(names, ", "))
+	}
 	f.suggest(name, names)
 }

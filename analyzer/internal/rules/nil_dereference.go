@@ -60,6 +60,9 @@ func describeNilDereference(p *Pass, f *failure, out *Finding) {
 	default:
 		out.Message = fmt.Sprintf("%s fails: %s is %s", expression, cmp.Or(receiver, "the dot"), state)
 		out.Help = fmt.Sprintf("read .%s only where %s is a map", f.replayed.Name, cmp.Or(receiver, "the dot"))
+		if p.root() == nil {
+			out.Help = fmt.Sprintf("read .%s only where %s is a struct or a map", f.replayed.Name, cmp.Or(receiver, "the dot"))
+		}
 		out.suggest(receiver[strings.LastIndex(receiver, ".")+1:], funcs.RootFields)
 	}
 }

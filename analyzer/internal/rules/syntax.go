@@ -37,7 +37,10 @@ func checkSyntax(p *Pass) (findings []Finding) {
 	}
 	for _, site := range p.Survey.Unknown {
 		f := Finding{Severity: Error, At: site.Span(), Message: fmt.Sprintf("function %q is not defined", site.Node), Witness: p.Finder.AnyInput(newest)}
-		if meant := nearest(site.Node.String(), p.Program.Functions.Names()); meant != "" {
+		if late := p.Survey.LateFunc(site); late.File != nil {
+			f.Help = "call Funcs before the template is parsed"
+			f.Relate(late, "this comes too late")
+		} else if meant := nearest(site.Node.String(), p.Program.Functions.Names()); meant != "" {
 			f.Help = "did you mean " + meant + "?"
 		}
 		findings = append(findings, f)

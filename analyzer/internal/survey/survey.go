@@ -12,6 +12,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/goprogram"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -28,6 +29,7 @@ type Survey struct {
 	TooNew []Novelty
 
 	functions *funcs.Set
+	late      map[goprogram.FuncOf]source.Span
 }
 
 // A Novelty is a piece of the language that older Helm lacks.
@@ -43,6 +45,9 @@ var kubeConstraint = regexp.MustCompile(`^[\s<>=!~^]*v?1\.\d`)
 // Of walks the templates of a program. oldest is the oldest Helm that matters.
 func Of(p *eval.Program, oldest kube.Helm) *Survey {
 	s := &Survey{functions: p.Functions}
+	if p.Go != nil {
+		s.late = p.Go.LateFuncs
+	}
 	if p.Release == nil {
 		for _, t := range p.Files {
 			s.add(t, kube.NewestHelm)
@@ -121,9 +126,17 @@ func (s *Survey) addConstraint(text string) {
 	}
 }
 
+// LateFunc returns where a Go program gives a function that a node names, if that is after the node is parsed. It may be nowhere.
+func (s *Survey) LateFunc(name source.Site) source.Span {
+	if s.late == nil || funcs.IsBuiltIn(name.Node.String()) {
+		return source.Span{}
+	}
+	return s.late[goprogram.FuncOf{File: name.File, Name: name.Node.String()}]
+}
+
 func (s *Survey) addFunction(site source.Site, name string, oldest kube.Helm) {
 	f := s.functions.Lookup(name)
-	if f == nil {
+	if f == nil || s.LateFunc(site).File != nil {
 		s.Unknown = append(s.Unknown, site)
 		return
 	}

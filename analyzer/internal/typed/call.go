@@ -74,6 +74,15 @@ func CheckArgument(param types.Type, leaf value.Value, node parse.Node) error {
 	return nil
 }
 
+// CheckCalledWith is CheckArgument for the built-in call, which adapts no literal and converts only integers.
+func CheckCalledWith(param types.Type, leaf value.Value) error {
+	wanted, t := Type{Go: param}, Of(leaf)
+	if wanted.isOpen() || t.isOpen() || types.AssignableTo(t.Go, param) || t.kind() == value.Int && wanted.kind() == value.Int {
+		return nil
+	}
+	return fmt.Errorf("wrong type for value; expected %s; got %s", wanted, t)
+}
+
 func acceptsNumber(info types.BasicInfo, n *parse.NumberNode) bool {
 	switch {
 	case info&types.IsUnsigned != 0:

@@ -128,6 +128,14 @@ func CheckLen(leaf value.Value) error {
 	return fmt.Errorf("%s has no length", t)
 }
 
+// CheckSlice says why one alternative of a value cannot be cut.
+func CheckSlice(leaf value.Value) error {
+	if t := Of(leaf); !t.isOpen() && t.indirect().kind()&(value.String|value.Slice) == 0 {
+		return fmt.Errorf("can't slice %s", t)
+	}
+	return nil
+}
+
 // Slice returns the result of the built-in slice for one alternative of a value.
 func Slice(s *value.Space, leaf value.Value) value.Value {
 	t := Of(leaf)

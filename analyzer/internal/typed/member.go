@@ -61,6 +61,12 @@ func (t Type) refine(declared Type, key string) Type {
 	return part
 }
 
+// IsInferred reports whether the type of a value is not declared, but is what the program was seen to put there.
+func IsInferred(leaf value.Value) bool {
+	t := Of(leaf)
+	return t.optional && t.data != nil
+}
+
 // Advise says how to mend a name that Select rejects, or returns "".
 func Advise(receiver value.Value, field string) string {
 	names := Of(receiver).indirect().memberNames()

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"path"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -26,6 +27,8 @@ type change struct {
 	aspect aspect
 	// isPartial is set if the rest does not say all.
 	isPartial bool
+	// unmatched is a pattern or a path of its files that leads to none in the module.
+	unmatched string
 
 	files  []namedText
 	text   choice[*source.File] // for Parse
@@ -60,11 +63,12 @@ func (t *tracer) readChange(call ref) (change, choice[handle]) {
 	case "AddParseTree":
 		c.isPartial = true
 	default:
-		matches, ok := t.filesOf(call)
+		matches, unmatched := t.filesOf(call)
+		c.unmatched = unmatched
 		for _, m := range matches {
 			c.files = append(c.files, namedText{path.Base(m.name), t.file(m.file)})
 		}
-		if c.isPartial = !ok || slices.ContainsFunc(c.files, func(f namedText) bool { return f.file == nil }); c.isPartial {
+		if c.isPartial = matches == nil || slices.ContainsFunc(c.files, func(f namedText) bool { return f.file == nil }); c.isPartial {
 			c.files = nil // one that is missing may replace what the others define
 		}
 	}
@@ -87,6 +91,8 @@ func (t *tracer) noteChange(call ref) {
 	}
 	if c.aspect == ofDefinitions && targets.known == nil {
 		t.gap(call, "the template that it adds to is not known")
+	} else if c.unmatched != "" {
+		t.gap(call, strconv.Quote(c.unmatched)+" leads to no file of the module, or to some from several of its folders")
 	} else if c.aspect == ofDefinitions && c.isPartial && (c.text.unknown || c.text.known == nil) {
 		t.gap(call, "the text of the template is not known")
 	}
@@ -107,11 +113,11 @@ func (t *tracer) noteLeaks() {
 	}
 }
 
-// filesOf returns the files that a call of ParseFiles, ParseGlob or ParseFS reads, and whether all are known.
-func (t *tracer) filesOf(call ref) (files []match, complete bool) {
-	folders, values := one(t.workingFolder(call)), []ref{call.arg(-1)}
+// filesOf returns the files that a call of ParseFiles, ParseGlob or ParseFS reads, or nil unless all are known.
+func (t *tracer) filesOf(call ref) (files []match, unmatched string) {
+	folders, values, complete := one(t.workingFolder(call)), []ref{call.arg(-1)}, true
 	name := apiName(call.call())
-	if complete = true; name != "ParseGlob" {
+	if name != "ParseGlob" {
 		values, complete = t.list(call.arg(-1))
 	}
 	if name == "ParseFS" {
@@ -119,48 +125,16 @@ func (t *tracer) filesOf(call ref) (files []match, complete bool) {
 	}
 	patterns, ok := t.singleStrings(values)
 	if !complete || !ok || !folders.isSingle() {
-		return nil, false
+		return nil, ""
 	}
 	for _, pattern := range patterns {
 		found := t.glob(folders.known[0], pattern)
-		if files = append(files, found...); found == nil || len(files) > maxFiles {
-			return nil, false
+		if found == nil {
+			return nil, pattern
+		}
+		if files = append(files, found...); len(files) > maxFiles {
+			return nil, ""
 		}
 	}
-	return files, files != nil
-}
-
-// funcs returns the signatures in a FuncMap, and whether it may have more.
-func (t *tracer) funcs(r ref) (signatures map[string]*types.Signature, more bool) {
-	maps := t.origins(r)
-	signatures, more = map[string]*types.Signature{}, maps.unknown
-	for _, m := range maps.known {
-		if _, isNil := m.value.(*ssa.Const); isNil {
-			continue
-		}
-		byName, complete := t.entries(m)
-		more = more || !complete
-		for name, functions := range byName {
-			for _, function := range functions {
-				addFunc(signatures, name, t.signatureOf(function))
-			}
-		}
-	}
-	return signatures, more
-}
-
-// addFunc leaves the signature unknown if a name has several.
-func addFunc(to map[string]*types.Signature, name string, signature *types.Signature) {
-	if other, seen := to[name]; seen && (other == nil || signature == nil || !types.Identical(other, signature)) {
-		signature = nil
-	}
-	to[name] = signature
-}
-
-func (t *tracer) signatureOf(function ref) *types.Signature {
-	if found := t.boxed(function); found.isSingle() && found.known[0].value != nil {
-		signature, _ := found.known[0].value.Type().Underlying().(*types.Signature)
-		return signature
-	}
-	return nil
+	return files, ""
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/chartvet/chartvet/internal/goprogram"
 )
 
@@ -18,11 +20,17 @@ func (t *tracer) dataOf(r ref, depth int) *goprogram.Data {
 		return data
 	}
 	for name, values := range t.openParts(r) {
-		if held := flatMap(choice[ref]{known: values}, t.boxed); held.isSingle() && held.known[0].value != nil {
+		if held := flatMap(choice[ref]{known: values}, t.boxed); held.isSingle() && !isPlaceholder(held.known[0]) {
 			data.Parts[name] = t.dataOf(held.known[0], depth-1)
 		}
 	}
 	return data
+}
+
+// isPlaceholder matches nil, false, 0 and "". A template tests for those before it reads what other callers put there.
+func isPlaceholder(r ref) bool {
+	c, isConstant := r.value.(*ssa.Const)
+	return r.value == nil || isConstant && (c.IsNil() || c.Value != nil && slices.Contains([]string{"false", "0", `""`}, c.Value.ExactString()))
 }
 
 func hasOpenParts(t types.Type) bool {
@@ -44,9 +52,12 @@ func (t *tracer) openParts(r ref) map[string][]ref {
 		}
 		return nil
 	}
+	if !areVariables(owners) || slices.ContainsFunc(owners.known, func(owner ref) bool { return t.leakedData[owner.value] }) {
+		return nil
+	}
 	parts := map[string][]ref{}
 	for field := range structure.Fields() {
-		if types.IsInterface(field.Type()) && field.Exported() && areVariables(owners) {
+		if types.IsInterface(field.Type()) && field.Exported() {
 			parts[field.Name()] = t.fieldValues(owners, field.Origin())
 		}
 	}

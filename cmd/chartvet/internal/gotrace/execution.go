@@ -69,7 +69,7 @@ func (t *tracer) noteExecution(call ref) {
 	}
 	for _, e := range entries.known {
 		d, isDefined := e.set.Definitions[e.name]
-		if !isDefined && (e.set.MoreDefinitions || isNameless(e.name) || !entries.isExact()) || isDefined && d.Body == nil {
+		if !isDefined && (e.set.MoreDefinitions || isNameless(e.name) || !entries.isExact() || t.mayBeOptional(call)) || isDefined && d.Body == nil {
 			e.set.MoreExecutions = e.set.MoreExecutions || !isDefined
 			t.gap(outermost(call), "the template is not known")
 			continue
@@ -88,6 +88,16 @@ func (t *tracer) noteExecution(call ref) {
 			}
 		}
 	}
+}
+
+// mayBeOptional reports whether a function on the way to an execution tests if some template is defined.
+func (t *tracer) mayBeOptional(call ref) bool {
+	for f := call.frame; f != nil; f = f.caller {
+		if t.testsLookup[f.fn] {
+			return true
+		}
+	}
+	return false
 }
 
 func haveOneType(values choice[ref]) bool {
@@ -129,16 +139,21 @@ func (t *tracer) addUnexecuted(calls []ref) {
 			isRun[file] = isRun[file] || set.Executions != nil || set.MoreExecutions
 		}
 	}
+	executed, isNeeded := len(t.program.Sets), map[*goprogram.Set]bool{}
 	for _, call := range calls {
 		if !strings.HasPrefix(apiName(call.call()), "Parse") {
 			continue
 		}
 		for _, h := range t.handles(call).known {
 			for _, set := range t.setsOf(h.set, call.frame).known {
+				// One that is only there to be cloned may have mere stubs for functions.
+				isNeeded[set] = slices.ContainsFunc(set.Files, func(file *source.Template) bool { return !isRun[file] })
 				if slices.ContainsFunc(set.Files, func(file *source.Template) bool { return !isRun[file] && file.Err == nil }) {
 					t.gap(call, "it is not known where the template is executed")
 				}
 			}
 		}
 	}
+	others := slices.DeleteFunc(t.program.Sets[executed:], func(set *goprogram.Set) bool { return !isNeeded[set] })
+	t.program.Sets = t.program.Sets[:executed+len(others)]
 }

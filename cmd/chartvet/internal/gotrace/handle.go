@@ -35,7 +35,7 @@ func (t *tracer) handles(r ref) choice[handle] {
 		case name == "Clone":
 			return flatMap(t.handles(origin.arg(0)), func(h handle) choice[handle] { return one(handle{origin, h.name}) })
 		case name == "ParseFiles", name == "ParseGlob", name == "ParseFS":
-			if files, ok := t.filesOf(origin); ok {
+			if files, _ := t.filesOf(origin); files != nil {
 				return one(handle{origin, path.Base(files[0].name)})
 			}
 			return one(handle{origin, namelessFor(origin)})

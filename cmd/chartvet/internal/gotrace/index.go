@@ -18,12 +18,14 @@ type index struct {
 	isValue map[*ssa.Function]bool
 	stores  map[any][]*ssa.Store // by a variable's ssa.Value, or a field's *types.Var
 	updates []*ssa.MapUpdate
-	// leaked lists the templates and maps that go to code which is not known.
+	// testsLookup holds the functions that compare the result of a template's Lookup, as with nil.
+	testsLookup map[*ssa.Function]bool
+	// leaked lists the templates and the data that go to code which is not known.
 	leaked []operand
 
-	// The rest is filled by indexMaps. The keys are what makes each map.
+	// The rest is filled by indexMaps. The keys are what makes each map or struct.
 	writes     map[ssa.Value][]write
-	leakedMaps map[ssa.Value]bool
+	leakedData map[ssa.Value]bool
 }
 
 type operand struct {
@@ -34,8 +36,8 @@ type operand struct {
 func newIndex(packages []Package) *index {
 	x := &index{
 		templateCalls: map[*ssa.Function][]*ssa.Call{}, callers: map[*ssa.Function][]ssa.CallInstruction{}, isValue: map[*ssa.Function]bool{},
-		stores: map[any][]*ssa.Store{},
-		writes: map[ssa.Value][]write{}, leakedMaps: map[ssa.Value]bool{},
+		stores: map[any][]*ssa.Store{}, testsLookup: map[*ssa.Function]bool{},
+		writes: map[ssa.Value][]write{}, leakedData: map[ssa.Value]bool{},
 	}
 	program := build(packages)
 	for _, p := range packages {
@@ -127,6 +129,10 @@ func (x *index) addInstruction(instruction ssa.Instruction) {
 		if isTracedMap(i.Map.Type()) {
 			x.updates = append(x.updates, i)
 		}
+	case *ssa.BinOp:
+		if call, ok := i.X.(*ssa.Call); ok && apiName(call) == "Lookup" {
+			x.testsLookup[in] = true
+		}
 	case *ssa.MakeInterface:
 		if isTemplate(i.X.Type()) {
 			x.leaked = append(x.leaked, operand{i.X, in})
@@ -157,7 +163,13 @@ func (x *index) addCall(site ssa.CallInstruction) {
 		return
 	}
 	for _, arg := range site.Common().Args {
-		if isTemplate(arg.Type()) || isTracedMap(arg.Type()) {
+		if boxed, ok := arg.(*ssa.MakeInterface); ok { // as for json.Unmarshal
+			arg = boxed.X
+		}
+		if field, ok := arg.(*ssa.FieldAddr); ok && types.IsInterface(pointee(field.Type())) {
+			arg = field.X
+		}
+		if isTemplate(arg.Type()) || isTracedMap(pointee(arg.Type())) || hasOpenParts(arg.Type()) && !isStruct(arg.Type()) {
 			x.leaked = append(x.leaked, operand{arg, in})
 		}
 	}

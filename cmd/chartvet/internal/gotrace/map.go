@@ -19,9 +19,10 @@ func (t *tracer) indexMaps() {
 		}
 	}
 	for _, leak := range t.leaked {
-		if isTracedMap(leak.value.Type()) {
-			for _, m := range t.origins(ref{leak.value, t.root(leak.in)}).known {
-				t.leakedMaps[m.value] = true
+		for _, origin := range t.origins(ref{leak.value, t.root(leak.in)}).known {
+			t.leakedData[origin.value] = true
+			for _, held := range flatMap(choice[ref]{known: t.stored(origin)}, t.origins).known { // by a variable whose address has gone
+				t.leakedData[held.value] = true
 			}
 		}
 	}
@@ -44,7 +45,7 @@ func (t *tracer) entries(m ref) (byKey map[string][]ref, complete bool) {
 			}
 		}
 	}
-	return byKey, complete && !t.leakedMaps[m.value]
+	return byKey, complete && !t.leakedData[m.value]
 }
 
 // keys returns what a key of a map may be, as text.

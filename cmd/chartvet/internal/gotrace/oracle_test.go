@@ -40,7 +40,7 @@ var (
 	// Each has an operand in the place of @.
 	uses = strings.Split(`(@).Name;(@).Value;(@).Pointer;(@).name;(@).a;(@).Size;(@).Add 1 2;(@).Add 1;(@).Name 1;(@).Nothing;(@).Pair;(@).Two;(@).Year;`+
 		`text @;label @;float @;unsigned @;wide @;item @;pointer @;stringer @;anything @;list @;many @;many 1 "a" @;reflected @;@ | text;@ | float;`+
-		`printf @;len @;index @ 0;index @ "a";(index @ 0).Pointer;(call @ 1).Name;call @;eq @ nil;lt @ nil;eq @;`+
+		`printf @;len @;index @ 0;index @ "a";(index @ 0).Pointer;(call @ 1).Name;call @;call .Func @;eq @ nil;lt @ nil;eq @;`+
 		`eq @ "a";ne 1 @;eq @ 1.5;eq @ true;eq @ .Ptr;eq @ .Item;eq @ .Items;eq @ .ID;lt @ 1;ge "a" @;gt @ true;`+
 		`range @}}{{end;range @}}{{.Name}}{{end;range @}}{{.Pointer}}{{end;range $k, $v := @}}{{$v.Name}}{{end;range $k, $v := @}}{{text $k}}{{end`, ";")
 )

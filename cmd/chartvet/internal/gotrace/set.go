@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/chartvet/chartvet/internal/goprogram"
 	"github.com/chartvet/chartvet/internal/source"
 )
@@ -72,6 +74,9 @@ type assembly struct {
 	hasDelims bool
 	// definers has the change that gave each definition of the current layer.
 	definers map[string]change
+	// earlyFuncs has the functions of the layers before the current one, and mayHaveEarlyFuncs is set if there may be others.
+	earlyFuncs        map[string]*types.Signature
+	mayHaveEarlyFuncs bool
 }
 
 // assemble returns the same set for the same content. chosen, if set, is the text of the one change that has several.
@@ -79,9 +84,10 @@ func (t *tracer) assemble(instance ref, layers [][]change, isPartial bool, chose
 	strays := func(a aspect) bool { return isPartial || t.strays[stray{instance.frame.fn.Pkg, a}] }
 	a := assembly{tracer: t, hasDelims: !strays(ofDelims), Set: &goprogram.Set{
 		Definitions: map[string]goprogram.Definition{}, Funcs: map[string]*types.Signature{}, MoreDefinitions: strays(ofDefinitions), MoreFuncs: strays(ofFuncs),
+		LateFuncs: map[goprogram.FuncOf]source.Span{},
 	}}
 	for _, layer := range layers {
-		a.definers = map[string]change{}
+		a.definers, a.earlyFuncs, a.mayHaveEarlyFuncs = map[string]change{}, maps.Clone(a.Funcs), a.MoreFuncs
 		a.addFuncs(layer)
 		for _, c := range layer {
 			if c.aspect&ofDefinitions != 0 {
@@ -95,19 +101,6 @@ func (t *tracer) assemble(instance ref, layers [][]change, isPartial bool, chose
 		t.sets[key], t.program.Sets = a.Set, append(t.program.Sets, a.Set)
 	}
 	return t.sets[key]
-}
-
-func (a *assembly) addFuncs(layer []change) {
-	own := map[string]*types.Signature{}
-	for _, c := range layer {
-		a.MoreFuncs = a.MoreFuncs || c.aspect&ofFuncs != 0 && c.isPartial
-		for name, signature := range c.funcs {
-			addFunc(own, name, signature)
-		}
-	}
-	for name, signature := range own { // a clone may or may not have got its own when it runs
-		addFunc(a.Funcs, name, signature)
-	}
 }
 
 // delimsFor returns the delimiters that a change of a layer parses with, and whether they are certain.
@@ -151,6 +144,7 @@ func (a *assembly) addDefinitions(c change, layer []change, chosen *source.File)
 		if !slices.Contains(a.Files, t) {
 			a.Files = append(a.Files, t)
 		}
+		a.noteLateFuncs(t.File, c, layer)
 		a.MoreDefinitions = a.MoreDefinitions || t.Err != nil || isNameless(f.name)
 		a.define(c, f.name, goprogram.Definition{File: t.File, Body: t.Body})
 		for _, define := range t.Defines {
@@ -185,19 +179,19 @@ func (t *tracer) replaces(later, earlier ref) bool {
 }
 
 func precedes(first, second ref) bool {
-	if first.value == nil || first.frame.fn != second.frame.fn || first.frame.caller != second.frame.caller || first.frame.site != second.frame.site {
+	if first.value == nil || second.value == nil || first.frame.fn != second.frame.fn || first.frame.caller != second.frame.caller || first.frame.site != second.frame.site {
 		return false
 	}
 	a, b := first.call(), second.call()
 	if a.Block() != b.Block() {
 		return a.Block().Dominates(b.Block())
 	}
-	return a.Pos() < b.Pos()
+	return slices.Index(a.Block().Instrs, ssa.Instruction(a)) < slices.Index(a.Block().Instrs, ssa.Instruction(b))
 }
 
 func (a *assembly) content() string {
 	var key strings.Builder
-	fmt.Fprintln(&key, a.MoreDefinitions, a.MoreFuncs)
+	fmt.Fprintln(&key, a.MoreDefinitions, a.MoreFuncs, len(a.LateFuncs))
 	for _, t := range a.Files {
 		fmt.Fprintf(&key, "%p\n", t)
 	}

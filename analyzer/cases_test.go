@@ -50,6 +50,7 @@ func parseArgs(t *testing.T, args []string) (options analyzer.Options, paths []s
 	flags.StringArrayVar(&options.Values.SetString, "set-string", nil, "")
 	flags.StringArrayVar(&options.Values.SetJSON, "set-json", nil, "")
 	flags.StringSliceVar(&options.APIVersions, "api-versions", nil, "")
+	flags.StringVar(&options.ReleaseName, "release-name", "", "")
 	flags.BoolVar(&options.Exact, "exact", false, "")
 	if err := flags.Parse(args); err != nil {
 		t.Fatal(err)

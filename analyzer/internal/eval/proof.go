@@ -126,12 +126,21 @@ func (s *state) escape(arg value.Value) {
 		return
 	}
 	s.escapes = append(s.escapes, s.path)
-	if m, ok := arg.(*heap.Map); ok {
-		entries, _ := m.Written()
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if !slices.Contains(funcs.RootFields, key) && s.rootOf(entries[key].Value) == nil {
-				m.HavocKey(key)
-			}
+	s.havocWritten(arg, map[*heap.Map]bool{})
+}
+
+// havocWritten goes into nested maps too, which a variable may hold as well.
+func (s *state) havocWritten(v value.Value, seen map[*heap.Map]bool) {
+	m, ok := v.(*heap.Map)
+	if !ok || seen[m] {
+		return
+	}
+	seen[m] = true
+	entries, _ := m.Written()
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if !slices.Contains(funcs.RootFields, key) && s.rootOf(entries[key].Value) == nil {
+			s.havocWritten(entries[key].Value, seen)
+			m.HavocKey(key)
 		}
 	}
 }

@@ -42,7 +42,7 @@ func Emits(text *value.Text, wanted kube.Type) (emits, skipped bool) {
 const obsoleteHook = "crd-install"
 
 var (
-	hookAnnotation = regexp.MustCompile(`(?m)^\s+["']?helm\.sh/hook["']?\s*:`)
+	hookAnnotation = regexp.MustCompile(`(?m)(^\s+|[{,]\s*)["']?helm\.sh/hook["']?\s*:`)
 	knownHook      = regexp.MustCompile(`^((pre|post)-(install|delete|upgrade|rollback)|test|test-success)$`)
 )
 

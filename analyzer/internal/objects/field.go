@@ -242,6 +242,11 @@ func (f *Field) MayBe(text string) bdd.Guard {
 	return s.Or(f.hidden, s.And(f.Set(), f.Where(func(other string) bool { return other != text }).Not()))
 }
 
+// MayBeTrue holds where it is, in any spelling of YAML 1.1, or might be.
+func (f *Field) MayBeTrue() bdd.Guard {
+	return f.space().Or(f.MayBe("true"), f.Is("True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON"))
+}
+
 // Path returns the keys that lead to it, as in spec.containers[].name.
 func (f *Field) Path() string {
 	switch {

@@ -83,12 +83,12 @@ func Emitted(s *value.Space, entry *eval.Definition, text *value.Text) (all []Ob
 	return all
 }
 
-// Documents counts the documents, and those of them that have no hole at their top level, or at that of their items.
+// Documents counts the documents, and those of them whose own text is read, and that have no hole at their top level or that of their items.
 func (index Index) Documents() (all, read int) {
 	for _, f := range index {
 		all += len(f.Tree.Documents) + int(bdd.Of(f.unread))
 		for _, document := range f.Tree.Documents {
-			read += int(bdd.Of(!slices.ContainsFunc(document.Children, hidesObject)))
+			read += int(bdd.Of(!document.HasUnread && !slices.ContainsFunc(document.Children, hidesObject)))
 		}
 	}
 	return all, read

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/yamltree"
 )
 
 // A Reference is a field that names another object, and perhaps one that names a key or a port of that.
@@ -71,9 +72,12 @@ func (r *Release) References(d *Document) []Reference {
 func (r *Release) follow(from *Field, links []link) (all []Reference) {
 	for _, l := range links {
 		for _, holder := range from.All(l.holder) {
-			ref := Reference{Guard: holder.Get("optional").MayBe("true").Not(), Kind: l.kind, Name: holder.Get(l.name)}
+			ref := Reference{Guard: r.Or(holder.Get("optional").MayBeTrue(), r.isForeign(holder.Get("namespace"))).Not(), Kind: l.kind, Name: holder.Get(l.name)}
 			for path := range strings.FieldsSeq(l.parts) {
 				ref.Parts = append(ref.Parts, holder.All(path)...)
+			}
+			for _, part := range ref.Parts { // AWS's controller then takes the name for that of an action
+				ref.Guard = r.And(ref.Guard, part.Is("use-annotation").Not())
 			}
 			kind := holder.Get("kind")
 			if l.kind != "" {
@@ -83,12 +87,20 @@ func (r *Release) follow(from *Field, links []link) (all []Reference) {
 			}
 			for _, word := range kind.Words() {
 				if slices.Contains(namedKinds, word.Value) {
-					all = append(all, Reference{Guard: word.Guard, Kind: word.Value, Name: ref.Name})
+					all = append(all, Reference{Guard: r.And(ref.Guard, word.Guard), Kind: word.Value, Name: ref.Name})
 				}
 			}
 		}
 	}
 	return all
+}
+
+// isForeign returns where a field names a namespace that no object of the release is in.
+func (r *Release) isForeign(namespace *Field) bdd.Guard {
+	return namespace.Where(func(name string) bool {
+		return name != "" && name != r.Namespace && !yamltree.IsSupplied(name) &&
+			!slices.ContainsFunc(r.Documents, func(d *Document) bool { return d.Namespace().Is(name) != bdd.False })
+	})
 }
 
 // Names returns those of the objects of a kind. A Certificate counts as the Secret that comes of it.

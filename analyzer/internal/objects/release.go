@@ -24,6 +24,9 @@ type Document struct {
 	labels *Field
 }
 
+// HasUnread reports whether some of its own text is a hole.
+func (d *Document) HasUnread() bool { return d.forms[0].HasUnread }
+
 // Name returns metadata.name.
 func (d *Document) Name() *Field { return d.Get("metadata", "name") }
 
@@ -69,6 +72,7 @@ type Release struct {
 	Focus *Field
 
 	names map[string]*Offer // by kind
+	asked *Offer
 }
 
 // Release returns the documents. A file below crds/ gives none, as only its heads are read.
@@ -127,9 +131,9 @@ func (f *File) findUnseen() bdd.Guard {
 		root := &Field{Doc: &Document{File: f}, forms: []yamltree.Edge{document}}
 		unseenItems := root.Get("items").Unseen()
 		for _, item := range root.Get("items").Items() {
-			unseenItems = s.Either(unseenItems, item.Get("kind").MayBe(""))
+			unseenItems = s.Either(unseenItems, s.And(item.Within, item.Get("kind").IsNot().Not()))
 		}
-		g = s.Either(s.Either(g, s.And(root.Get("kind").MayBe("List"), unseenItems)), root.Get("kind").MayBe(""))
+		g = s.Either(s.Either(g, s.And(s.Or(root.Get("kind").MayBe("List"), root.Get("kind").Where(kube.IsList)), unseenItems)), root.Get("kind").MayBe(""))
 	}
 	return g
 }

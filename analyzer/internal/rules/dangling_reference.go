@@ -11,8 +11,6 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
-	"github.com/chartvet/chartvet/analyzer/internal/kube"
-	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
@@ -28,7 +26,7 @@ var _ = register(&Rule{
 	Text: `The links are a pod's ServiceAccount, Secrets, ConfigMaps and claims, the role and the subjects of a binding, the Service of an Ingress,
 a route or a webhook, the target of an autoscaler, and the port that a probe names. A name is of the release if the chart can emit such an object, or if it holds the release's name.
 
-Nothing is reported for an object that is off by its own switch, that may belong to a missing dependency, or that something makes at run time:
+Nothing is reported for an object that the user names or that is off by its own switch, that lies in another namespace, that may belong to a missing dependency, or that something makes at run time:
 its name then stands in another object, or starts with that of a custom resource.`,
 	Example: Example{
 		Values:   "rbac: {create: true}\nserviceAccount: {create: true}\n",
@@ -72,7 +70,11 @@ func findDangling(r *objects.Release) (all []*dangling) {
 func danglingAt(r *objects.Release, ref objects.Reference, name objects.Word) (all []*dangling) {
 	names, g, among := r.Names(ref.Kind), r.And(ref.Guard, name.Guard), []string{ref.Kind, "Certificate"}
 	from := ref.Name.Doc.Kind
-	if lost := r.And(g, names.Lacks(name.Value)); lost != bdd.False {
+	lost := r.And(g, names.Lacks(name.Value))
+	if lost != bdd.False {
+		lost = r.And(lost, r.MadeAtRunTime(ref.Kind, name.Value).Not())
+	}
+	if lost != bdd.False {
 		all = append(all, &dangling{ref: ref, name: name.Value, Fault: objects.Fault{
 			Guard: lost, Field: ref.Name, About: name.Value, Among: among, Cause: ref.Kind + name.Value,
 			Message: fmt.Sprintf("the %s names the %s %s, which is not emitted", from, ref.Kind, name.Value),
@@ -133,7 +135,7 @@ func (p *Pass) narrowDangling(d *dangling) {
 	isMade, _ := p.Defaults.Holds(names.Where(d.name))
 	d.NeedsAll = !isMade && d.part == nil
 	switch {
-	case d.part != nil && yamltree.IsSupplied(d.About), d.part == nil && (d.isUsers(d.name) || p.mayBelongToDependency(d.name)):
+	case d.part != nil && yamltree.IsSupplied(d.About), d.part == nil && (p.isUsers(d) || p.mayBelongToDependency(d.name)):
 		d.Guard = bdd.False
 	case d.part != nil && d.ref.Kind != "Secret" && d.ref.Kind != "ConfigMap":
 		d.Guard = p.And(d.Guard, p.whereLeftOn(*d.part))
@@ -141,6 +143,9 @@ func (p *Pass) narrowDangling(d *dangling) {
 	case names.Has(d.name):
 		d.Other, d.OtherIs, d.Help = names.Field(d.name), "the "+d.ref.Kind, "give both the same condition and the same name"
 		d.Guard = p.And(d.Guard, p.whereWanted(names.Fields(d.name)))
+		if doc := d.Other.Doc; doc.Hook().Set() != bdd.False || doc.Get("metadata", "annotations", "helm.sh/resource-policy").Is("keep") != bdd.False {
+			d.Guard = p.asIfUnset(d.Guard, func(slot *value.Slot) bool { return slot.Role == value.IsUpgrade }) // it outlasts the install
+		}
 		d.Cause, d.NeedsNoBlank = d.Other.Doc.Cause("name"), d.Other.Doc.Guard // it is there, under another name
 	case yamltree.IsSupplied(d.name):
 		p.narrowToOverride(d, names)
@@ -154,8 +159,14 @@ func (p *Pass) narrowDangling(d *dangling) {
 }
 
 // isUsers reports whether a name is that of an object which the user brings, and not the chart's under another name.
-func (d *dangling) isUsers(name string) bool {
-	return slices.ContainsFunc(d.Field.Doc.Suppliers(name), func(slot *value.Slot) bool { return !isOverride(slot) })
+func (p *Pass) isUsers(d *dangling) bool {
+	givesName := func(slot *value.Slot) bool {
+		text, _ := slot.Default.(string)
+		_, isGiven := chart.At(p.Finder.Given.Values, slot.UserPath()...)
+		return slot.Role == value.ValuesKey && (isGiven || hasWord(slot.Key, "existing")) && (text == d.name || strings.Contains(text, "{{"))
+	}
+	return slices.ContainsFunc(slices.Concat(d.Field.Doc.Suppliers(d.name), slices.DeleteFunc(d.Field.Inputs(), func(slot *value.Slot) bool { return !givesName(slot) })),
+		func(slot *value.Slot) bool { return !isOverride(slot) })
 }
 
 func isOverride(slot *value.Slot) bool {
@@ -238,17 +249,13 @@ func (p *Pass) whereWanted(names []*objects.Field) bdd.Guard {
 
 // isMadeAtRunTime reports whether an object that the chart does not emit by default is named where something could make it, or after a custom resource.
 func (p *Pass) isMadeAtRunTime(suspicion, shown *dangling, w *witness.Witness) bool {
-	if !suspicion.NeedsAll || !slices.Contains([]string{"Secret", "ConfigMap", "Service", "ServiceAccount", "PersistentVolumeClaim"}, shown.ref.Kind) {
+	if !suspicion.NeedsAll || strings.HasSuffix(shown.ref.Kind, "Role") {
 		return false
 	}
-	r := p.releaseIn(w.Replay, p.Program.Entries)
-	for _, d := range r.Documents {
-		if _, origin := r.Catalog.Of(d.Type); origin != schema.BuiltIn && origin != schema.Bundled && kube.OfKind(d.Kind) == nil &&
-			d.Name().Where(func(name string) bool { return strings.Contains(shown.name, name) }) != bdd.False {
-			return true
-		}
+	if p.releaseIn(w.Replay, p.Program.Entries).NamedAfterOperated(shown.name) != bdd.False {
+		return true
 	}
-	if shown.ref.Kind == "Service" || shown.ref.Kind == "ServiceAccount" {
+	if !slices.Contains([]string{"Secret", "ConfigMap", "PersistentVolumeClaim"}, shown.ref.Kind) {
 		return false
 	}
 	mention := regexp.MustCompile(`(?m)^(.*[^\w.-])?` + regexp.QuoteMeta(shown.name) + `($|[^\w.-])`)

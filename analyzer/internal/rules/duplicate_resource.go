@@ -66,7 +66,7 @@ func overwrittenSecrets(r *objects.Release) (all []*objects.Fault) {
 		for _, name := range field.Words() {
 			for _, other := range r.Names("Secret").Fields(name.Value) {
 				isOther := r.And(other.Doc.Get("data").Lacks("tls.crt"), other.Doc.Get("stringData").Lacks("tls.crt"))
-				if g := r.All(name.Guard, other.Is(name.Value), isOther); g != bdd.False && other.Doc.Kind == "Secret" && !yamltree.IsSupplied(name.Value) {
+				if g := r.All(name.Guard, other.Is(name.Value), isOther, agree(r, d.Namespace(), other.Doc.Namespace(), r.Namespace)); g != bdd.False && other.Doc.Kind == "Secret" && !yamltree.IsSupplied(name.Value) {
 					all = append(all, &objects.Fault{
 						Guard: g, Field: field, About: name.Value, Among: []string{"Secret"}, Other: other, OtherIs: "the chart's own", IsLenient: true,
 						Message: fmt.Sprintf("the Certificate makes the Secret %s, which the chart emits too", name.Value), Help: "give the Certificate a Secret of its own",

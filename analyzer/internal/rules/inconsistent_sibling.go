@@ -48,7 +48,7 @@ func findPodSpecs(r *objects.Release) (all []*objects.Fault) {
 func (p *Pass) oddSiblings(r *objects.Release) (odd []*objects.Fault) {
 	workloads := slices.DeleteFunc(findPodSpecs(r), func(f *objects.Fault) bool {
 		doc := f.Field.Doc
-		return doc.File.Entry.Chart != p.root() || doc.Hook().Where(func(hook string) bool { return strings.Contains(hook, "test") }) != bdd.False
+		return doc.File.Entry.Chart != p.root() || doc.HasUnread() || doc.Hook().Where(func(hook string) bool { return strings.Contains(hook, "test") }) != bdd.False
 	})
 	for _, w := range workloads {
 		odd = append(odd, p.podValuesLeftOnWorkload(w)...)

@@ -168,6 +168,11 @@ func (p *Pass) narrowUnmatched(u *unmatched) {
 	} else {
 		u.Guard = bdd.False
 	}
+	if r := p.release(); u.Guard != bdd.False && u.near != nil && u.near.Pod() != nil { // an operator may make the pods that it is meant for
+		for _, wanted := range u.Field.Words() {
+			u.Guard = p.And(u.Guard, p.Or(r.AskedOfController(wanted.Value), r.NamedAfterOperated(wanted.Value)).Not())
+		}
+	}
 }
 
 // isNearMiss reports whether a label is spelt like the one that a selector wants, or is missing although the chart gives it to others.

@@ -178,9 +178,19 @@ func (b *builder) checkPadding(g bdd.Guard, parts []part, column int) {
 	}
 }
 
+const mergeKey = "<<"
+
+// noteUnread marks the documents that are open where g holds.
+func (b *builder) noteUnread(g bdd.Guard) {
+	for _, open := range b.parents(g, documentDepth+1) {
+		open.HasUnread = true
+	}
+}
+
 func (b *builder) checkKey(g bdd.Guard, entry *Node) {
 	if key, known := entry.Key.(string); known {
-		if key == "<<" || key == "null" || key == "~" {
+		if key == mergeKey || key == "null" || key == "~" {
+			b.noteUnread(g)
 			b.attach(g, &Node{Form: Hole, Column: entry.Column, At: entry.At}, depthOf(entry))
 			b.doubt(g, entry.At)
 		}

@@ -65,8 +65,8 @@ func isInventedSplice(e Edge) bool {
 }
 
 func isMember(n *Node) bool {
-	_, named := n.Key.(string)
-	return n.Form == Item || n.Form == Entry && named
+	key, named := n.Key.(string)
+	return n.Form == Item || n.Form == Entry && named && key != mergeKey
 }
 
 // unseenIn returns where a frozen collection has elements that a user has added, or that are not known.

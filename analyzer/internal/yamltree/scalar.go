@@ -39,7 +39,9 @@ func (b *builder) addSamples(g bdd.Guard, samples []Spelling, parts []part, colu
 		if strings.ContainsRune("|>&!", rune(text[0])) && blockHeader.MatchString(text) {
 			n.Form, n.Column = Block, headerColumn
 		} else if n.Sample = b.parse(text); n.Sample == nil {
-			n.Form = Hole
+			if n.Form = Hole; strings.ContainsRune("*[{", rune(text[0])) {
+				b.noteUnread(here)
+			}
 			b.doubt(here, parts[len(parts)-1].at, printedBy(parts)...)
 		} else if n.Sample.Tag == nullTag && n.Sample.Value == "" { // a comment or an anchor
 			continue

@@ -44,6 +44,8 @@ type Node struct {
 	// Sample is a scalar as it reads with the defaults, or with a made-up word if IsMadeUp is set.
 	Sample   *yaml.Node
 	IsMadeUp bool
+	// HasUnread is set for a document with an alias, a merge key or a flow collection over several lines, which are holes.
+	HasUnread bool
 	// Children are in the order of the text. See also Members.
 	Children []Edge
 

@@ -89,7 +89,8 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 	if t.Line.File != nil {
 		return a.askLine(t)
 	}
-	resources := objects.Read(a.finder.Space, a.finder.Facts.Outputs...).Resources()
+	index := objects.Read(a.finder.Space, a.finder.Facts.Outputs...)
+	resources := index.Resources()
 	var named []string
 	for _, r := range resources {
 		if !t.covers(r) {
@@ -116,6 +117,9 @@ func (a *Asker) Ask(t Target) (answers []Answer, err error) {
 	}
 	if len(t.Value) > 1 || t.Value != nil && !unicode.IsUpper([]rune(t.Text)[0]) && !slices.ContainsFunc(resources, t.resembles) {
 		return nil, a.unreadValue(t)
+	}
+	if all, read := index.Documents(); read < all {
+		return nil, fmt.Errorf("%w; %d of its %d documents could not be fully read", t.unknown(a.finder.Program, resources, named), all-read, all)
 	}
 	return nil, t.unknown(a.finder.Program, resources, named)
 }

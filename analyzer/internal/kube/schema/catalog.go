@@ -66,6 +66,9 @@ func (c *Catalog) Of(t kube.Type) (*Type, Origin) {
 	return found.root, origin
 }
 
+// IsBundled reports whether a type is one of the popular custom resources.
+func IsBundled(t kube.Type) bool { return bundled.lookUp(t).kindDefined }
+
 var unknownKind = &Type{form: structForm, record: &record{define: func(r *record) {
 	r.list, r.partial = []Field{{"metadata", metadataOf(unknownScope), 0, kube.Never}}, true
 }}}

@@ -1,0 +1,59 @@
+package objects
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartvet/chartvet/analyzer/internal/bdd"
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
+	"github.com/chartvet/chartvet/analyzer/internal/kube"
+	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
+)
+
+// operated returns the custom resources of which it is not known what their operators make.
+func (r *Release) operated() []*Document {
+	return slices.DeleteFunc(slices.Clone(r.Documents), func(d *Document) bool {
+		return kube.OfKind(d.Kind) != nil || schema.IsBundled(d.Type) || d.Kind == "CustomResourceDefinition"
+	})
+}
+
+// NamedAfterOperated returns where a name holds that of such a resource.
+func (r *Release) NamedAfterOperated(name string) (g bdd.Guard) {
+	for _, d := range r.operated() {
+		g = r.Or(g, d.Name().Where(func(own string) bool { return own != "" && strings.Contains(name, own) }))
+	}
+	return g
+}
+
+// AskedOfController returns where an object has a text in a field from which a controller may make another object, or a pod's label.
+func (r *Release) AskedOfController(text string) bdd.Guard {
+	if r.asked == nil {
+		var fields []*Field
+		for _, d := range r.operated() {
+			r.Try(budget.Reading, budget.Queries, func() { fields = slices.Concat(fields, []*Field{d.Name()}, d.Get("spec").Leaves()) })
+		}
+		for _, d := range r.OfKind("Ingress") { // for cert-manager
+			fields = append(fields, d.All("spec.tls[].secretName")...)
+		}
+		for _, d := range r.OfKind("Service") {
+			fields = append(fields, d.Get("metadata", "annotations", "service.beta.openshift.io/serving-cert-secret-name"),
+				d.Get("metadata", "annotations", "service.alpha.openshift.io/serving-cert-secret-name"))
+		}
+		r.asked = r.offer(fields, bdd.False)
+	}
+	return r.asked.Where(text)
+}
+
+// MadeAtRunTime returns where a controller may make an object that the release does not hold.
+func (r *Release) MadeAtRunTime(kind, name string) (g bdd.Guard) {
+	switch kind {
+	case "Secret", "ConfigMap":
+		return r.AskedOfController(name)
+	case "PersistentVolumeClaim":
+		for _, d := range r.OfKind("StatefulSet") {
+			named := d.Name().Where(func(own string) bool { return strings.Contains(name, "-"+own+"-") })
+			g = r.Or(g, r.And(named, d.Get("spec", "volumeClaimTemplates").Set()))
+		}
+	}
+	return g
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/gctune"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/lsp"
 )
 
@@ -17,6 +18,7 @@ Each chart is checked as 'check' would, with the nearest .chartvet.yaml, and wit
 unsaved buffers in place of their files.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			gctune.ForServer()
 			options.Version, options.Log = cmd.Root().Version, cmd.ErrOrStderr()
 			if err := lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), options); err != nil {
 				remark(cmd, "%v", err)

@@ -62,4 +62,6 @@ type Data struct {
 	Type types.Type
 	// Parts says what the fields or keys that have an interface type hold, if they hold anything.
 	Parts map[string]*Data
+	// Keys lists, sorted, all that the program gives a map. It is nil if there may be others.
+	Keys []string
 }

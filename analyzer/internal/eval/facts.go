@@ -32,6 +32,8 @@ type Facts struct {
 	Enabled map[*chart.Chart]bdd.Guard
 	// Resolved holds the fields that a Go program's types were found to have.
 	Resolved map[Use]bool
+	// Misspelt lists the keys that are read from a Go program's map, which has only a twin of each.
+	Misspelt []MisspeltKey
 	// Untyped holds those that are read from a part of its data whose type is not known.
 	Untyped map[source.Site]bool
 	// HandedOn lists the frozen arguments of code that is not known.

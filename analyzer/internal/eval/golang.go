@@ -21,6 +21,13 @@ type Use struct {
 	Name string
 }
 
+// A MisspeltKey is one that an execution's data lacks.
+type MisspeltKey struct {
+	At          source.Site
+	Name, Meant string
+	Execution   *goprogram.Execution
+}
+
 // GoProgram returns the program for a set of a Go program's templates. Each execution has an entry of its own.
 // A definition that nothing is known to run has one too, without an execution.
 func GoProgram(set *goprogram.Set) *Program {
@@ -67,6 +74,9 @@ func (s *state) evalTypedField(dot binding, g bdd.Guard, receiver value.Value, n
 				Guard: bdd.True, Class: funcs.NilDereference, Message: err.Error(), Operands: []value.Value{receiver, s.Freeze(s.vars[0].value)},
 			}})
 		case s.Mode != value.Reasonable:
+		case member.Meant != "":
+			s.facts.Misspelt = append(s.facts.Misspelt, MisspeltKey{s.site(s.node), name, member.Meant, s.entry.Execution})
+		case member.IsAbsent:
 		case member.Certain:
 			s.facts.Resolved[Use{s.node, name}] = true
 		case s.entry.Execution != nil && s.entry.Execution.Data != nil: // other executions count as a whole

@@ -149,6 +149,11 @@ func (c configuration) copiesOf(path []string) (copies [][]string) {
 	return copies
 }
 
+// failsThere reports whether an error stands on the key of a finding.
+func failsThere(f, earlier Finding) bool {
+	return earlier.Severity == Error && earlier.At == f.At && earlier.Argument == f.Argument
+}
+
 // oncePerKey keeps one finding for a key that aliases bring to several places.
 func oncePerKey(findings []Finding) (kept []Finding) {
 	seen := map[source.Span]bool{}

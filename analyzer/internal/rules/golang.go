@@ -109,6 +109,21 @@ func (p *Pass) describeTyped(fault *eval.Fault) Finding {
 	return f
 }
 
+// misspeltKeys leaves out those that the data of another execution has.
+func (p *Pass) misspeltKeys() (findings []Finding) {
+	for _, key := range p.Facts.Misspelt {
+		if !p.AllSets.works[eval.Use{Node: key.At.Node, Name: key.Name}] {
+			f := Finding{
+				Severity: Warning, At: key.At.Span(), Help: "did you mean " + key.Meant + "?",
+				Message: fmt.Sprintf("the map has no key %s, so this comes out empty, but it has %s", key.Name, key.Meant),
+			}
+			f.Relate(key.Execution.At, "executed here")
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
 func (p *Pass) describeMissingTemplate(f *Finding, name string) {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Program.Definitions)), func(name string) bool { return name == "" })
 	if f.Message = fmt.Sprintf("template %q is not defined", name); len(names) > 0 {

@@ -29,6 +29,9 @@ What the user supplies is taken to be proper. Nothing is reported where filling 
 		Mended:   examplePod + "  {{- if .Values.cache }}\n      volumeMounts: [{name: cache, mountPath: /cache}]\n  volumes: [{name: cache, emptyDir: {}}]\n  {{- end }}\n",
 	},
 	isLate: true,
+	followsFrom: func(f, earlier Finding) bool { // the key that a misplaced block leaves empty
+		return earlier.Rule == "invalid-field" && slices.ContainsFunc(earlier.Related, func(r Related) bool { return r.At == f.At })
+	},
 	check: func(p *Pass) []Finding {
 		return objectQuery[*objects.Fault]{find: validate.Faults, narrow: p.narrowInvalid, isExcused: p.followsFromFlaw, severity: Error}.findings(p)
 	},

@@ -138,7 +138,7 @@ func (p *Pass) findMangled() (findings []Finding) {
 }
 
 func (p *Pass) hasFlawAt(at source.Span) bool {
-	return slices.ContainsFunc(p.flaws(), func(flaw *trial.Flaw) bool { return flaw.At.File == at.File && flaw.At.Line() == at.Line() })
+	return slices.ContainsFunc(p.flaws(), func(flaw *trial.Flaw) bool { return onOneLine(flaw.At, at) })
 }
 
 // withElements returns an assignment in which an empty slot is filled as a user would, and a list has two items.

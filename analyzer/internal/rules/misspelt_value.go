@@ -23,16 +23,19 @@ var _ = register(&Rule{
 A twin that is read too counts if the two differ by a slip of the keys, by case or separators, or as ` + "`enabled` and `create`" + ` do, unless one action reads both.
 A key without a twin is reported if it is printed untested as all of a field, which so comes out empty.
 The fields of ` + "`.Release`" + ` and the conditions of dependencies are checked too. A key that a comment or the schema shows exists.
-If the misspelling makes rendering fail, it is reported as that failure instead.`,
+If the misspelling makes rendering fail, it is reported as that failure instead.
+
+In a Go program, it is a key of a ` + "`map[string]any`" + ` that differs by case or a slip of the keys from one that the program gives.`,
 	Example: Example{
 		Values:   "annotations: {}\n",
 		Template: "annotations: {{ toJson .Values.anotations }}\n",
 		Mended:   "annotations: {{ toJson .Values.annotations }}\n",
 	},
 	isLate: true,
+	causes: func(f, earlier Finding) bool { return earlier.Rule == "invalid-object" && onOneLine(f.At, earlier.At) },
 	check: func(p *Pass) (findings []Finding) {
 		if p.Program.TakesData() {
-			return nil
+			return p.misspeltKeys()
 		}
 		for _, m := range p.misspellings() {
 			if !p.failsAt(m.read) {

@@ -26,6 +26,7 @@ What the chart expects is taken from its default, so a key that has none is most
 		Template: "{{- if .Values.debug }}\nlevel: debug\n{{- end }}\n",
 	},
 	isLate: true,
+	causes: failsThere,
 	check: func(p *Pass) (findings []Finding) {
 		for _, c := range p.configurations() {
 			c.each(func(slot *value.Slot, v any) bool {

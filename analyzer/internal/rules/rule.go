@@ -36,6 +36,8 @@ type Rule struct {
 	isLate bool
 	// needsAllFiles marks one that would draw wrong conclusions from the objects of some files alone.
 	needsAllFiles bool
+	// causes and followsFrom, if set, relate a finding to one of an earlier rule, which is then the only one that is reported.
+	causes, followsFrom func(f, earlier Finding) bool
 }
 
 // An Example is a chart that the rule reports, and the same chart mended. Tests run both.
@@ -128,8 +130,24 @@ func Check(p *Pass) (findings []Finding) {
 				f.MaskedBy = p.stopsBefore(f)
 				p.moveToCause(&f)
 			}
-			findings = append(findings, f)
+			findings = rule.add(findings, f)
 		}
 	}
-	return withoutEchoes(findings)
+	return findings
 }
+
+// add keeps one finding for one cause. That of a consequence gets the words for its cause, and the remedy.
+func (r *Rule) add(findings []Finding, f Finding) []Finding {
+	for i := range findings {
+		switch earlier := &findings[i]; {
+		case r.followsFrom != nil && r.followsFrom(f, *earlier):
+			return findings
+		case r.causes != nil && r.causes(f, *earlier):
+			earlier.Help, earlier.Fixes = f.Message+"; "+f.Help, f.Fixes
+			return findings
+		}
+	}
+	return append(findings, f)
+}
+
+func onOneLine(a, b source.Span) bool { return a.File == b.File && a.Line() == b.Line() }

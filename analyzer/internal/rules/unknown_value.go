@@ -30,6 +30,7 @@ One that a missing dependency or a degraded file may read is counted in the summ
 		Template: "replicas: {{ .Values.replicaCount }}\n",
 	},
 	isLate: true,
+	causes: failsThere,
 	check: func(p *Pass) (findings []Finding) {
 		all := p.configurations()
 		if all == nil && p.knowsAllReads() && p.Loosened != nil {

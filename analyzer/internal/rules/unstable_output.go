@@ -56,7 +56,7 @@ func (p *Pass) checkVolatiles() (findings []Finding) {
 				continue
 			}
 			isCertificate := strings.HasPrefix(t.Op.Name, "gen")
-			twin := slices.IndexFunc(findings, func(f Finding) bool { return f.At.File == t.At.File && f.At.Line() == t.At.Span().Line() })
+			twin := slices.IndexFunc(findings, func(f Finding) bool { return onOneLine(f.At, t.At.Span()) })
 			if isCertificate && certificate >= 0 {
 				twin = certificate
 			}

@@ -18,6 +18,9 @@ type Member struct {
 	Value  value.Value
 	// Certain is set if the type shows which of the two it is.
 	Certain bool
+	// IsAbsent is set for a key that the program never gives a map. Meant is then one that it does give and that is spelt nearly alike, or empty.
+	IsAbsent bool
+	Meant    string
 }
 
 // Select returns a field, a key or a method of one alternative of a frozen value.
@@ -40,7 +43,11 @@ func Select(receiver value.Value, field string) (Member, error) {
 		return unknown, nil
 	}
 	if m, ok := inner.Go.Underlying().(*types.Map); ok && types.AssignableTo(types.Typ[types.String], m.Key()) {
-		return Member{Value: t.refine(Type{Go: m.Elem(), optional: true}, field).from(receiver, field), Certain: true}, nil
+		entry := Member{Value: t.refine(Type{Go: m.Elem(), optional: true}, field).from(receiver, field), Certain: true}
+		if entry.IsAbsent = t.data != nil && t.data.Keys != nil && !slices.Contains(t.data.Keys, field); entry.IsAbsent {
+			entry.Meant = twinOf(field, t.data.Keys)
+		}
+		return entry, nil
 	}
 	switch {
 	case throughPointer:
@@ -49,6 +56,15 @@ func Select(receiver value.Value, field string) (Member, error) {
 		return unknown, fmt.Errorf("%s of %s is not exported", field, inner)
 	}
 	return unknown, fmt.Errorf("%s has no field or method %s", inner, field)
+}
+
+func twinOf(key string, given []string) string {
+	for _, other := range given {
+		if strings.EqualFold(other, key) || near.IsSlip(other, key) {
+			return other
+		}
+	}
+	return ""
 }
 
 // refine returns the type of a part, which the program may show better than its declaration does.

@@ -12,6 +12,8 @@ import (
 const (
 	// percent is high since most of what a run allocates lives to its end.
 	percent = 3200
+	// serverPercent is lower, as a server stays beside an editor and drops each analysis at the next edit.
+	serverPercent = 400
 	// softLimit keeps a run over many charts under 1 GiB. One chart that needs more still gets it.
 	softLimit = 768 << 20
 )
@@ -20,7 +22,14 @@ func init() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softLimit)
 	}
+	setPercent(percent)
+}
+
+// ForServer sets it up for a process that runs for long.
+func ForServer() { setPercent(serverPercent) }
+
+func setPercent(n int) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
+		debug.SetGCPercent(n)
 	}
 }

@@ -19,7 +19,11 @@ func (t *tracer) dataOf(r ref, depth int) *goprogram.Data {
 	if depth == 0 || !hasOpenParts(data.Type) {
 		return data
 	}
-	for name, values := range t.openParts(r) {
+	parts := t.openParts(r)
+	if isTracedMap(data.Type) {
+		data.Keys = slices.Sorted(maps.Keys(parts))
+	}
+	for name, values := range parts {
 		if held := flatMap(choice[ref]{known: values}, t.boxed); held.isSingle() && !isPlaceholder(held.known[0]) {
 			data.Parts[name] = t.dataOf(held.known[0], depth-1)
 		}
@@ -65,5 +69,5 @@ func (t *tracer) openParts(r ref) map[string][]ref {
 }
 
 func sameData(a, b *goprogram.Data) bool {
-	return a == b || a != nil && b != nil && types.Identical(a.Type, b.Type) && maps.EqualFunc(a.Parts, b.Parts, sameData)
+	return a == b || a != nil && b != nil && types.Identical(a.Type, b.Type) && slices.Equal(a.Keys, b.Keys) && maps.EqualFunc(a.Parts, b.Parts, sameData)
 }

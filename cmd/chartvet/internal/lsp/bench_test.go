@@ -10,13 +10,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/chartvet/chartvet/cmd/chartvet/internal/gctune"
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/lsp"
 	"github.com/chartvet/chartvet/parser"
 )
@@ -74,9 +74,7 @@ func benchmarkEdits(b *testing.B, pattern, insertion string) {
 
 // forEachChart measures with the first file of each chart that matches a pattern.
 func forEachChart(b *testing.B, pattern string, measure func(b *testing.B, dir, name string)) {
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(3200)) // as in the command
-	}
+	gctune.ForServer()
 	targets, errs := parser.Find([]string{cmp.Or(os.Getenv("CHARTS"), "../../../../testdata/example")})
 	if errs != nil {
 		b.Fatal(errs)

@@ -138,6 +138,8 @@ const (
 	FileTrials = 70_000
 	// TrialsPerPlace is how many are made for one line.
 	TrialsPerPlace = 3
+	// Examples is how many of the chart's are looked at for one input.
+	Examples = 8
 	// BrokenLines is how many lines of one file are followed up as syntax errors. Each hides the rest of its document.
 	BrokenLines = 8
 	// Joints is how many trim markers before a syntax error are tried as its cause.

@@ -3,12 +3,14 @@ package inputs
 import (
 	_ "embed"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/near"
@@ -55,6 +57,54 @@ func (e Examples) First(slot *value.Slot) any {
 		return all[0]
 	}
 	return nil
+}
+
+// ToTry returns the examples that a user would copy to an empty key, or to any element of a collection. It leaves out templates and placeholders.
+func (e Examples) ToTry(slot *value.Slot) []any {
+	if slot.Role != value.ValuesKey || value.IsTrue(slot.Default) && !slot.Invented || !MayChange(slot) {
+		return nil
+	}
+	all := slices.DeleteFunc(e.inAnyElement(slot), func(v any) bool { return v == nil || v == "" || isSketchy(v) })
+	return all[:min(len(all), budget.Examples)]
+}
+
+func (e Examples) inAnyElement(slot *value.Slot) (all []any) {
+	if !slot.Invented {
+		return slices.Clone(e.Of(slot))
+	}
+	for _, outer := range e.inAnyElement(slot.Parent) {
+		table, _ := outer.(map[string]any)
+		switch list, _ := outer.([]any); {
+		case slot.Index == 0:
+			all = append(all, list...)
+		case slot.ExtraNumber() == 0:
+			for _, key := range slices.Sorted(maps.Keys(table)) {
+				all = append(all, table[key])
+			}
+		default:
+			all = append(all, table[slot.Key])
+		}
+	}
+	return all
+}
+
+// sketchyText matches a template, a placeholder, a choice such as true|false, and a sentence that describes the key.
+var sketchyText = regexp.MustCompile(`\{\{|[<…]|\.\.\.|^\w+\|\w|^[A-Z][a-z]* \S+ \S+ `)
+
+func isSketchy(v any) bool {
+	switch v := v.(type) {
+	case map[string]any:
+		for key, below := range v {
+			if isSketchy(key) || isSketchy(below) {
+				return true
+			}
+		}
+	case []any:
+		return slices.ContainsFunc(v, isSketchy)
+	case string:
+		return sketchyText.MatchString(v)
+	}
+	return false
 }
 
 // Alternatives returns the other words that a comment lists for a slot whose default is a word.

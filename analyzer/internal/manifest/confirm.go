@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"text/template/parse"
 
 	"sigs.k8s.io/yaml"
 
@@ -166,13 +167,18 @@ func IsBroken(text *value.Text) bool {
 	return slices.ContainsFunc(documentsOf(Finished(text, yamltree.Filler)), func(document string) bool { return helmReads(document) != nil })
 }
 
-// PrintedBy returns what one node of a file prints in the output of a run on fixed inputs, which may be nil.
+// PrintedBy returns what the text or the action around a node of a file prints in the output of a run on fixed inputs, which may be nil. Each time starts a line.
 func PrintedBy(text *value.Text, node source.Site) string {
 	if text == nil {
 		return ""
 	}
-	own := slices.DeleteFunc(slices.Clone(text.Pieces), func(piece value.Piece) bool { return piece.At != node })
-	return Finished(&value.Text{Pieces: own}, yamltree.Filler)
+	own := &value.Text{}
+	for _, piece := range text.Pieces {
+		if piece.At == node || node.Node.Type() == parse.NodeCommand && piece.At.File == node.File && piece.At.Span() == node.Action() {
+			own.Pieces = append(own.Pieces, piece, value.Piece{Guard: bdd.True, Value: "\n"})
+		}
+	}
+	return Finished(own, yamltree.Filler)
 }
 
 // Strings returns all that YAML reads as a string in such an output.

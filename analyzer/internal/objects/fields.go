@@ -11,9 +11,9 @@ import (
 )
 
 // BadFields returns where an object can get a field that its kind lacks, or a value of the wrong type.
-// oldest is the oldest minor that the chart promises to work on, or 0.
-func (f *File) BadFields(catalog *schema.Catalog, oldest int) []yamltree.Doubt {
-	c := fieldChecker{File: f, oldest: oldest}
+// oldest is the oldest minor that the chart promises to work on, or 0. examples returns those to try for an input.
+func (f *File) BadFields(catalog *schema.Catalog, oldest int, examples func(*value.Slot) []any) []yamltree.Doubt {
+	c := fieldChecker{File: f, oldest: oldest, examples: examples}
 	for _, o := range f.Objects {
 		t, _ := catalog.Of(o.Type)
 		c.api, _ = kube.Lookup(o.APIVersion, o.Kind)
@@ -24,9 +24,10 @@ func (f *File) BadFields(catalog *schema.Catalog, oldest int) []yamltree.Doubt {
 
 type fieldChecker struct {
 	*File
-	api    kube.API
-	oldest int
-	doubts []yamltree.Doubt
+	api      kube.API
+	oldest   int
+	examples func(*value.Slot) []any
+	doubts   []yamltree.Doubt
 }
 
 func (c *fieldChecker) doubt(g bdd.Guard, n *yamltree.Node) {
@@ -45,6 +46,9 @@ func (c *fieldChecker) check(g bdd.Guard, n *yamltree.Node, t *schema.Type) {
 		here := s.And(g, member.Guard)
 		if s.Spend(1); here == bdd.False {
 			continue
+		}
+		if member.Form == yamltree.Scalar || member.Form == yamltree.Splice {
+			c.checkExamples(here, member.Node, t)
 		}
 		switch member.Form {
 		case yamltree.Scalar:

@@ -37,6 +37,8 @@ type failure struct {
 type suspicion struct {
 	at     source.Site
 	faults []*eval.Fault
+	// examples has the seeds of each of those.
+	examples [][]value.Setting
 	// obstacles are the other faults that the searches for these have met.
 	obstacles []*eval.Fault
 }
@@ -51,6 +53,7 @@ func (p *Pass) suspicions() (all []*suspicion) {
 		if isDefaultedTooLate(fault) {
 			fault.Blameless, fault.Keep = false, []*value.Slot{fault.Subject}
 		}
+		fault, example := p.withExample(fault)
 		if fault.Blameless || fault.Class == funcs.Refusal || !p.Overlap(fault.Guard, p.Finder.Searched) || fault.Legacy && (p.root() == nil || refusesOldHelm()) {
 			continue
 		}
@@ -61,10 +64,26 @@ func (p *Pass) suspicions() (all []*suspicion) {
 			byKey[k], all = s, append(all, s)
 		}
 		if len(s.faults) < budget.FaultsPerPlace && !slices.ContainsFunc(s.faults, func(f *eval.Fault) bool { return f.Guard == fault.Guard && f.At == fault.At }) {
-			s.faults = append(s.faults, fault)
+			s.faults, s.examples = append(s.faults, fault), append(s.examples, example)
 		}
 	}
 	return all
+}
+
+// withExample returns a fault as the chart's, with the seed that shows it, if an example has the very kind that it takes.
+func (p *Pass) withExample(fault *eval.Fault) (_ *eval.Fault, seeds []value.Setting) {
+	slot := fault.Subject
+	if slot == nil || !fault.Blameless && fault.Keep == nil || slot.Foreign || fault.Class == funcs.Refusal || fault.Class == funcs.Comparison {
+		return fault, nil
+	}
+	for _, example := range p.Finder.Examples.ToTry(slot) {
+		if kind := value.KindOf(example); kind&(slot.Wants|^slot.Kinds) == 0 && slot.Wants != 0 && p.Overlap(fault.Guard, p.Is(slot.Term(), kind)) {
+			shown := *fault
+			shown.Guard, shown.Blame = p.And(fault.Guard, p.Is(slot.Term(), kind)), funcs.Blame{Subject: slot}
+			return &shown, []value.Setting{{Slot: slot, Value: example}}
+		}
+	}
+	return fault, nil
 }
 
 // refusesOldHelm reports whether the chart itself turns down the Helm that rejects a comparison with nil.
@@ -138,7 +157,7 @@ func (p *Pass) findDespiteFailures(goal witness.Goal) *witness.Witness {
 func (p *Pass) confirmFailure(s *suspicion, terms witness.Goal) *failure {
 	start := p.Charged()
 	for _, withSet := range []bool{false, true} {
-		for _, fault := range s.faults {
+		for i, fault := range s.faults {
 			if p.Charged()-start > p.Finder.Allowance() {
 				p.GiveUp(budget.Search)
 				return nil
@@ -147,8 +166,8 @@ func (p *Pass) confirmFailure(s *suspicion, terms witness.Goal) *failure {
 				continue
 			}
 			f := &failure{fault: fault, needsSet: withSet, stops: []source.Site{fault.At}}
-			var seeds []value.Setting
-			if lacking := fault.Subject; lacking != nil && lacking.IsLeftOutByExample() && !lacking.Parent.Invented {
+			seeds := s.examples[i]
+			if lacking := fault.Subject; seeds == nil && lacking != nil && lacking.IsLeftOutByExample() && !lacking.Parent.Invented {
 				seeds = inputs.SettingsOf(lacking.Parent, lacking.Parent.Shows())
 			}
 			w := p.Finder.Find(witness.Goal{

@@ -30,7 +30,9 @@ func (p *Pass) findFlaws() []*trial.Flaw {
 	t := trial.New(p.Finder, p.catalog(), p.Promised)
 	for _, file := range p.Objects() {
 		var repeated, bad []yamltree.Doubt
-		p.Try(budget.Reading, budget.Queries, func() { repeated, bad = file.RepeatedKeys(), file.BadFields(p.catalog(), t.Oldest) })
+		p.Try(budget.Reading, budget.Queries, func() {
+			repeated, bad = file.RepeatedKeys(), file.BadFields(p.catalog(), t.Oldest, p.Finder.Examples.ToTry)
+		})
 		t.Try(file, manifest.Unparsable, file.SyntaxDoubts())
 		t.Try(file, manifest.DuplicateKey, repeated)
 		t.Try(file, manifest.BadField, bad)
@@ -70,6 +72,9 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 		for _, at := range way[fix+1:] {
 			f.Relate(at, viaCall)
 		}
+		if flaw.Example != nil {
+			f.Message += ", when " + flaw.Example.Collection().String() + " is as in the chart's example"
+		}
 		if flaw.Unset != nil {
 			if f.Message += ", as " + flaw.Unset.String() + " is empty"; flaw.Beside == "" {
 				f.Help = "print it only if it is set, or say that it is needed with required"
@@ -84,7 +89,7 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 // faultyDefault returns the key of values.yaml whose default is wrong however it is printed, or nowhere.
 func (p *Pass) faultyDefault(flaw *trial.Flaw) source.Span {
 	field := flaw.Field
-	if flaw.Class != manifest.BadField || flaw.Prints == nil || flaw.Unset != nil || field.Elsewhere != nil {
+	if flaw.Class != manifest.BadField || flaw.Prints == nil || flaw.Unset != nil || flaw.Example != nil || field.Elsewhere != nil {
 		return source.Span{}
 	}
 	slot := flaw.Prints[0]

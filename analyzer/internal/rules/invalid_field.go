@@ -24,7 +24,8 @@ then to the bundled ones; the cluster's may be newer than those. ` + "`metadata`
 A block from ` + "`toYaml`" + ` that lands beside its key, or under another, is reported in any kind, with the width that it needs.
 
 A field that is newer than a version which ` + "`kubeVersion` or `--kube-version`" + ` promises is reported too, unless the user asks for it by
-setting its value. Keys and values that a user would supply are not judged; the defaults of values.yaml are.`,
+setting its value. Keys and values that a user would supply are not judged; the defaults of values.yaml are, and the chart's own examples
+where they land without quotes, or have another shape than their field.`,
 	Example: Example{
 		Values:   "port: 8080\n",
 		Template: "apiVersion: v1\nkind: ConfigMap\ndata:\n  port: {{ .Values.port }}\n",
@@ -65,7 +66,7 @@ func (p *Pass) describeField(flaw *trial.Flaw, f *Finding) {
 	}
 	if f.At.File == p.root().ValuesFile {
 		f.Relate(flaw.At, "it is printed here")
-	} else if len(flaw.Prints) == 1 && flaw.Unset == nil {
+	} else if len(flaw.Prints) == 1 && flaw.Unset == nil && flaw.Example == nil {
 		f.Relate(p.defaultAt(flaw.Prints[0]), "it comes from this default")
 	}
 }

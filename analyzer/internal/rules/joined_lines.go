@@ -32,7 +32,7 @@ func checkJoints(p *Pass) (findings []Finding) {
 	for _, file := range p.Objects() {
 		for _, j := range file.Tree.Joints {
 			at := trimmingAction(j.At.Site)
-			if at.File == nil || !isAccident(j) || !p.isEditable(at.File) || slices.ContainsFunc(findings, func(f Finding) bool { return f.At == at }) {
+			if at.File == nil || !isAccident(j) || isPieceOfLine(j, file.Tree.Joints) || !p.isEditable(at.File) || slices.ContainsFunc(findings, func(f Finding) bool { return f.At == at }) {
 				continue
 			}
 			w := p.findDespiteFailures(witness.Goal{Guard: j.Guard, Output: file.Entry, Shown: func(r *run.Replay) (int, bool) {
@@ -68,6 +68,11 @@ var (
 	endsStatement   = regexp.MustCompile(`(^|[\w;"')\]}])$`)
 	startsStatement = regexp.MustCompile(`^(\w|\./|- )`)
 )
+
+// isPieceOfLine reports whether the next text is joined to that of a joint on purpose, so that the template builds one line from several.
+func isPieceOfLine(j yamltree.Joint, all []yamltree.Joint) bool {
+	return !j.InComment && slices.ContainsFunc(all, func(next yamltree.Joint) bool { return next.From == j.At && !isAccident(next) })
+}
 
 func isAccident(j yamltree.Joint) bool {
 	if j.InComment { // an apiVersion has a rule of its own

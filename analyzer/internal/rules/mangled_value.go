@@ -50,7 +50,7 @@ type mangling struct {
 var (
 	badVerb     = mangling{regexp.MustCompile(`%!\w?\([^)]*\)`), "give printf the verb %v, or convert the value first", ""}
 	printedMap  = mangling{regexp.MustCompile(`\bmap\[[\w./-]+:.*\]|\bmap\[\]`), "print it with toYaml or toJson", "toJson"}
-	printedList = mangling{regexp.MustCompile(`^"?\[\S+ .*\]"?$`), "print it with toYaml or toJson, or join its items", "toJson"}
+	printedList = mangling{regexp.MustCompile(`(?m)^"?\[\S+ .*\]"?$`), "print it with toYaml or toJson, or join its items", "toJson"}
 	exponent    = mangling{regexp.MustCompile(`\b\d(\.\d+)?e\+\d\d\b`), "pipe it through int64", "int64"}
 	printedNil  = mangling{regexp.MustCompile(`<nil>`), "give it a default", ""}
 )
@@ -92,7 +92,7 @@ func (p *Pass) seedsToMangle(slot *value.Slot) []value.Setting {
 	size, _ := value.AsNumber(example)
 	switch kind := slot.Kinds &^ value.Nil; {
 	case !inputs.MayChange(slot), slot.Wants&value.String != 0:
-	case size >= 1e6 && slot.Kinds&value.Float != 0:
+	case size >= 1e6 && slot.Kinds&value.Float != 0, slot.Untyped() && value.KindOf(example) == value.Map:
 		return []value.Setting{{Slot: slot, Value: example}}
 	case example != nil && value.KindOf(example) != kind:
 	case example == nil && slot.Invented, kind == value.Map && !isKnownMap(slot):

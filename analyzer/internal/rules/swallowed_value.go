@@ -11,9 +11,12 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
 	"github.com/chartvet/chartvet/analyzer/internal/inputs"
+	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/objects"
+	"github.com/chartvet/chartvet/analyzer/internal/run"
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
 )
 
@@ -52,7 +55,7 @@ func (p *Pass) observed(kind funcs.ObservationKind, describe func(*eval.Observat
 				continue
 			}
 			if f, seeds := describe(o); f != nil {
-				if f.Witness, f.Severity, f.At = p.confirmObservation(o, seeds...), Warning, group.at.Span(); f.Witness != nil {
+				if f.Witness, f.Severity, f.At = p.confirmObservation(o, seeds...), Warning, group.at.Span(); f.Witness != nil && !p.isKeptElsewhere(o, f.Witness) {
 					f.relateCalls(o.Place)
 					findings = append(findings, *f)
 					break
@@ -61,6 +64,20 @@ func (p *Pass) observed(kind funcs.ObservationKind, describe func(*eval.Observat
 		}
 	}
 	return findings
+}
+
+// isKeptElsewhere reports whether the action of a default tells false or 0 from its fallback all the same, as with ternary.
+func (p *Pass) isKeptElsewhere(o *eval.Observation, w *witness.Witness) bool {
+	if o.What != funcs.SwitchIsDefaulted {
+		return false
+	}
+	in := w.Replay.Input
+	in.Changes = chart.Overlay(in.Changes, chart.Nest(o.Slot.Path(), o.Value))
+	other := p.Finder.Replay(in)
+	printed := func(r *run.Replay) string {
+		return manifest.PrintedBy(r.Output(o.Entry), o.Outermost())
+	}
+	return other != nil && !o.Slot.Invented && printed(other) != printed(w.Replay)
 }
 
 func (p *Pass) defaultedAway() []Finding {

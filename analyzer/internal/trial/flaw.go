@@ -32,6 +32,8 @@ type Flaw struct {
 	Short  int
 	// Unset is an empty key that the defect goes away with, or nil.
 	Unset *value.Slot
+	// Example is the input that shows the defect when it has one of the chart's examples, or nil.
+	Example *value.Slot
 	// WrongDefault is an empty map that may be meant for a list, or nil.
 	WrongDefault *value.Slot
 	// Trimmed is the white space that a trim marker has taken before the piece at fault: a line break, a space or none.
@@ -54,7 +56,7 @@ type Excerpt struct {
 	Complaint string
 }
 
-func (t *Trial) record(o occurrence, unset *value.Slot) {
+func (t *Trial) record(o occurrence, unset *value.Slot) *Flaw {
 	f := &Flaw{Defect: o.Defect, Entry: o.file.Entry, Unset: unset, Guard: t.where(o), assignment: o.assignment, excerpts: map[*run.Replay]Excerpt{}}
 	f.cluster.Current = t.space.Kubes[o.assignment.Kube].Minor
 	f.cluster.Oldest, f.cluster.Catalog = f.cluster.Current, t.catalog
@@ -93,6 +95,7 @@ func (t *Trial) record(o occurrence, unset *value.Slot) {
 	}
 	f.Tried = excerptOf(o)
 	t.Flaws = append(t.Flaws, f)
+	return f
 }
 
 // commonOuter returns the innermost part that holds both.

@@ -66,6 +66,7 @@ type place struct {
 	site, outermost source.Site
 	offset          int
 	class           manifest.Class
+	ofExample       bool
 }
 
 // New returns a trial without flaws.
@@ -92,7 +93,7 @@ func (t *Trial) Try(of *objects.File, class manifest.Class, doubts []yamltree.Do
 	}
 	for _, doubt := range doubts {
 		// The iterations of a loop, and the forms of one line, give many doubts about one place.
-		at := place{doubt.At.Site, doubt.At.Outermost(), doubt.At.Offset, class}
+		at := place{doubt.At.Site, doubt.At.Outermost(), doubt.At.Offset, class, doubt.Example != nil}
 		if f.tried[at] >= budget.TrialsPerPlace {
 			continue
 		}
@@ -101,7 +102,11 @@ func (t *Trial) Try(of *objects.File, class manifest.Class, doubts []yamltree.Do
 			s.GiveUp(budget.Layout)
 			return
 		}
-		s.Try(budget.Layout, budget.FileTrials, func() { t.try(f, doubt, at) })
+		try := t.try
+		if doubt.Example != nil {
+			try = t.tryExample
+		}
+		s.Try(budget.Layout, budget.FileTrials, func() { try(f, doubt, at) })
 		f.spent, t.spent = f.spent+s.Spent()-before, t.spent+s.Spent()-before
 	}
 }

@@ -73,7 +73,7 @@ func (b *builder) attach(g bdd.Guard, n *Node, depth int) []Edge {
 
 func (b *builder) doubt(g bdd.Guard, at Origin, prints ...value.Value) {
 	if g != bdd.False {
-		b.tree.Doubts = append(b.tree.Doubts, Doubt{g, at, prints})
+		b.tree.Doubts = append(b.tree.Doubts, Doubt{Guard: g, At: at, Prints: prints})
 	}
 }
 
@@ -168,12 +168,16 @@ func isBlank(parts []part) bool {
 	return !slices.ContainsFunc(parts, func(p part) bool { return p.value != nil || strings.Trim(p.text, blank) != "" })
 }
 
-// checkPadding doubts the collections that are printed with their later lines left of a column.
+// checkPadding doubts the collections, and the texts whose example has several lines, that are printed with their later lines left of a column.
 func (b *builder) checkPadding(g bdd.Guard, parts []part, column int) {
 	s := b.space
 	for _, p := range parts {
 		if v, ok := value.Printed(p.value, value.EncodesYAML); ok && p.pad < column && s.Kinds(v)&collections != 0 {
 			b.doubt(s.And(s.And(g, p.guard), s.Truthy(v)), p.at, v)
+		} else if slot := verbatimInput(p.value); slot != nil && p.pad < column && column < math.MaxInt {
+			if example, _ := slot.Shows().(string); strings.Contains(strings.TrimSpace(example), "\n") {
+				b.tree.Doubts = append(b.tree.Doubts, Doubt{Guard: s.And(g, p.guard), At: p.at, Example: &value.Setting{Slot: slot, Value: example}})
+			}
 		}
 	}
 }

@@ -134,12 +134,20 @@ func (n *Node) Bare() (*value.Slot, bdd.Guard) {
 		return nil, bdd.False
 	}
 	for _, alt := range value.Alts(n.parts[0].value) {
-		if inner, ok := value.Printed(alt.Value, value.KeepsText); ok {
-			alt.Value = inner
-		}
-		if slot := value.SlotOf(alt.Value); slot != nil && slot.Role == value.ValuesKey {
+		if slot := verbatimInput(alt.Value); slot != nil {
 			return slot, alt.Guard
 		}
 	}
 	return nil, bdd.False
+}
+
+// verbatimInput returns the key of the values that a printed value is, or nil.
+func verbatimInput(printed value.Value) *value.Slot {
+	if inner, ok := value.Printed(printed, value.KeepsText); ok {
+		printed = inner
+	}
+	if slot := value.SlotOf(printed); slot != nil && slot.Role == value.ValuesKey {
+		return slot
+	}
+	return nil
 }

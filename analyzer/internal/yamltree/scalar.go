@@ -87,6 +87,9 @@ func (b *builder) addForeign(g bdd.Guard, p part, column int) {
 	}
 }
 
+// ReadBare returns what a plain value reads as when it is printed without quotes, or nil if that is no scalar or flow collection.
+func (r *Reader) ReadBare(v any) *yaml.Node { return r.parse(strings.TrimSpace(value.Print(v))) }
+
 // parse returns the scalar or the flow collection that a text is as the value of a key, or nil if it is neither.
 func (r *Reader) parse(text string) *yaml.Node {
 	n, known := r.parsed[text]

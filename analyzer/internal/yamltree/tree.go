@@ -96,6 +96,8 @@ type Doubt struct {
 	At    Origin
 	// Prints are the collections that must have several elements to show it.
 	Prints []value.Value
+	// Example is the one of the chart's that shows it, if it takes one.
+	Example *value.Setting
 }
 
 // A Placement is where a splice stands among the lines around it.

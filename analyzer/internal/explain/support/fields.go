@@ -8,6 +8,7 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs"
 	"github.com/chartvet/chartvet/analyzer/internal/kube/schema"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/trial"
@@ -20,7 +21,7 @@ import (
 func (t *tabulator) addFields() {
 	doubts := make([][]yamltree.Doubt, len(t.index))
 	for i, file := range t.index {
-		t.Try(budget.Reading, budget.Queries, func() { doubts[i] = file.BadFields(nil, 1) })
+		t.Try(budget.Reading, budget.Queries, func() { doubts[i] = file.BadFields(nil, 1, inputs.Examples{}.ToTry) })
 	}
 	var tried []bdd.Guard
 	var byDefault, other *Bound

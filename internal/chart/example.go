@@ -98,19 +98,26 @@ var (
 	word        = regexp.MustCompile(`\w(?:[\w.-]*\w)?`)
 )
 
-// Alternatives returns the words that the comment of a key lists beside its default, as in "one of Always, Never or IfNotPresent".
-func (c *Chart) Alternatives(path []string, preset string) (others []string) {
+// Comment returns what values.yaml says behind a key and right above it, a line each.
+func (c *Chart) Comment(path []string) string {
 	written := c.placeOf(path).written
 	if written == nil {
-		return nil
+		return ""
 	}
 	lines := c.outline().lines[:written[0]+1]
-	_, comment, _ := strings.Cut(lines[len(lines)-1].text, " #")
+	_, behind, _ := strings.Cut(lines[len(lines)-1].text, " #")
+	comment := []string{behind}
 	for i := len(lines) - 2; i >= max(0, len(lines)-maxExampleLines) && lines[i].commented; i-- {
-		if strings.Contains(strings.ToLower(lines[i].text), strings.ToLower(preset)) { // the pattern is slow
-			comment += "; " + lines[i].text
-		}
+		comment = append(comment, lines[i].text)
 	}
+	return strings.Join(comment, "\n")
+}
+
+// Alternatives returns the words that the comment of a key lists beside its default, as in "one of Always, Never or IfNotPresent".
+func (c *Chart) Alternatives(path []string, preset string) (others []string) {
+	comment := strings.Join(slices.DeleteFunc(strings.Split(c.Comment(path), "\n"), func(line string) bool {
+		return !strings.Contains(strings.ToLower(line), strings.ToLower(preset)) // the pattern is slow
+	}), "; ")
 	isPreset := func(text string) bool { return strings.EqualFold(text, preset) }
 	for _, list := range enumeration.FindAllString(comment, -1) {
 		if words := word.FindAllString(list, -1); slices.ContainsFunc(words, isPreset) && len(words) > len(others) {

@@ -29,6 +29,13 @@ func TestSecretsAreMasked(t *testing.T) {
 	}
 }
 
+func TestTheNameOfASecretIsShown(t *testing.T) {
+	secrets := must(NewStack(file("f", "volumes: [{secret: {secretName: shop-tls}}]\nsecret: {name: shop-key}\n"))).Secrets()
+	if got, want := secrets.Text("shop-tls shop-key"), "shop-tls REDACTED"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestPlaceholdersBecomeUnknown(t *testing.T) {
 	s := must(NewStack(file("f", "a: {b: x.$V, c: 1}\nlist: [{d: $V}]\nmap: {$V: 1}\n").WithPlaceholders(regexp.MustCompile(`\$V`))))
 	if diff := cmp.Diff([][]string{{"a", "b"}, {"list"}, {"map"}}, s.Unknown()); diff != "" {

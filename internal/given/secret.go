@@ -21,6 +21,9 @@ func looksSecret(key string) bool {
 
 // isSecret reports whether a path lies under a key that looks secret, or is the value of an entry with such a name, as in env.
 func isSecret(values map[string]any, path []string) bool {
+	if len(path) > 0 && path[len(path)-1] == "secretName" { // as in a volume
+		return false
+	}
 	for i, key := range path {
 		if looksSecret(key) {
 			return true

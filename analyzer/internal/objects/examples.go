@@ -21,7 +21,7 @@ func (c *fieldChecker) checkExamples(g bdd.Guard, n *yamltree.Node, t *schema.Ty
 	for _, example := range c.examples(slot) {
 		c.space.Spend(c.space.SizeOf(example))
 		if n.Form == yamltree.Splice && !hasShapeOf(t, example) || n.Form == yamltree.Scalar && !c.takesBare(t, example) {
-			c.doubts = append(c.doubts, yamltree.Doubt{Guard: c.space.And(g, where), At: n.At, Example: &value.Setting{Slot: slot, Value: example}})
+			c.doubts = append(c.doubts, yamltree.Doubt{Guard: c.space.And(g, where), At: n.At, Example: []value.Setting{{Slot: slot, Value: example}}})
 			return
 		}
 	}

@@ -18,6 +18,7 @@ func (f *File) RepeatedKeys() (doubts []yamltree.Doubt) {
 			continue
 		}
 		clear(seen)
+		doubts = append(doubts, f.objectsRunTogether(collection)...)
 		for _, member := range f.reader.Members(collection) {
 			key, own := f.ownKey(member.Node)
 			if !own {
@@ -29,6 +30,29 @@ func (f *File) RepeatedKeys() (doubts []yamltree.Doubt) {
 				}
 			}
 			seen[key] = append(seen[key], member.Guard)
+		}
+	}
+	return doubts
+}
+
+// objectsRunTogether doubts a document that is no more than the items of a list, each printed whole. Users give objects there.
+func (f *File) objectsRunTogether(document *yamltree.Node) (doubts []yamltree.Doubt) {
+	if document.Form != yamltree.Document || slices.ContainsFunc(document.Children, func(e yamltree.Edge) bool { return e.Form == yamltree.Entry }) {
+		return nil
+	}
+	object := func(name string) any {
+		return map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": name}}
+	}
+	for _, first := range document.Children {
+		item := value.SlotOf(first.Value)
+		if item == nil || item.Index != 0 || item.Role != value.ValuesKey {
+			continue
+		}
+		for _, second := range slices.Concat(document.Children, first.Children) { // what may be a list takes the next in
+			if next := value.SlotOf(second.Value); next != nil && next.Parent == item.Parent && next.Index == 1 && f.space.Overlap(first.Guard, second.Guard) {
+				two := []value.Setting{{Slot: item, Value: object("one")}, {Slot: next, Value: object("two")}}
+				doubts = append(doubts, yamltree.Doubt{Guard: f.space.And(first.Guard, second.Guard), At: second.At, Example: two})
+			}
 		}
 	}
 	return doubts

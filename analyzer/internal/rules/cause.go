@@ -46,6 +46,9 @@ func (p *Pass) causeOf(f *Finding) []string {
 		_, shown := f.Witness.Shown(replay)
 		return !shown
 	}
+	if needs(nil, nil) { // as for a fault of an older Helm, which a replay does not show again
+		return nil
+	}
 	var cause []string
 	var search func(parent, names []string, parts map[string]any) bool
 	search = func(parent, names []string, parts map[string]any) (found bool) {

@@ -149,7 +149,7 @@ func (p *Pass) narrowDangling(d *dangling) {
 		d.Cause, d.NeedsNoBlank = d.Other.Doc.Cause("name"), d.Other.Doc.Guard // it is there, under another name
 	case yamltree.IsSupplied(d.name):
 		p.narrowToOverride(d, names)
-	case strings.Contains(d.name, p.Finder.Given.ReleaseName):
+	case strings.Contains(d.name, p.Finder.Given.ReleaseName) && p.isNamedAfterRelease(d.Field):
 		d.Help, d.NeedsAll = "emit it, or correct the name", true
 		meant := p.likeliest(d.name, names.Names())
 		d.Other, d.OtherIs = names.Field(meant), "the chart makes "+meant
@@ -160,13 +160,19 @@ func (p *Pass) narrowDangling(d *dangling) {
 
 // isUsers reports whether a name is that of an object which the user brings, and not the chart's under another name.
 func (p *Pass) isUsers(d *dangling) bool {
-	givesName := func(slot *value.Slot) bool {
-		text, _ := slot.Default.(string)
-		_, isGiven := chart.At(p.Finder.Given.Values, slot.UserPath()...)
-		return slot.Role == value.ValuesKey && (isGiven || hasWord(slot.Key, "existing")) && (text == d.name || strings.Contains(text, "{{"))
-	}
-	return slices.ContainsFunc(slices.Concat(d.Field.Doc.Suppliers(d.name), slices.DeleteFunc(d.Field.Inputs(), func(slot *value.Slot) bool { return !givesName(slot) })),
-		func(slot *value.Slot) bool { return !isOverride(slot) })
+	return slices.ContainsFunc(d.Field.Doc.Suppliers(d.name), func(slot *value.Slot) bool { return !isOverride(slot) }) ||
+		slices.ContainsFunc(d.Field.Inputs(), func(slot *value.Slot) bool {
+			text, _ := slot.Default.(string)
+			_, isGiven := chart.At(p.Finder.Given.Values, slot.UserPath()...)
+			return slot.Role == value.ValuesKey && !isOverride(slot) && (isGiven || hasWord(slot.Key, "existing")) && (text == d.name || strings.Contains(text, "{{"))
+		})
+}
+
+// isNamedAfterRelease reports whether a template makes a name from that of the release, which a literal may hold by chance.
+func (p *Pass) isNamedAfterRelease(name *objects.Field) bool {
+	return p.Finder.Given.ReleaseName == chart.ReleaseName || slices.ContainsFunc(name.Inputs(), func(slot *value.Slot) bool {
+		return slot.Role == value.Metadata && slot.Key == ".Release.Name"
+	})
 }
 
 func isOverride(slot *value.Slot) bool {

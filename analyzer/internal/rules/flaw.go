@@ -72,8 +72,8 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 		for _, at := range way[fix+1:] {
 			f.Relate(at, viaCall)
 		}
-		if flaw.Example != nil {
-			f.Message += ", when " + flaw.Example.Collection().String() + " is as in the chart's example"
+		if flaw.Example != nil && class != manifest.DuplicateKey {
+			f.Message += ", when " + flaw.Example.String() + " is as in the chart's example"
 		}
 		if flaw.Unset != nil {
 			if f.Message += ", as " + flaw.Unset.String() + " is empty"; flaw.Beside == "" {
@@ -89,7 +89,7 @@ func (p *Pass) flawsOf(class manifest.Class, describe func(*trial.Flaw, *Finding
 // faultyDefault returns the key of values.yaml whose default is wrong however it is printed, or nowhere.
 func (p *Pass) faultyDefault(flaw *trial.Flaw) source.Span {
 	field := flaw.Field
-	if flaw.Class != manifest.BadField || flaw.Prints == nil || flaw.Unset != nil || flaw.Example != nil || field.Elsewhere != nil {
+	if flaw.Class != manifest.BadField || flaw.Prints == nil || flaw.Unset != nil || flaw.Example != nil || field.Elsewhere != nil || lacksEncoding(field) && flaw.InDefault == nil {
 		return source.Span{}
 	}
 	slot := flaw.Prints[0]

@@ -86,6 +86,8 @@ func helpForUnknown(field schema.Problem) string {
 	return "remove it: " + field.Owner + " has no such field"
 }
 
+func lacksEncoding(field schema.Problem) bool { return field.Malformed && field.Owner == "Secret" }
+
 func describeWrongType(kind string, field schema.Problem) (message, help string) {
 	got := map[yaml.Kind]string{yaml.MappingNode: "a map", yaml.SequenceNode: "a list"}[field.Value.Kind]
 	if got == "" {
@@ -95,6 +97,8 @@ func describeWrongType(kind string, field schema.Problem) (message, help string)
 		}
 	}
 	switch {
+	case lacksEncoding(field):
+		help = "pipe it through b64enc, or put it under stringData"
 	case field.Value.Kind != yaml.ScalarNode, field.Malformed:
 	case field.Want == "a string":
 		help = "quote it"

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -192,10 +193,24 @@ func (p *Pass) confirmMangled(file *objects.File, c value.Conversion) (_ Finding
 	}
 	f := Finding{Severity: Warning, At: c.At.Action(), Witness: w, Emitter: file.Entry, Message: fmt.Sprintf("%s comes out as %s", what, shortened(shown)), Help: m.help}
 	if f.Relate(c.Outer.Action(), viaCall); c.By == nil && slot != nil && m.pipe != "" {
-		f.proposePipe(c.At, m.pipe)
+		if f.proposePipe(c.At, m.pipe); m == &exponent && f.Fixes != nil {
+			f.Fixes[0].Unsafe = !p.holdsOnlyIntegers(slot, printed)
+		}
 	}
 	p.noteWrongType(&f, func(text string) bool { return m != &exponent && strings.Contains(text, strings.Trim(shown, `["]`)) })
 	return f, true
+}
+
+var sizeWithUnit = regexp.MustCompile(`(?i)\b\d+ ?([kmgt]i?b?|m?s|h|d)\b|\d%|\bunits?\b`)
+
+// holdsOnlyIntegers reports whether nothing suggests that users give a slot a fraction or a text, which int64 would cut short or turn into 0.
+func (p *Pass) holdsOnlyIntegers(slot *value.Slot, printed any) bool {
+	isOther := func(v any) bool {
+		n, isNumber := value.AsNumber(v)
+		return !isNumber || n != math.Trunc(n)
+	}
+	return slices.Equal(slot.Schema.Types(), []string{"integer"}) || !slices.Contains(slot.Schema.Types(), "string") &&
+		!slices.ContainsFunc(append([]any{printed}, p.Finder.Examples.Of(slot)...), isOther) && !sizeWithUnit.MatchString(p.root().Comment(slot.Path()))
 }
 
 // noteWrongType makes an error of a finding if its witness gives some field a text of the wrong type that passes a test.

@@ -52,7 +52,7 @@ func (p *Pass) misspeltConditions() (findings []Finding) {
 			}
 			for _, twin := range slices.Sorted(maps.Keys(table)) {
 				other := slices.Concat(path[:i], []string{twin}, path[i+1:])
-				if preset, _ := chart.At(root.Defaults, other...); value.KindOf(preset) == value.Bool && (plainly(twin) == plainly(key) || nearest(key, []string{twin}) != "") {
+				if preset, _ := chart.At(root.Defaults, other...); value.KindOf(preset) == value.Bool && (i == 0 && twin == sub.Name || plainly(twin) == plainly(key) || nearest(key, []string{twin}) != "") {
 					meant = strings.Join(other, ".")
 				}
 			}

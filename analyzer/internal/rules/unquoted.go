@@ -37,6 +37,9 @@ func (p *Pass) findUnquoted() (findings []Finding) {
 				if slot == nil || !inputs.MayChange(slot) || slot.Kinds&value.String == 0 || action.File != d.File.Entry.File || !p.isEditable(action.File) || p.hasFlawAt(action.Action()) {
 					continue
 				}
+				if preset, _ := slot.Default.(string); strings.HasPrefix(preset, `"`) || strings.HasPrefix(preset, "'") {
+					continue // the chart shows its users to put the quotes into the value
+				}
 				text := invitations[d.Kind][path]
 				if i, known := reported[d.Cause(text)]; known {
 					findings[i].alsoQuote(action)

@@ -8,7 +8,7 @@ var (
 		Severity: "error for what holds data; else note",
 		Text: `Helm deletes what the old version emitted and the new one does not, unless that is a hook or has ` + "`helm.sh/resource-policy: keep`" + `.
 Data is held by claims and volumes, StatefulSets, CustomResourceDefinitions, Namespaces, and Secrets whose content the chart makes up.
-It stands on the new name, or else on the old one.`,
+Such an object is lost too if it becomes a hook. The finding stands on the new name, or else on the old one.`,
 		Example: Example{
 			Before:   exampleClaim + "data\n",
 			Template: exampleClaim + "storage\n",
@@ -33,7 +33,10 @@ The keys that are checked are those of the old values.yaml, and those that the u
 		Summary:  "Inputs or versions that worked now fail or are refused. Only chartvet diff reports it.",
 		Severity: "warning",
 		Text: `The cause is a new failure, a new ` + "`fail` or `required`" + `, a narrower ` + "`kubeVersion`" + `, or an apiVersion that some of the clusters do not serve.
-The new schema is tried on the given values, and on those of the old defaults and of the old chart's ` + "`ci/`" + ` files.`,
+So is a key that was a map, a list or a scalar and is now another of these, if a value in its old form fails.
+
+The new schema is tried on the given values, on those of the old defaults and of the old chart's ` + "`ci/`" + ` files, and on the words that a template
+tests for or the old schema lists. It may refuse more, so the summary counts a changed schema as a suspicion.`,
 		Example: Example{
 			Values:   "host: \"\"\n",
 			Before:   "host: {{ .Values.host }}\n",

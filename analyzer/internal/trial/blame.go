@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,8 +48,12 @@ func isPlaceholder(o occurrence, slot *value.Slot) bool {
 	if slot.Default == false && o.assignment.Changes(slot) { // it means "none yet", unless the field is free text
 		return o.Field.Want != "a string" || o.Field.Owner != "EnvVar" && o.Field.Owner != "ConfigMap"
 	}
-	return o.Field.Malformed && o.Field.Owner == "Secret" && value.KindOf(slot.Default) == value.String
+	preset, isText := slot.Default.(string)
+	return o.Field.Malformed && o.Field.Owner == "Secret" && isText && (preset == "" || asksForEncoded.MatchString(slot.Key+" "+preset))
 }
+
+// asksForEncoded matches a key or a default by which a chart tells its users to give base64 in its place.
+var asksForEncoded = regexp.MustCompile(`(?i)b(ase)?-?64|encoded|change|replace|your|xxx|[<…]`)
 
 // blamesInput reports whether a more proper input would have done away with a defect.
 // If all that it takes is to set a key that the chart leaves empty, it returns that key.

@@ -42,6 +42,8 @@ func (c *comparison) reportRemoved(pr *probe, p pair, gone object, arrivals []ob
 	}
 	switch {
 	case arrivals == nil:
+	case arrivals[0].isHook():
+		f.Message += ", as it becomes a hook"
 	case arrivals[0].name() == gone.name():
 		f.Message += ", and makes a new one in another namespace"
 	default:

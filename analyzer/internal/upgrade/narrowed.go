@@ -8,9 +8,11 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/funcs"
+	"github.com/chartvet/chartvet/analyzer/internal/inputs/valueschema"
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
 	"github.com/chartvet/chartvet/analyzer/internal/run"
+	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
 	"github.com/chartvet/chartvet/internal/source"
@@ -23,6 +25,7 @@ func (c *comparison) findNarrowed(before, after bdd.Guard) {
 	}
 	c.findNewFailures()
 	c.findNewDemands()
+	c.findReshaped(nil, c.old.root.Defaults, c.new.root.Defaults)
 }
 
 func (c *comparison) reportClusters(lost bdd.Guard) {
@@ -89,7 +92,10 @@ func (s *side) entryNamed(name string) *eval.Definition {
 func (c *comparison) findNewDemands() {
 	given, tries := c.new.Finder.Given, []map[string]any{nil}
 	if c.new.root.Schema != nil && !given.Exact && c.new.Finder.Searched != bdd.False {
-		tries = slices.Concat(tries, []map[string]any{c.old.root.Defaults}, c.old.root.Trials())
+		tries = slices.Concat(tries, []map[string]any{c.old.root.Defaults}, c.old.root.Trials(), c.droppedWords(c.new.Finder.Values, valueschema.Read(c.old.root.Schema)))
+		if old := c.old.root.Schema; old == nil || old.Text != c.new.root.Schema.Text {
+			c.GiveUp(budget.Comparing) // what else it refuses now is not known
+		}
 	}
 	var seen []string
 	for _, values := range tries {
@@ -115,6 +121,23 @@ func (c *comparison) findNewDemands() {
 			}))
 		}
 	}
+}
+
+// droppedWords returns an input for each word that a template tests for or the old schema lists, where the new schema lists only others.
+func (c *comparison) droppedWords(slot *value.Slot, before *valueschema.Node) (tries []map[string]any) {
+	if listed := slot.Schema.Examples(); len(listed) > 0 {
+		for _, word := range slices.Concat(slot.Literals, before.Examples()) {
+			if text, _ := word.(string); text != "" && !slices.Contains(listed, word) && len(tries) < budget.TrialsPerPlace {
+				tries = append(tries, chart.Nest(slot.Path(), word))
+			}
+		}
+	}
+	for _, child := range slot.Children() {
+		if !child.Invented {
+			tries = append(tries, c.droppedWords(child, before.Property(child.Key))...)
+		}
+	}
+	return tries
 }
 
 // findUnserved reports an object whose new apiVersion some cluster lacks, although that had its old one.

@@ -243,6 +243,9 @@ func (c *comparison) compareIn(pr *probe, p pair, change *Change, suspicions []s
 				note(d, c.causeOf(d, pr, p, suspicions))
 			}
 		}
+		if twin.annotation("helm.sh/hook") != nil && o.holdsData() {
+			c.reportRemoved(pr, p, o, []object{*twin})
+		}
 		c.reportRefused(pr, p, o, *twin)
 	}
 	return differs, known

@@ -176,7 +176,7 @@ func (b *builder) checkPadding(g bdd.Guard, parts []part, column int) {
 			b.doubt(s.And(s.And(g, p.guard), s.Truthy(v)), p.at, v)
 		} else if slot := verbatimInput(p.value); slot != nil && p.pad < column && column < math.MaxInt {
 			if example, _ := slot.Shows().(string); strings.Contains(strings.TrimSpace(example), "\n") {
-				b.tree.Doubts = append(b.tree.Doubts, Doubt{Guard: s.And(g, p.guard), At: p.at, Example: &value.Setting{Slot: slot, Value: example}})
+				b.tree.Doubts = append(b.tree.Doubts, Doubt{Guard: s.And(g, p.guard), At: p.at, Example: []value.Setting{{Slot: slot, Value: example}}})
 			}
 		}
 	}

@@ -96,8 +96,8 @@ type Doubt struct {
 	At    Origin
 	// Prints are the collections that must have several elements to show it.
 	Prints []value.Value
-	// Example is the one of the chart's that shows it, if it takes one.
-	Example *value.Setting
+	// Example has the proper values that show it, if it takes some. Most are the chart's own.
+	Example []value.Setting
 }
 
 // A Placement is where a splice stands among the lines around it.

@@ -3,7 +3,6 @@ package lsp
 import (
 	"github.com/chartvet/chartvet/cmd/chartvet/internal/symbols"
 	"github.com/chartvet/chartvet/internal/chart"
-	"github.com/chartvet/chartvet/internal/source"
 )
 
 // A cursor is a place in a document, with the helper or the values that are named there.
@@ -27,7 +26,7 @@ func (s *snapshot) cursorAt(d *document, p position) (cursor, error) {
 			return c, nil
 		}
 	}
-	c.index = symbols.Of(release.Root, source.Parse(d.file))
+	c.index = symbols.Of(release.Root, symbols.ParseDraft(d.file))
 	c.names = c.index.At(offset)
 	return c, nil
 }

@@ -59,3 +59,14 @@ func TestReferences(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesInAHalfTypedTemplate(t *testing.T) {
+	e := start(t, shop)
+	e.write(page, "{{ if .Values.image.tag }}\n{{ .Values.\n# {{ .Values.hosts }}\n")
+	e.open(page)
+	for text, want := range map[string]string{".tag": "values.yaml 0:8-0:11", ".hosts": "values.yaml 1:0-1:5"} {
+		if got := e.places("definition", page, text, false); got != want {
+			t.Errorf("definition of %s: got %q, want %q", text, got, want)
+		}
+	}
+}

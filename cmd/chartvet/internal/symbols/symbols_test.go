@@ -109,3 +109,14 @@ func FuzzGap(f *testing.F) {
 		}
 	})
 }
+
+func FuzzDraft(f *testing.F) {
+	f.Add("{{ if .Values.a }}\n{{ .Values.\n{{ include \"h\" (dict \"e\" $) }}{{ define \"h\" }}{{ .e.Values.b", 10)
+	f.Fuzz(func(t *testing.T, text string, offset int) {
+		for _, name := range symbols.Of(chartOf("app", ""), symbols.ParseDraft(&source.File{Path: "app", Text: text})).At(offset) {
+			if at := name.At; at.Start < 0 || at.Start > at.End || at.End > len(text) {
+				t.Errorf("a name lies at %d to %d", at.Start, at.End)
+			}
+		}
+	})
+}

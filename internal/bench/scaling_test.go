@@ -38,7 +38,7 @@ var dimensions = []dimension{
 		return files{"given.yaml": repeat(n, "value%d: other\n")}.addChart("app", shape{10, n, 0})
 	}},
 	{"given-values-on-one-line", 1000, "check app --exact -f given.json", func(n int) files {
-		return files{"given.json": "{" + repeat(n, `"value%d": "öther", `) + `"value": 1}`}.addChart("app", shape{10, n, 0})
+		return files{"given.json": "{" + repeat(n, `"value%d": "größe", `) + `"value": 1}`}.addChart("app", shape{10, n, 0})
 	}},
 	{"unknown-values", 50, "check app --exact -f given.yaml", func(n int) files {
 		return files{"given.yaml": repeat(n, "vaule%d: other\n")}.addChart("app", shape{10, 1000, 0})

@@ -27,7 +27,7 @@ func patchesOf(edits []analyzer.Edit, files map[string]file) (patches map[string
 		if !known || f.foreign {
 			return nil, false
 		}
-		patches[at.File] = append(patches[at.File], splice{startOf(f.File, at), f.File.Offset(at.EndLine, at.EndColumn), edit.NewText})
+		patches[at.File] = append(patches[at.File], splice{startOf(f.File, at), f.Offset(at.EndLine, at.EndColumn), edit.NewText})
 	}
 	for _, p := range patches {
 		slices.SortStableFunc(p, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })

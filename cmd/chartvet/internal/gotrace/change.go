@@ -89,11 +89,13 @@ func (t *tracer) noteChange(call ref) {
 	if !targets.isExact() { // it may be meant for only some of them
 		c = change{call: call, aspect: c.aspect, isPartial: true}
 	}
-	if c.aspect == ofDefinitions && targets.known == nil {
+	switch {
+	case c.aspect != ofDefinitions:
+	case targets.known == nil:
 		t.gap(call, "the template that it adds to is not known")
-	} else if c.unmatched != "" {
+	case c.unmatched != "":
 		t.gap(call, strconv.Quote(c.unmatched)+" leads to no file of the module, or to some from several of its folders")
-	} else if c.aspect == ofDefinitions && c.isPartial && (c.text.unknown || c.text.known == nil) {
+	case c.isPartial && (c.text.unknown || c.text.known == nil):
 		t.gap(call, "the text of the template is not known")
 	}
 	for _, c.target = range targets.known {

@@ -44,6 +44,19 @@ func (r *Release) AskedOfController(text string) bdd.Guard {
 	return r.asked.Where(text)
 }
 
+// MayCreate reports whether on some input a role lets a pod make objects of a kind, as for a Job that generates keys.
+func (r *Release) MayCreate(kind string) bool {
+	for _, d := range r.OfKind("Role", "ClusterRole") {
+		for _, rule := range d.All("rules[]") {
+			has := func(list, word string) bool { return r.Offer([]*Field{rule}, list).Has(word) }
+			if has("resources[]", strings.ToLower(kind)+"s") && has("verbs[]", "create") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // MadeAtRunTime returns where a controller may make an object that the release does not hold.
 func (r *Release) MadeAtRunTime(kind, name string) (g bdd.Guard) {
 	switch kind {

@@ -27,7 +27,7 @@ var _ = register(&Rule{
 a route or a webhook, the target of an autoscaler, and the port that a probe names. A name is of the release if the chart can emit such an object, or if it holds the release's name.
 
 Nothing is reported for an object that the user names or that is off by its own switch, that lies in another namespace, that may belong to a missing dependency, or that something makes at run time:
-its name then stands in another object, or starts with that of a custom resource.`,
+its name then stands in another object or starts with that of a custom resource, or it is a Secret and a role of the chart may create those.`,
 	Example: Example{
 		Values:   "rbac: {create: true}\nserviceAccount: {create: true}\n",
 		Template: "{{- if and .Values.rbac.create .Values.serviceAccount.create }}\n" + exampleAccount,
@@ -149,6 +149,8 @@ func (p *Pass) narrowDangling(d *dangling) {
 		d.Cause, d.NeedsNoBlank = d.Other.Doc.Cause("name"), d.Other.Doc.Guard // it is there, under another name
 	case yamltree.IsSupplied(d.name):
 		p.narrowToOverride(d, names)
+	case d.ref.Kind == "Secret" && p.release().MayCreate("Secret") && nearest(d.name, names.Names()) == "":
+		d.Guard = bdd.False
 	case strings.Contains(d.name, p.Finder.Given.ReleaseName) && p.isNamedAfterRelease(d.Field):
 		d.Help, d.NeedsAll = "emit it, or correct the name", true
 		meant := p.likeliest(d.name, names.Names())

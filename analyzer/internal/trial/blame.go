@@ -49,6 +49,9 @@ func isPlaceholder(o occurrence, slot *value.Slot) bool {
 		return o.Field.Want != "a string" || o.Field.Owner != "EnvVar" && o.Field.Owner != "ConfigMap"
 	}
 	preset, isText := slot.Default.(string)
+	if strings.HasPrefix(preset, "<") && strings.HasSuffix(preset, ">") {
+		return true
+	}
 	return o.Field.Malformed && o.Field.Owner == "Secret" && isText && (preset == "" || asksForEncoded.MatchString(slot.Key+" "+preset))
 }
 

@@ -64,4 +64,6 @@ type Data struct {
 	Parts map[string]*Data
 	// Keys lists, sorted, all that the program gives a map. It is nil if there may be others.
 	Keys []string
+	// StrayKeys are those that the program gives to maps which could not be traced, and so perhaps to this one.
+	StrayKeys map[string]bool
 }

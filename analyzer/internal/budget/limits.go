@@ -198,6 +198,8 @@ const (
 	Wordings = 16
 	// Comparison bounds the comparing of one object's lines.
 	Comparison = 2_000_000
+	// ReshapedKeys is how many keys are tried in the form that the old version gave them.
+	ReshapedKeys = 30
 	// Probes is on how many inputs the two versions of one object are rendered.
 	Probes = 12
 	// Cause bounds the search for the given value that causes one finding.

@@ -30,7 +30,7 @@ type Facts struct {
 	RootWrites RootWrites
 	// Enabled says where each chart of the release is switched on.
 	Enabled map[*chart.Chart]bdd.Guard
-	// Resolved holds the fields that a Go program's types were found to have.
+	// Resolved holds the fields that a Go program's types allow. It is false for a key that none of its maps was given.
 	Resolved map[Use]bool
 	// Misspelt lists the keys that are read from a Go program's map, which has only a twin of each.
 	Misspelt []MisspeltKey

@@ -74,11 +74,11 @@ func (s *state) evalTypedField(dot binding, g bdd.Guard, receiver value.Value, n
 				Guard: bdd.True, Class: funcs.NilDereference, Message: err.Error(), Operands: []value.Value{receiver, s.Freeze(s.vars[0].value)},
 			}})
 		case s.Mode != value.Reasonable:
-		case member.Meant != "":
-			s.facts.Misspelt = append(s.facts.Misspelt, MisspeltKey{s.site(s.node), name, member.Meant, s.entry.Execution})
-		case member.IsAbsent:
 		case member.Certain:
-			s.facts.Resolved[Use{s.node, name}] = true
+			use := Use{s.node, name}
+			if s.facts.Resolved[use] = s.facts.Resolved[use] || !member.IsAbsent; member.Meant != "" {
+				s.facts.Misspelt = append(s.facts.Misspelt, MisspeltKey{s.site(s.node), name, member.Meant, s.entry.Execution})
+			}
 		case s.entry.Execution != nil && s.entry.Execution.Data != nil: // other executions count as a whole
 			s.facts.Untyped[s.site(s.node)] = true
 		}

@@ -69,7 +69,7 @@ func (s *Set) Has(name string) bool {
 // IsBuiltIn reports whether every template has a function of a name.
 func IsBuiltIn(name string) bool { return goLibrary()[name] != nil }
 
-// Replaces reports whether a function of the program has taken the place of and, or or not.
+// Replaces reports whether a name has a function that is not modelled, as where a program has its own and, or or not.
 func (s *Set) Replaces(name string) bool {
 	return s != nil && s.known[name] != nil && s.known[name].Foreign
 }

@@ -115,6 +115,14 @@ func (e Examples) Alternatives(slot *value.Slot) (words []string) {
 	return words
 }
 
+// Comments returns what the charts whose values a slot lies in say about it.
+func (e Examples) Comments(slot *value.Slot) (all string) {
+	if e.top != nil {
+		e.eachOwner(slot, func(c *chart.Chart, path []string) { all += c.Comment(path) + "\n" })
+	}
+	return all
+}
+
 // eachOwner visits the charts whose values a slot lies in, with its path there.
 func (e Examples) eachOwner(slot *value.Slot, visit func(c *chart.Chart, path []string)) {
 	path := slot.Path()

@@ -26,7 +26,9 @@ func (r *Release) NamedAfterOperated(name string) (g bdd.Guard) {
 }
 
 // AskedOfController returns where an object has a text in a field from which a controller may make another object, or a pod's label.
-func (r *Release) AskedOfController(text string) bdd.Guard {
+func (r *Release) AskedOfController(text string) bdd.Guard { return r.askedOfControllers().Where(text) }
+
+func (r *Release) askedOfControllers() *Offer {
 	if r.asked == nil {
 		var fields []*Field
 		for _, d := range r.operated() {
@@ -41,7 +43,7 @@ func (r *Release) AskedOfController(text string) bdd.Guard {
 		}
 		r.asked = r.offer(fields, bdd.False)
 	}
-	return r.asked.Where(text)
+	return r.asked
 }
 
 // MayCreate reports whether on some input a role lets a pod make objects of a kind, as for a Job that generates keys.
@@ -61,7 +63,12 @@ func (r *Release) MayCreate(kind string) bool {
 func (r *Release) MadeAtRunTime(kind, name string) (g bdd.Guard) {
 	switch kind {
 	case "Secret", "ConfigMap":
-		return r.AskedOfController(name)
+		for _, field := range r.askedOfControllers().Fields(name) {
+			// Most objects of a chart share one name, so only what is there to make such an object stands in for one of the chart's own.
+			if !r.Names(kind).Has(name) || strings.Contains(field.Doc.Kind, kind) || field.Doc.Kind == "Service" {
+				g = r.Or(g, field.Is(name))
+			}
+		}
 	case "PersistentVolumeClaim":
 		for _, d := range r.OfKind("StatefulSet") {
 			named := d.Name().Where(func(own string) bool { return strings.Contains(name, "-"+own+"-") })

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template/parse"
 
@@ -14,11 +15,12 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/kube"
 	"github.com/chartvet/chartvet/analyzer/internal/typed"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
+	"github.com/chartvet/chartvet/internal/source"
 )
 
 // AllSets is what happens in any set of a Go program's templates. Sets may share a file, and run it on different types.
 type AllSets struct {
-	works map[eval.Use]bool
+	works map[eval.Use]bool // as Facts.Resolved, and with the templates that are found
 	taken map[eval.ArmID]bool
 }
 
@@ -26,7 +28,9 @@ type AllSets struct {
 func AllSetsOf(finders []*witness.Finder) AllSets {
 	all := AllSets{map[eval.Use]bool{}, map[eval.ArmID]bool{}}
 	for _, finder := range finders {
-		maps.Copy(all.works, finder.Facts.Resolved)
+		for use, isPresent := range finder.Facts.Resolved {
+			all.works[use] = all.works[use] || isPresent
+		}
 		for callee, calls := range finder.Facts.CallSites {
 			for _, call := range calls {
 				all.works[eval.Use{Node: call.Node, Name: callee.Name}] = true
@@ -53,7 +57,7 @@ func (p *Pass) typedFailures(class funcs.Class) (findings []Finding) {
 			continue
 		}
 		// A template that serves several types may have a test that keeps each from what it lacks.
-		if fault.Guard != bdd.True && (p.AllSets.works[use] || p.mayBeForOtherData(fault)) {
+		if _, works := p.AllSets.works[use]; fault.Guard != bdd.True && (works || p.mayBeForOtherData(fault)) {
 			p.GiveUp(budget.Search)
 			continue
 		}
@@ -109,10 +113,13 @@ func (p *Pass) describeTyped(fault *eval.Fault) Finding {
 	return f
 }
 
-// misspeltKeys leaves out those that the data of another execution has.
+// misspeltKeys leaves out those that the data of another execution has, that a function may be told to set, or that are read beside their twin.
 func (p *Pass) misspeltKeys() (findings []Finding) {
 	for _, key := range p.Facts.Misspelt {
-		if !p.AllSets.works[eval.Use{Node: key.At.Node, Name: key.Name}] {
+		isQuoted := slices.ContainsFunc(p.Program.Files, func(t *source.Template) bool {
+			return slices.ContainsFunc(t.Actions(), func(action source.Span) bool { return strings.Contains(action.Text(), strconv.Quote(key.Name)) })
+		})
+		if !p.AllSets.works[eval.Use{Node: key.At.Node, Name: key.Name}] && !isQuoted && !hasName(key.At.Action().Text(), key.Meant) {
 			f := Finding{
 				Severity: Warning, At: key.At.Span(), Help: "did you mean " + key.Meant + "?",
 				Message: fmt.Sprintf("the map has no key %s, so this comes out empty, but it has %s", key.Name, key.Meant),

@@ -210,7 +210,7 @@ func (p *Pass) holdsOnlyIntegers(slot *value.Slot, printed any) bool {
 		return !isNumber || n != math.Trunc(n)
 	}
 	return slices.Equal(slot.Schema.Types(), []string{"integer"}) || !slices.Contains(slot.Schema.Types(), "string") &&
-		!slices.ContainsFunc(append([]any{printed}, p.Finder.Examples.Of(slot)...), isOther) && !sizeWithUnit.MatchString(p.root().Comment(slot.Path()))
+		!slices.ContainsFunc(append([]any{printed}, p.Finder.Examples.Of(slot)...), isOther) && !sizeWithUnit.MatchString(p.Finder.Examples.Comments(slot))
 }
 
 // noteWrongType makes an error of a finding if its witness gives some field a text of the wrong type that passes a test.

@@ -169,11 +169,15 @@ func readTwin(read *value.Slot) []string {
 		ours, theirs := plainly(read.Key), plainly(name)
 		isSlip := ours == theirs || near.IsInnerSlip(ours, theirs) || !isInCondition(action) && strings.TrimSuffix(theirs, "s") == strings.TrimSuffix(ours, "s") ||
 			slices.Contains(switches, ours) && slices.Contains(switches, theirs) && read.Parent.Parent != nil
-		if isSlip && !regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).MatchString(action) {
+		if isSlip && !hasName(action, name) {
 			return append(read.Parent.Path(), name)
 		}
 	}
 	return nil
+}
+
+func hasName(code, name string) bool {
+	return regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`).MatchString(code)
 }
 
 // isLegacy reports whether a key may be read for the sake of old configurations: in the else branch of a test, to refuse it,

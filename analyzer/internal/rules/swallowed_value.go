@@ -68,7 +68,7 @@ func (p *Pass) observed(kind funcs.ObservationKind, describe func(*eval.Observat
 
 // isKeptElsewhere reports whether the action of a default tells false or 0 from its fallback all the same, as with ternary.
 func (p *Pass) isKeptElsewhere(o *eval.Observation, w *witness.Witness) bool {
-	if o.What != funcs.SwitchIsDefaulted {
+	if o.What != funcs.SwitchIsDefaulted || strings.Count(o.At.Action().Text(), "."+o.Slot.Key) < 2 {
 		return false
 	}
 	in := w.Replay.Input

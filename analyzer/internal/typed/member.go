@@ -44,7 +44,7 @@ func Select(receiver value.Value, field string) (Member, error) {
 	}
 	if m, ok := inner.Go.Underlying().(*types.Map); ok && types.AssignableTo(types.Typ[types.String], m.Key()) {
 		entry := Member{Value: t.refine(Type{Go: m.Elem(), optional: true}, field).from(receiver, field), Certain: true}
-		if entry.IsAbsent = t.data != nil && t.data.Keys != nil && !slices.Contains(t.data.Keys, field); entry.IsAbsent {
+		if entry.IsAbsent = t.data != nil && t.data.Keys != nil && !slices.Contains(t.data.Keys, field) && !t.data.StrayKeys[field]; entry.IsAbsent {
 			entry.Meant = twinOf(field, t.data.Keys)
 		}
 		return entry, nil
@@ -60,7 +60,7 @@ func Select(receiver value.Value, field string) (Member, error) {
 
 func twinOf(key string, given []string) string {
 	for _, other := range given {
-		if strings.EqualFold(other, key) || near.IsSlip(other, key) {
+		if strings.EqualFold(other, key) || near.IsSlip(other, key) && !strings.HasPrefix(key, other) { // Pager is no slip for Page
 			return other
 		}
 	}

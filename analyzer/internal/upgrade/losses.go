@@ -42,12 +42,12 @@ func (c *comparison) reportRemoved(pr *probe, p pair, gone object, arrivals []ob
 	}
 	switch {
 	case arrivals == nil:
-	case arrivals[0].isHook():
-		f.Message += ", as it becomes a hook"
-	case arrivals[0].name() == gone.name():
-		f.Message += ", and makes a new one in another namespace"
-	default:
+	case arrivals[0].name() != gone.name():
 		f.Message += ", and makes a new one named " + arrivals[0].name()
+	case arrivals[0].isTwinOf(gone, c.new.Finder.Given.Namespace):
+		f.Message += ", as it becomes a hook"
+	default:
+		f.Message += ", and makes a new one in another namespace"
 	}
 	if gone.holdsData() {
 		f.Severity, f.Message = rules.Error, f.Message+"; its data does not carry over"

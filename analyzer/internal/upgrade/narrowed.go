@@ -1,7 +1,9 @@
 package upgrade
 
 import (
+	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/chartvet/chartvet/analyzer/internal/bdd"
@@ -25,7 +27,7 @@ func (c *comparison) findNarrowed(before, after bdd.Guard) {
 	}
 	c.findNewFailures()
 	c.findNewDemands()
-	c.findReshaped(nil, c.old.root.Defaults, c.new.root.Defaults)
+	c.findReshaped()
 }
 
 func (c *comparison) reportClusters(lost bdd.Guard) {
@@ -93,7 +95,7 @@ func (c *comparison) findNewDemands() {
 	given, tries := c.new.Finder.Given, []map[string]any{nil}
 	if c.new.root.Schema != nil && !given.Exact && c.new.Finder.Searched != bdd.False {
 		tries = slices.Concat(tries, []map[string]any{c.old.root.Defaults}, c.old.root.Trials(), c.droppedWords(c.new.Finder.Values, valueschema.Read(c.old.root.Schema)))
-		if old := c.old.root.Schema; old == nil || old.Text != c.new.root.Schema.Text {
+		if !reflect.DeepEqual(decoded(c.old.root.Schema), decoded(c.new.root.Schema)) {
 			c.GiveUp(budget.Comparing) // what else it refuses now is not known
 		}
 	}
@@ -121,6 +123,13 @@ func (c *comparison) findNewDemands() {
 			}))
 		}
 	}
+}
+
+func decoded(schema *source.File) (tree any) {
+	if schema != nil {
+		_ = json.Unmarshal([]byte(schema.Text), &tree) // check reports one that is no JSON
+	}
+	return tree
 }
 
 // droppedWords returns an input for each word that a template tests for or the old schema lists, where the new schema lists only others.

@@ -1,10 +1,13 @@
 package upgrade
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/chartvet/chartvet/analyzer/internal/budget"
 	"github.com/chartvet/chartvet/analyzer/internal/eval"
 	"github.com/chartvet/chartvet/analyzer/internal/manifest"
 	"github.com/chartvet/chartvet/analyzer/internal/rules"
@@ -12,22 +15,51 @@ import (
 	"github.com/chartvet/chartvet/analyzer/internal/value"
 	"github.com/chartvet/chartvet/analyzer/internal/witness"
 	"github.com/chartvet/chartvet/internal/chart"
+	"github.com/chartvet/chartvet/internal/source"
 	"github.com/chartvet/chartvet/internal/written"
 )
 
-// findReshaped tries the keys whose default has another shape now. The symbolic inputs have the new one, and what users have set the old.
-func (c *comparison) findReshaped(path []string, before, after any) {
+// A reshapedKey has a default of another shape now. The symbolic inputs have the new one, and what users have set the old.
+type reshapedKey struct {
+	path []string
+	at   source.Span
+	// usual is a value of the old shape that a user would have had a reason to set.
+	usual any
+}
+
+func (c *comparison) findReshaped() {
+	if c.new.Finder.Given.Exact {
+		return
+	}
+	olds, tried := map[string]*chart.Chart{}, 0
+	c.old.root.Walk(func(old *chart.Chart, prefix []string) { olds[written.Dotted(prefix)] = old })
+	c.new.root.Walk(func(current *chart.Chart, prefix []string) {
+		old, keys := olds[written.Dotted(prefix)], sync.OnceValue(current.Keys)
+		if old == nil {
+			return
+		}
+		eachReshaped(nil, old.Defaults, current.Defaults, func(path []string, preset any) {
+			if _, isGiven := chart.At(c.new.Finder.Given.Values, slices.Concat(prefix, path)...); isGiven {
+				return
+			}
+			if tried++; tried > budget.ReshapedKeys {
+				c.GiveUp(budget.Comparing)
+				return
+			}
+			c.tryOldShape(reshapedKey{slices.Concat(prefix, path), cmp.Or(keys().Find(path...).At(), current.Manifest.Line(1)), usualValue(old.Example(path), preset)})
+		})
+	})
+}
+
+func eachReshaped(path []string, before, after any, visit func(path []string, before any)) {
 	oldTable, wasMap := before.(map[string]any)
 	newTable, isMap := after.(map[string]any)
-	_, isGiven := chart.At(c.new.Finder.Given.Values, path...)
-	switch {
-	case c.new.Finder.Given.Exact, before == nil, after == nil:
-	case wasMap && isMap:
+	if wasMap && isMap {
 		for _, key := range slices.Sorted(maps.Keys(oldTable)) {
-			c.findReshaped(append(slices.Clip(path), key), oldTable[key], newTable[key])
+			eachReshaped(append(slices.Clip(path), key), oldTable[key], newTable[key], visit)
 		}
-	case !isGiven && !haveOneShape(before, after):
-		c.tryOldShape(path, before)
+	} else if before != nil && after != nil && !haveOneShape(before, after) {
+		visit(path, before)
 	}
 }
 
@@ -40,9 +72,8 @@ func haveOneShape(a, b any) bool {
 	return value.KindOf(a)&(value.Map|value.Slice) == value.KindOf(b)&(value.Map|value.Slice)
 }
 
-// usersValue returns one of the old shape that a user would have had a reason to set.
-func (c *comparison) usersValue(path []string, preset any) any {
-	if example := c.old.root.Example(path); value.KindOf(example) == value.KindOf(preset) {
+func usualValue(example, preset any) any {
+	if value.KindOf(example) == value.KindOf(preset) {
 		return example
 	} else if value.IsTrue(preset) {
 		return preset
@@ -53,20 +84,24 @@ func (c *comparison) usersValue(path []string, preset any) any {
 	}[value.KindOf(preset)]
 }
 
-func (c *comparison) tryOldShape(path []string, preset any) {
-	w := c.witnessOfRead(path)
-	in := w.Replay.Input
-	in.Skip, in.Changes = nil, chart.Overlay(chart.Without(in.Changes, path), chart.Nest(path, c.usersValue(path, preset)))
-	if before := c.old.works(in); before == nil || complaintOf(before) != "" {
+func (c *comparison) tryOldShape(key reshapedKey) {
+	w := c.witnessOfRead(key.path)
+	without := w.Replay.Input
+	without.Skip, without.Changes = nil, chart.Without(without.Changes, key.path)
+	with := without
+	with.Changes = chart.Overlay(without.Changes, chart.Nest(key.path, key.usual))
+	renders := func(r *run.Replay) bool { return r != nil && complaintOf(r) == "" }
+	if w.Replay = c.new.Finder.Replay(with); w.Replay == nil || renders(w.Replay) || !renders(c.old.works(with)) {
 		return
 	}
-
-	if w.Replay = c.new.Finder.Replay(in); w.Replay != nil && complaintOf(w.Replay) != "" {
-		c.report(rules.NarrowedSupport, rules.Finding{
-			Severity: rules.Warning, At: c.new.root.Keys().Find(path...).At(), Witness: w, Help: "take both forms, or say so in the notes on upgrading",
-			Message: fmt.Sprintf("%s has changed its form, and the old one now fails: %s", written.Dotted(path), Brief(complaintOf(w.Replay))),
-		})
+	if !renders(c.new.Finder.Replay(without)) {
+		c.GiveUp(budget.Comparing) // another failure hides what the key does
+		return
 	}
+	c.report(rules.NarrowedSupport, rules.Finding{
+		Severity: rules.Warning, At: key.at, Witness: w, Help: "take both forms, or say so in the notes on upgrading",
+		Message: fmt.Sprintf("%s has changed its form, and the old one now fails: %s", written.Dotted(key.path), Brief(complaintOf(w.Replay))),
+	})
 }
 
 // witnessOfRead returns an input on which either version reads a key, or else the defaults.

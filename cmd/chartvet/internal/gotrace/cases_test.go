@@ -11,13 +11,13 @@ import (
 	"github.com/chartvet/chartvet/internal/casetest"
 )
 
-// TestCases runs testdata/go. Each archive holds a module, and the lines "traced N" and "untraced N" give the counts of the summary.
+// TestCases runs testdata/go. Each archive holds a module, and the lines "traced N", "untraced N" and "untyped N" give the counts of the summary.
 func TestCases(t *testing.T) {
 	casetest.Run(t, "../../../../testdata/go", func(t *testing.T, c casetest.Case) {
 		report := reportOf(t, load(t, c.Archive))
 		c.Check(t, report.Findings)
 		summary := report.Charts[0]
-		for keyword, count := range map[string]int{"traced": summary.Traced, "untraced": summary.Untraced} {
+		for keyword, count := range map[string]int{"traced": summary.Traced, "untraced": summary.Untraced, "untyped": summary.Untyped} {
 			if want := c.Lines(keyword); want != nil && want[0] != strconv.Itoa(count) {
 				t.Errorf("%s %d, want %s; gaps: %v", keyword, count, want[0], summary.Gaps)
 			}

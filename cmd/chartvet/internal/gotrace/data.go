@@ -21,7 +21,7 @@ func (t *tracer) dataOf(r ref, depth int) *goprogram.Data {
 	}
 	parts := t.openParts(r)
 	if isTracedMap(data.Type) {
-		data.Keys = slices.Sorted(maps.Keys(parts))
+		data.Keys, data.StrayKeys = slices.Sorted(maps.Keys(parts)), t.strayKeys
 	}
 	for name, values := range parts {
 		if held := flatMap(choice[ref]{known: values}, t.boxed); held.isSingle() && !isPlaceholder(held.known[0]) {

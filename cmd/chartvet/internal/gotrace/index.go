@@ -26,6 +26,7 @@ type index struct {
 	// The rest is filled by indexMaps. The keys are what makes each map or struct.
 	writes     map[ssa.Value][]write
 	leakedData map[ssa.Value]bool
+	strayKeys  map[string]bool
 }
 
 type operand struct {
@@ -37,7 +38,7 @@ func newIndex(packages []Package) *index {
 	x := &index{
 		templateCalls: map[*ssa.Function][]*ssa.Call{}, callers: map[*ssa.Function][]ssa.CallInstruction{}, isValue: map[*ssa.Function]bool{},
 		stores: map[any][]*ssa.Store{}, testsLookup: map[*ssa.Function]bool{},
-		writes: map[ssa.Value][]write{}, leakedData: map[ssa.Value]bool{},
+		writes: map[ssa.Value][]write{}, leakedData: map[ssa.Value]bool{}, strayKeys: map[string]bool{},
 	}
 	program := build(packages)
 	for _, p := range packages {

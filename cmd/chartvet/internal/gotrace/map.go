@@ -1,6 +1,7 @@
 package gotrace
 
 import (
+	"go/constant"
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
@@ -14,8 +15,14 @@ type write struct {
 
 func (t *tracer) indexMaps() {
 	for _, update := range t.updates {
-		for _, m := range t.origins(ref{update.Map, t.root(update.Parent())}).known {
-			t.writes[m.value] = append(t.writes[m.value], write{update, m})
+		in := t.root(update.Parent())
+		targets := t.origins(ref{update.Map, in})
+		for _, m := range targets.known {
+			_, isMade := m.value.(*ssa.MakeMap)
+			t.writes[m.value], targets.unknown = append(t.writes[m.value], write{update, m}), targets.unknown || !isMade
+		}
+		if key, isConstant := update.Key.(*ssa.Const); isConstant && targets.unknown && isText(key.Type()) {
+			t.strayKeys[constant.StringVal(key.Value)] = true
 		}
 	}
 	for _, leak := range t.leaked {

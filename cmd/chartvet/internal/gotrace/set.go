@@ -191,7 +191,12 @@ func precedes(first, second ref) bool {
 
 func (a *assembly) content() string {
 	var key strings.Builder
-	fmt.Fprintln(&key, a.MoreDefinitions, a.MoreFuncs, len(a.LateFuncs))
+	var late []string
+	for function := range a.LateFuncs {
+		late = append(late, fmt.Sprintf("%p %q", function.File, function.Name))
+	}
+	slices.Sort(late)
+	fmt.Fprintln(&key, a.MoreDefinitions, a.MoreFuncs, late)
 	for _, t := range a.Files {
 		fmt.Fprintf(&key, "%p\n", t)
 	}

@@ -66,9 +66,10 @@ func (p *Pass) observed(kind funcs.ObservationKind, describe func(*eval.Observat
 	return findings
 }
 
-// isKeptElsewhere reports whether the action of a default tells false or 0 from its fallback all the same, as with ternary.
+// isKeptElsewhere reports whether false or 0 comes out all the same: through a second read in the action, or as the default only goes to a variable.
 func (p *Pass) isKeptElsewhere(o *eval.Observation, w *witness.Witness) bool {
-	if o.What != funcs.SwitchIsDefaulted || strings.Count(o.At.Action().Text(), "."+o.Slot.Key) < 2 {
+	action := o.At.Action().Text()
+	if o.What != funcs.SwitchIsDefaulted || strings.Count(action, "."+o.Slot.Key) < 2 && !strings.Contains(action, ":=") {
 		return false
 	}
 	in := w.Replay.Input

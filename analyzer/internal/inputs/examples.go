@@ -20,10 +20,13 @@ import (
 type Examples struct {
 	top   *chart.Chart
 	known map[*value.Slot][]any
+	toTry map[*value.Slot][]any
 }
 
 // ExamplesOf returns those of a chart and its subcharts.
-func ExamplesOf(top *chart.Chart) Examples { return Examples{top, map[*value.Slot][]any{}} }
+func ExamplesOf(top *chart.Chart) Examples {
+	return Examples{top: top, known: map[*value.Slot][]any{}, toTry: map[*value.Slot][]any{}}
+}
 
 // Of returns the chart's own examples for a slot: from a comment, from the files that it is tested with, and from its schema.
 func (e Examples) Of(slot *value.Slot) []any {
@@ -61,11 +64,16 @@ func (e Examples) First(slot *value.Slot) any {
 
 // ToTry returns the examples that a user would copy to an empty key, or to any element of a collection. It leaves out templates and placeholders.
 func (e Examples) ToTry(slot *value.Slot) []any {
-	if slot.Role != value.ValuesKey || value.IsTrue(slot.Default) && !slot.Invented || !MayChange(slot) {
+	if e.top == nil || slot.Role != value.ValuesKey || value.IsTrue(slot.Default) && !slot.Invented || !MayChange(slot) {
 		return nil
 	}
-	all := slices.DeleteFunc(e.inAnyElement(slot), func(v any) bool { return v == nil || v == "" || isSketchy(v) })
-	return all[:min(len(all), budget.Examples)]
+	all, known := e.toTry[slot]
+	if !known {
+		all = slices.DeleteFunc(e.inAnyElement(slot), func(v any) bool { return v == nil || v == "" || isSketchy(v) })
+		all = all[:min(len(all), budget.Examples)]
+		e.toTry[slot] = all
+	}
+	return all
 }
 
 func (e Examples) inAnyElement(slot *value.Slot) (all []any) {

@@ -11,7 +11,7 @@ import (
 
 const (
 	// percent is high since most of what a run allocates lives to its end.
-	percent = 3200
+	percent = 4800
 	// serverPercent is lower, as a server stays beside an editor and drops each analysis at the next edit.
 	serverPercent = 400
 	// softLimit keeps a run over many charts under 1 GiB. One chart that needs more still gets it.

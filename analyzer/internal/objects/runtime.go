@@ -25,6 +25,16 @@ func (r *Release) NamedAfterOperated(name string) (g bdd.Guard) {
 	return g
 }
 
+// OperatedInstead returns where such a resource takes the place of an object: the two are never emitted together.
+func (r *Release) OperatedInstead(emitted bdd.Guard) (g bdd.Guard) {
+	for _, d := range r.operated() {
+		if !r.Overlap(d.Guard, emitted) {
+			g = r.Or(g, d.Guard)
+		}
+	}
+	return g
+}
+
 // AskedOfController returns where an object has a text in a field from which a controller may make another object, or a pod's label.
 func (r *Release) AskedOfController(text string) bdd.Guard { return r.askedOfControllers().Where(text) }
 

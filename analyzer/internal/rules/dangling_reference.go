@@ -27,7 +27,7 @@ var _ = register(&Rule{
 a route or a webhook, the target of an autoscaler, and the port that a probe names. A name is of the release if the chart can emit such an object, or if it holds the release's name.
 
 Nothing is reported for an object that the user names or that is off by its own switch, that lies in another namespace, that may belong to a missing dependency, or that something makes at run time:
-its name then stands in another object or starts with that of a custom resource, or it is a Secret and a role of the chart may create those.`,
+its name then stands in another object or starts with that of a custom resource, a custom resource is emitted in its place, or it is a Secret and a role of the chart may create those.`,
 	Example: Example{
 		Values:   "rbac: {create: true}\nserviceAccount: {create: true}\n",
 		Template: "{{- if and .Values.rbac.create .Values.serviceAccount.create }}\n" + exampleAccount,
@@ -143,6 +143,7 @@ func (p *Pass) narrowDangling(d *dangling) {
 	case names.Has(d.name):
 		d.Other, d.OtherIs, d.Help = names.Field(d.name), "the "+d.ref.Kind, "give both the same condition and the same name"
 		d.Guard = p.And(d.Guard, p.whereWanted(names.Fields(d.name)))
+		d.Guard = p.And(d.Guard, p.release().OperatedInstead(names.Where(d.name)).Not())
 		if doc := d.Other.Doc; doc.Hook().Set() != bdd.False || doc.Get("metadata", "annotations", "helm.sh/resource-policy").Is("keep") != bdd.False {
 			d.Guard = p.asIfUnset(d.Guard, func(slot *value.Slot) bool { return slot.Role == value.IsUpgrade }) // it outlasts the install
 		}
